@@ -1,0 +1,5 @@
+//! The `roundtable` command.
+
+fn main() -> std::process::ExitCode {
+    roundtable::cli::main()
+}

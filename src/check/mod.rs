@@ -1,0 +1,19 @@
+//! Properties and assumptions, judged from the simulator's record and never from a protocol's opinion
+//! of itself.
+//!
+//! The [`Judge`] sees only what applications see, and the [`Monitor`] only the faults. A [`Moment`]
+//! keeps both in step with a world, at a cost per step that does not grow with the run.
+
+mod assumption;
+mod decisions;
+mod judge;
+mod logs;
+mod moment;
+mod monitor;
+mod property;
+
+pub use assumption::{Assumption, Breach, Cause};
+pub use judge::Judge;
+pub use moment::{Episode, Moment, Verdict};
+pub use monitor::Monitor;
+pub use property::{Property, Status, Witness};

@@ -1,0 +1,111 @@
+//! A world at one step, together with everything that the checks have made of the run so far.
+
+use super::{Assumption, Breach, Judge, Monitor, Property, Status, Witness};
+use crate::protocol::{Algorithm, Setup};
+use crate::sim::{Action, Refusal, Step, World};
+
+/// The latest stretch of the run during which a safety property was violated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Episode {
+    pub property: Property,
+    pub began: usize,
+    /// As it was when the episode began.
+    pub witness: Witness,
+    /// The step whose crash ended it, if one has.
+    pub ended: Option<usize>,
+}
+
+/// All that there is to say about one property.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub property: Property,
+    pub status: Status,
+    pub promised: bool,
+    /// Given when it is violated.
+    pub witness: Option<Witness>,
+    pub episode: Option<Episode>,
+    /// When it is violated: the broken assumptions that it rests on.
+    pub blame: Vec<(Assumption, Breach)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub world: World,
+    pub judge: Judge,
+    monitor: Monitor,
+    episodes: Vec<Episode>,
+}
+
+impl Moment {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            world: World::new(setup),
+            judge: Judge::new(setup),
+            monitor: Monitor::new(setup.processes),
+            episodes: Vec::new(),
+        }
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        self.world.setup.algorithm
+    }
+
+    pub fn apply(&mut self, action: &Action) -> Result<Step, Refusal> {
+        let step = self.world.apply(action)?;
+        self.monitor.observe(&step, &self.world);
+        if let Some(p) = step.actor().filter(|_| !step.observations.is_empty()) {
+            for observation in &step.observations {
+                self.judge.observe(p, observation);
+            }
+            self.track_episodes();
+        }
+        Ok(step)
+    }
+
+    /// Takes a recorded step again. It must be the one that followed this moment.
+    pub fn replay(&mut self, step: &Step) {
+        self.world.configure(step.settings);
+        self.apply(&step.action).expect("a recorded step can happen again");
+    }
+
+    pub fn status(&self, property: Property) -> Status {
+        self.judge.status(property, self.world.is_quiet())
+    }
+
+    pub fn breach(&self, assumption: Assumption) -> Option<Breach> {
+        self.monitor.breach(assumption, &self.world)
+    }
+
+    pub fn episodes(&self) -> &[Episode] {
+        &self.episodes
+    }
+
+    pub fn verdict(&self, property: Property) -> Verdict {
+        let status = self.status(property);
+        let is_violated = status == Status::Violated;
+        let suspects = if is_violated { property.rests_on(self.algorithm()) } else { Vec::new() };
+        Verdict {
+            property,
+            status,
+            promised: property.is_promised(self.algorithm()),
+            witness: is_violated.then(|| self.judge.witness(property)).flatten(),
+            episode: self.episodes.iter().find(|episode| episode.property == property).cloned(),
+            blame: suspects.into_iter().filter_map(|assumption| Some((assumption, self.breach(assumption)?))).collect(),
+        }
+    }
+
+    fn track_episodes(&mut self) {
+        let (algorithm, now) = (self.algorithm(), self.world.steps);
+        for &property in Property::of(algorithm).iter().filter(|property| !property.is_liveness(algorithm)) {
+            let open = self.episodes.iter_mut().find(|episode| episode.property == property && episode.ended.is_none());
+            match (self.judge.witness(property), open) {
+                (None, Some(episode)) => episode.ended = Some(now),
+                (Some(witness), None) => {
+                    self.episodes.retain(|episode| episode.property != property);
+                    self.episodes.push(Episode { property, began: now, witness, ended: None });
+                }
+                (None, None) | (Some(_), Some(_)) => {}
+            }
+        }
+    }
+}

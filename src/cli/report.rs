@@ -1,0 +1,86 @@
+//! The outcome of a run as `--json` prints it. Scripts rely on these names.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::check::{Assumption, Moment, Property};
+use crate::protocol::ProcessId;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    processes: Vec<Process<'a>>,
+    in_flight: Vec<InFlight>,
+    properties: BTreeMap<&'static str, &'static str>,
+    assumptions: BTreeMap<&'static str, &'static str>,
+    steps: usize,
+    messages_sent: u32,
+    bytes_stored: u64,
+}
+
+#[derive(Serialize)]
+struct Process<'a> {
+    id: String,
+    up: bool,
+    #[serde(flatten)]
+    outcome: Outcome<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome<'a> {
+    Decision(Option<i64>),
+    Log(Vec<Entry<'a>>),
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    from: String,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+struct InFlight {
+    from: String,
+    to: String,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(moment: &'a Moment) -> Self {
+        let (world, algorithm) = (&moment.world, moment.algorithm());
+        let process = |p: ProcessId| {
+            let log = moment
+                .judge
+                .log(p)
+                .iter()
+                .map(|ordered| Entry { from: ordered.entry.from.to_string(), text: &ordered.entry.text });
+            let outcome = if algorithm.is_total_order() {
+                Outcome::Log(log.collect())
+            } else {
+                Outcome::Decision(moment.judge.decision(p))
+            };
+            Process { id: p.to_string(), up: world.is_up(p), outcome }
+        };
+        let standing = |assumption| if moment.breach(assumption).is_some() { "broken" } else { "kept" };
+        Self {
+            processes: world.setup.everyone().iter().map(process).collect(),
+            in_flight: world
+                .network
+                .all()
+                .iter()
+                .map(|envelope| InFlight { from: envelope.link.from.to_string(), to: envelope.link.to.to_string() })
+                .collect(),
+            properties: Property::of(algorithm)
+                .iter()
+                .map(|&property| (property.name(), moment.status(property).name()))
+                .collect(),
+            assumptions: Assumption::of(algorithm)
+                .into_iter()
+                .map(|assumption| (assumption.name(), standing(assumption)))
+                .collect(),
+            steps: world.steps,
+            messages_sent: world.costs.messages,
+            bytes_stored: world.costs.bytes_stored,
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! `roundtable run`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::report::Report;
+use super::{Failure, Passed, input};
+use crate::scenario::RemarkKind;
+
+/// Tell a scenario's story step by step, then its verdicts
+///
+/// Exits with 0, with 1 if an `expect` line failed, and with 2 on bad input.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario, or - for standard input
+    file: PathBuf,
+    /// Print only the outcome, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
+    let playback = input::load(&arguments.file)?;
+    writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last().end()))?)?;
+    out.flush()?;
+    for (scene, run) in playback.runs().iter().enumerate() {
+        for remark in run.remarks().iter().filter(|remark| arguments.json || remark.kind != RemarkKind::GaveUp) {
+            eprintln!("line {}: {}", playback.line_number(scene, remark.line), remark.kind);
+        }
+    }
+    Ok(playback.failures().next().is_none())
+}

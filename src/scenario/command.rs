@@ -1,0 +1,96 @@
+//! What one line of a scenario can say.
+
+use std::rc::Rc;
+
+use strum::{IntoStaticStr, VariantArray};
+
+use super::{Expectation, Fault};
+use crate::check::{Assumption, Property};
+use crate::protocol::{Algorithm, ConsensusKind, ProcessId, Safeguard};
+use crate::sim::{Action, Setting};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Scene(Rc<str>),
+    Setup(SetupLine),
+    /// Exactly one step.
+    Act(Action),
+    Set(Setting),
+    /// As many steps as are due.
+    Advance(Pace),
+    Expect(Expectation),
+    Note(Note),
+    Challenge(Term),
+}
+
+impl Command {
+    /// Whether it changes what happens, as opposed to setting up, explaining or checking.
+    pub fn steers(&self) -> bool {
+        matches!(self, Self::Act(_) | Self::Set(_) | Self::Advance(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SetupLine {
+    Algorithm(Algorithm),
+    Processes(u8),
+    Consensus(ConsensusKind),
+    Without(Safeguard),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    Steps(u32),
+    Waves(u32),
+    Rounds(u32),
+    /// Waves until nothing is due, or until this many steps have been taken.
+    Run(Option<u32>),
+    /// Waves until every live process has delivered this consensus instance.
+    Finish(u32),
+}
+
+/// The lines that make a run a lesson.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Title(Rc<str>),
+    Say(Rc<str>),
+    Ask(Rc<str>),
+    /// One of the choices for the question above.
+    Choice {
+        text: Rc<str>,
+        right: bool,
+    },
+    /// What to highlight during the caption above.
+    Show(Vec<Spot>),
+}
+
+/// A part of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spot {
+    Process(ProcessId),
+    Panel(Panel),
+    Property(Property),
+    Assumption(Assumption),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Panel {
+    Stage,
+    Diagram,
+    Verdicts,
+    Variables,
+    Rules,
+    Logs,
+    Disk,
+    Costs,
+}
+
+/// The lines that make a run a challenge.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Term {
+    Goal(Expectation),
+    Allow(Fault, u32),
+    Lift(Assumption),
+    Hints(bool),
+}

@@ -1,0 +1,45 @@
+//! Claims about a run, as `expect` and `goal` lines make them.
+
+use std::rc::Rc;
+
+use crate::check::{Assumption, Moment, Property, Status};
+use crate::protocol::{ProcessId, Round};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expectation {
+    /// `None` for undecided.
+    Decision(ProcessId, Option<i64>),
+    /// The texts of the whole log.
+    Log(ProcessId, Vec<Rc<str>>),
+    Property(Property, Status),
+    Assumption {
+        assumption: Assumption,
+        kept: bool,
+    },
+    /// Some live process is in this round, epoch or instance, or a later one.
+    Reaches(Round),
+}
+
+impl Expectation {
+    /// The same claim, corrected to what is true at this moment.
+    pub fn actual(&self, moment: &Moment) -> Self {
+        match *self {
+            Self::Decision(p, _) => Self::Decision(p, moment.judge.decision(p)),
+            Self::Log(p, _) => {
+                Self::Log(p, moment.judge.log(p).iter().map(|ordered| ordered.entry.text.clone()).collect())
+            }
+            Self::Property(property, _) => Self::Property(property, moment.status(property)),
+            Self::Assumption { assumption, .. } => {
+                Self::Assumption { assumption, kept: moment.breach(assumption).is_none() }
+            }
+            Self::Reaches(round) => {
+                let furthest = moment.world.up().iter().map(|p| moment.world.host(p).round).max();
+                Self::Reaches(round.min(furthest.unwrap_or(0)))
+            }
+        }
+    }
+
+    pub fn is_met(&self, moment: &Moment) -> bool {
+        self.actual(moment) == *self
+    }
+}

@@ -1,0 +1,110 @@
+//! Splits a line into words, the way people type them: with any kind of space, and any kind of quote.
+
+const DOUBLE_QUOTES: &[char] = &['"', '“', '”', '„', '‟', '«', '»'];
+const SINGLE_QUOTES: &[char] = &['\'', '‘', '’', '‚'];
+
+/// Includes the invisible characters that editors and web pages leave behind.
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+/// Whether an entry needs quotes to be read back as it is.
+pub(super) fn needs_quotes(text: &str) -> bool {
+    text.is_empty()
+        || text.starts_with(SINGLE_QUOTES)
+        || text.contains(|c| is_space(c) || c == '#' || DOUBLE_QUOTES.contains(&c))
+}
+
+/// The unread rest of a line.
+#[derive(Clone)]
+pub(super) struct Words<'a>(&'a str);
+
+impl<'a> Words<'a> {
+    pub fn new(line: &'a str) -> Self {
+        Self(line)
+    }
+
+    /// Whether only spaces and a comment are left.
+    pub fn is_done(&mut self) -> bool {
+        self.0 = self.0.trim_start_matches(is_space);
+        self.0.is_empty() || self.0.starts_with('#')
+    }
+
+    /// How many bytes are unread.
+    pub fn remaining(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The next keyword, name or number. A `|` is a word of its own.
+    pub fn word(&mut self) -> Option<&'a str> {
+        self.0 = self.0.trim_start_matches(is_space);
+        if self.0.starts_with('|') {
+            return Some(self.take(1));
+        }
+        self.until(|c| c == '|')
+    }
+
+    /// The next entry's text: a bare word, or anything between quotes, where a doubled quote stands for one.
+    pub fn text(&mut self) -> Result<Option<String>, String> {
+        if self.is_done() {
+            return Ok(None);
+        }
+        let text = if self.0.starts_with(DOUBLE_QUOTES) {
+            Some(self.quoted(DOUBLE_QUOTES).ok_or("the quote is never closed")?)
+        } else if self.0.starts_with(SINGLE_QUOTES) {
+            self.quoted(SINGLE_QUOTES)
+        } else {
+            None
+        };
+        Ok(text.or_else(|| self.until(|_| false).map(str::to_owned)))
+    }
+
+    /// All that is left, `#` included.
+    pub fn caption(&mut self) -> String {
+        plain_spaces(self.take(self.0.len()).trim_matches(is_space))
+    }
+
+    /// All that is left before a comment.
+    pub fn title(&mut self) -> String {
+        Self(self.take(self.0.find('#').unwrap_or(self.0.len()))).caption()
+    }
+
+    fn until(&mut self, also: impl Fn(char) -> bool) -> Option<&'a str> {
+        if self.is_done() {
+            return None;
+        }
+        Some(self.take(self.0.find(|c| is_space(c) || c == '#' || also(c)).unwrap_or(self.0.len())))
+    }
+
+    fn quoted(&mut self, family: &[char]) -> Option<String> {
+        // Between straight quotes a curly one is text. Otherwise any of the family closes, since
+        // autocorrect often curls only one of a pair.
+        let closers = if self.0.starts_with(family[0]) { &family[..1] } else { family };
+        self.closed_by(closers).or_else(|| self.closed_by(family))
+    }
+
+    fn closed_by(&mut self, closers: &[char]) -> Option<String> {
+        let mut text = String::new();
+        let mut rest = self.0.char_indices().skip(1).peekable();
+        while let Some((at, c)) = rest.next() {
+            let is_doubled = closers.contains(&c) && rest.next_if(|&(_, next)| next == c).is_some();
+            if closers.contains(&c) && !is_doubled && rest.peek().is_none_or(|&(_, next)| is_space(next) || next == '#')
+            {
+                self.take(at + c.len_utf8());
+                return Some(plain_spaces(&text));
+            }
+            text.push(c);
+        }
+        None
+    }
+
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let taken;
+        (taken, self.0) = self.0.split_at(bytes);
+        taken
+    }
+}
+
+pub(super) fn plain_spaces(text: &str) -> String {
+    text.replace(['\t', '\u{a0}', '\u{2007}', '\u{202f}'], " ")
+}

@@ -1,0 +1,13 @@
+//! The sizes past which a scenario is refused, by name and as soon as they are passed.
+
+pub const TEXT_BYTES: usize = 1 << 20;
+/// Over all scenes of a file.
+pub const STEPS: usize = 200_000;
+/// In code points.
+pub const ENTRY_CHARACTERS: usize = 40;
+/// `round` and `run` give up after this many, since lasting false suspicions can keep flooding going for ever.
+pub const WAVES: u32 = 500;
+/// Rules fired, effects and message copies, over all scenes. An ordinary run meets the limit on steps
+/// first; this one stops a few steps that each replay a whole disk or every message ever sent.
+pub const WORK: u64 = 4_000_000;
+pub const SCENES: usize = 1_000;

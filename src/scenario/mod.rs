@@ -1,0 +1,27 @@
+//! Runs as text: reading and writing scenarios, playing them, and the history of branches.
+//!
+//! The text is the only thing that is ever saved or shared. A [`Script`] is a text that has been read,
+//! a [`Run`] is one of its scenes played out, and a [`Playback`] is all of them.
+
+mod challenge;
+mod command;
+mod error;
+mod expectation;
+mod lexer;
+pub mod limits;
+pub mod link;
+mod parser;
+mod playback;
+mod printer;
+mod run;
+mod schedule;
+mod script;
+
+pub use challenge::{Challenge, Fault, Faults, Standing};
+pub use command::{Command, Note, Pace, Panel, SetupLine, Spot, Term};
+pub use error::Error;
+pub use expectation::Expectation;
+pub use playback::Playback;
+pub use printer::setup_lines;
+pub use run::{Caption, Choice, Remark, RemarkKind, Run};
+pub use script::{Line, Scene, Script};

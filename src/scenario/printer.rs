@@ -1,0 +1,147 @@
+//! Writes commands as the lines that read back to them.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::lexer::needs_quotes;
+use super::{Command, Expectation, Note, Pace, RemarkKind, SetupLine, Spot, Term, limits};
+use crate::protocol::{Algorithm, ProcessSet, Setup};
+use crate::sim::{Action, Detection, Link, Order, Setting, Which};
+
+/// The commands that set a scene up.
+pub fn setup_lines(setup: Setup) -> Vec<Command> {
+    let consensus =
+        if let Algorithm::TotalOrder(kind) = setup.algorithm { Some(SetupLine::Consensus(kind)) } else { None };
+    let lines = [SetupLine::Algorithm(setup.algorithm)]
+        .into_iter()
+        .chain(consensus)
+        .chain([SetupLine::Processes(setup.processes)]);
+    lines.chain(setup.without.iter().map(SetupLine::Without)).map(Command::Setup).collect()
+}
+
+impl Display for Command {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Scene(title) => write!(f, "scene {title}"),
+            Self::Setup(SetupLine::Algorithm(algorithm)) => write!(f, "algorithm {}", algorithm.name()),
+            Self::Setup(SetupLine::Processes(count)) => write!(f, "processes {count}"),
+            Self::Setup(SetupLine::Consensus(kind)) => write!(f, "consensus {}", kind.name()),
+            Self::Setup(SetupLine::Without(safeguard)) => write!(f, "without {}", safeguard.name()),
+            Self::Act(action) => write_action(f, action),
+            Self::Set(Setting::Detection(Detection::Auto)) => f.write_str("detection auto"),
+            Self::Set(Setting::Detection(Detection::Manual)) => f.write_str("detection manual"),
+            Self::Set(Setting::Order(Order::Oldest)) => f.write_str("order oldest"),
+            Self::Set(Setting::Order(Order::Random(seed))) => write!(f, "order random {seed}"),
+            Self::Set(Setting::Interrupt(p, effects)) => write!(f, "interrupt {p} after {effects}"),
+            Self::Advance(Pace::Steps(count)) => write!(f, "step{}", UnlessOne(*count as usize)),
+            Self::Advance(Pace::Waves(count)) => write!(f, "wave{}", UnlessOne(*count as usize)),
+            Self::Advance(Pace::Rounds(count)) => write!(f, "round{}", UnlessOne(*count as usize)),
+            Self::Advance(Pace::Run(None)) => f.write_str("run"),
+            Self::Advance(Pace::Run(Some(steps))) => write!(f, "run {steps}"),
+            Self::Advance(Pace::Finish(instance)) => write!(f, "finish {instance}"),
+            Self::Expect(expectation) => write!(f, "expect {expectation}"),
+            Self::Note(Note::Title(text)) => write!(f, "title {text}"),
+            Self::Note(Note::Say(text)) => write!(f, "say {text}"),
+            Self::Note(Note::Ask(text)) => write!(f, "ask {text}"),
+            Self::Note(Note::Choice { text, right }) => {
+                write!(f, "{} {text}", if *right { "answer" } else { "option" })
+            }
+            Self::Note(Note::Show(spots)) => {
+                f.write_str("show").and_then(|()| spots.iter().try_for_each(|spot| write!(f, " {spot}")))
+            }
+            Self::Challenge(Term::Goal(goal)) => write!(f, "goal {goal}"),
+            Self::Challenge(Term::Allow(fault, count)) => write!(f, "allow {} {count}", fault.name()),
+            Self::Challenge(Term::Lift(assumption)) => write!(f, "lift {}", assumption.name()),
+            Self::Challenge(Term::Hints(on)) => write!(f, "hints {}", if *on { "on" } else { "off" }),
+        }
+    }
+}
+
+/// A message must be picked by age: see [`World::spell`](crate::sim::World::spell).
+fn write_action(f: &mut Formatter<'_>, action: &Action) -> fmt::Result {
+    let mut on_message = |keyword: &str, Link { from, to }: Link, which: Which| {
+        let Which::Oldest(nth) = which else { unreachable!("an action is spelled before it is printed") };
+        write!(f, "{keyword} {from} {to}{}", UnlessOne(nth))
+    };
+    match *action {
+        Action::Deliver(link, which) => on_message("deliver", link, which),
+        Action::Drop(link, which) => on_message("drop", link, which),
+        Action::Resend(link, which) => on_message("resend", link, which),
+        Action::Propose(p, value) => write!(f, "propose {p} {value}"),
+        Action::Broadcast(p, ref text) => write!(f, "broadcast {p} {}", Quoted(text)),
+        Action::Read(p, from) => write!(f, "read {p} from {from}"),
+        Action::Crash(p) => write!(f, "crash {p}"),
+        Action::Recover(p) => write!(f, "recover {p}"),
+        Action::Wipe(p) => write!(f, "wipe {p}"),
+        Action::Suspect { observer, target, .. } => write!(f, "suspect {observer} {target}"),
+        Action::Restore { observer, target, .. } => write!(f, "restore {observer} {target}"),
+        Action::Slow(p) => write!(f, "slow {p}"),
+        Action::Release(p) => write!(f, "release {p}"),
+        Action::Partition(ref groups) => {
+            let names = |group: &ProcessSet| group.iter().map(|p| p.to_string()).collect::<Vec<_>>().join(" ");
+            write!(f, "partition {}", groups.iter().map(names).collect::<Vec<_>>().join(" | "))
+        }
+        Action::Heal => f.write_str("heal"),
+    }
+}
+
+impl Display for Expectation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Decision(p, Some(value)) => write!(f, "{p} decides {value}"),
+            Self::Decision(p, None) => write!(f, "{p} undecided"),
+            Self::Log(p, texts) => {
+                write!(f, "{p} log").and_then(|()| texts.iter().try_for_each(|text| write!(f, " {}", Quoted(text))))
+            }
+            Self::Property(property, status) => write!(f, "{} {}", property.name(), status.name()),
+            Self::Assumption { assumption, kept } => {
+                write!(f, "{} {}", assumption.name(), if *kept { "kept" } else { "broken" })
+            }
+            Self::Reaches(round) => write!(f, "round {round}"),
+        }
+    }
+}
+
+impl Spot {
+    /// Its name in a `show` line. A process has none but its own.
+    pub(super) fn keyword(&self) -> &'static str {
+        match *self {
+            Self::Process(_) => "",
+            Self::Panel(panel) => panel.into(),
+            Self::Property(property) => property.name(),
+            Self::Assumption(assumption) => assumption.name(),
+        }
+    }
+}
+
+impl Display for Spot {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Self::Process(p) = self { p.fmt(f) } else { f.write_str(self.keyword()) }
+    }
+}
+
+struct UnlessOne(usize);
+
+impl Display for UnlessOne {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.0 == 1 { Ok(()) } else { write!(f, " {}", self.0) }
+    }
+}
+
+struct Quoted<'a>(&'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if needs_quotes(self.0) { write!(f, "\"{}\"", self.0.replace('"', "\"\"")) } else { f.write_str(self.0) }
+    }
+}
+
+impl Display for RemarkKind {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Failed { expected, actual } => write!(f, "expected `{expected}`, but found `{actual}`"),
+            Self::GaveUp => {
+                write!(f, "gave up after {} waves, with more still due: this run may never end", limits::WAVES)
+            }
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! One scene, played out: its steps, what its lines said along the way, and checkpoints for seeking.
+//!
+//! A run is played a slice at a time, so the caller decides how long to be busy. Giving it other
+//! lines keeps all the steps of the lines that stay the same.
+
+use std::rc::Rc;
+
+use super::schedule::Schedule;
+use super::{Command, Expectation, Line, Note, Pace, Scene, Spot, limits};
+use crate::check::Moment;
+use crate::sim::{Action, Setting, Settings, Step};
+
+/// A seek replays fewer steps than this.
+const CHECKPOINT_INTERVAL: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub text: Rc<str>,
+    pub right: bool,
+}
+
+/// A `say` or `ask` line, with the lines that belong under it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Caption {
+    /// An index into the scene's lines.
+    pub line: usize,
+    pub step: usize,
+    pub text: Rc<str>,
+    pub is_question: bool,
+    pub choices: Vec<Choice>,
+    pub spots: Vec<Spot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// An index into the scene's lines.
+    pub line: usize,
+    pub step: usize,
+    pub kind: RemarkKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    Failed { expected: Expectation, actual: Expectation },
+    GaveUp,
+}
+
+/// How a run stood when a line began.
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    step: usize,
+    settings: Settings,
+    /// The size of the text up to the end of that line.
+    bytes: usize,
+}
+
+/// How much of the file's limits earlier scenes have used up.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Used {
+    pub steps: usize,
+    pub work: u64,
+    pub bytes: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    scene: Scene,
+    steps: Vec<Rc<Step>>,
+    checkpoints: Vec<Rc<Moment>>,
+    end: Moment,
+    /// One for each line that has begun.
+    marks: Vec<Mark>,
+    schedule: Option<Schedule>,
+    captions: Vec<Caption>,
+    remarks: Vec<Remark>,
+    /// Lines before this index that cannot happen are turned into comments, not refused.
+    lenient_until: usize,
+}
+
+impl Run {
+    /// A run that has yet to be played.
+    pub(super) fn new(scene: Scene) -> Self {
+        let end = Moment::new(scene.setup);
+        let checkpoints = vec![Rc::new(end.clone())];
+        Self {
+            scene,
+            steps: Vec::new(),
+            checkpoints,
+            end,
+            marks: Vec::new(),
+            schedule: None,
+            captions: Vec::new(),
+            remarks: Vec::new(),
+            lenient_until: 0,
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Step K is at index K − 1.
+    pub fn steps(&self) -> &[Rc<Step>] {
+        &self.steps
+    }
+
+    pub fn end(&self) -> &Moment {
+        &self.end
+    }
+
+    pub fn captions(&self) -> &[Caption] {
+        &self.captions
+    }
+
+    pub fn remarks(&self) -> &[Remark] {
+        &self.remarks
+    }
+
+    /// How things stood after this step, and after any settings that follow it.
+    pub fn moment_at(&self, step: usize) -> Moment {
+        if step >= self.steps.len() {
+            return self.end.clone();
+        }
+        let mut moment = Moment::clone(&self.checkpoints[step / CHECKPOINT_INTERVAL]);
+        for recorded in &self.steps[moment.world.steps..step] {
+            moment.replay(recorded);
+        }
+        moment.world.configure(self.steps[step].settings);
+        moment
+    }
+
+    /// The index of the line that made this step, counted from 1.
+    pub fn line_of(&self, step: usize) -> usize {
+        self.marks.partition_point(|mark| mark.step < step).saturating_sub(1)
+    }
+
+    /// How many steps had been taken when the line at this index began.
+    pub fn step_before(&self, line: usize) -> usize {
+        self.marks.get(line).map_or(self.steps.len(), |mark| mark.step)
+    }
+
+    /// The scene as far as this step and no further. A command that went on past it is cut short.
+    pub fn scene_until(&self, step: usize) -> Scene {
+        if step >= self.steps.len() {
+            return self.scene.clone();
+        }
+        let next = self.line_of(step + 1);
+        let mut lines = self.scene.lines[..next].to_vec();
+        match (step - self.step_before(next), &self.scene.lines[next].command) {
+            (0, _) => {
+                // An `interrupt` belongs to the step that it cuts short.
+                while matches!(lines.last(), Some(Line { command: Some(Command::Set(Setting::Interrupt(..))), .. })) {
+                    lines.pop();
+                }
+            }
+            (taken, Some(Command::Advance(Pace::Steps(_)))) => {
+                lines.push(Command::Advance(Pace::Steps(taken as u32)).into())
+            }
+            (taken, _) => lines.push(Command::Advance(Pace::Run(Some(taken as u32))).into()),
+        }
+        Scene { setup: self.scene.setup, lines }
+    }
+
+    pub(super) fn used(&self) -> Used {
+        Used {
+            steps: self.steps.len(),
+            work: self.end.world.costs.work,
+            bytes: self.marks.last().map_or(0, |mark| mark.bytes),
+        }
+    }
+
+    pub(super) fn is_played(&self) -> bool {
+        self.schedule.is_none() && self.marks.len() == self.scene.lines.len()
+    }
+
+    pub(super) fn push(&mut self, line: Line) {
+        self.scene.lines.push(line);
+    }
+
+    /// From now on, skips the scene's present lines where they cannot happen.
+    pub(super) fn be_lenient(&mut self) {
+        self.lenient_until = self.scene.lines.len();
+    }
+
+    /// Takes other lines, and goes back to where they first differ in meaning.
+    pub(super) fn retarget(&mut self, scene: Scene) {
+        if scene.setup != self.scene.setup {
+            *self = Self::new(scene);
+            return;
+        }
+        let same = self.scene.lines.iter().zip(&scene.lines).take_while(|(old, new)| old == new).count();
+        self.truncate(same);
+        self.scene = scene;
+    }
+
+    /// Keeps this many lines, and undoes the rest.
+    pub(super) fn truncate(&mut self, lines: usize) {
+        let unfinished = self.schedule.take().map(|_| self.marks.len() - 1);
+        let mut keep = lines.min(unfinished.unwrap_or(usize::MAX));
+        // The lines under a caption are part of it, so they can only be undone with it.
+        let is_under_caption =
+            |line: &Line| matches!(line.command, Some(Command::Note(Note::Choice { .. } | Note::Show(_))));
+        if let Some(caption) = self.captions.iter().rfind(|caption| caption.line < keep)
+            && self.scene.lines[keep..]
+                .iter()
+                .take_while(|line| !matches!(line.command, Some(Command::Note(Note::Say(_) | Note::Ask(_)))))
+                .any(is_under_caption)
+        {
+            keep = caption.line;
+        }
+        if let Some(&Mark { step, settings, .. }) = self.marks.get(keep) {
+            self.end = self.moment_at(step);
+            self.end.world.configure(settings);
+            self.steps.truncate(step);
+            self.checkpoints.truncate(step / CHECKPOINT_INTERVAL + 1);
+            self.marks.truncate(keep);
+            self.captions.retain(|caption| caption.line < keep);
+            self.remarks.retain(|remark| remark.line < keep);
+        }
+        self.scene.lines.truncate(lines);
+        self.lenient_until = 0;
+    }
+
+    /// Plays until the scene ends or `budget` runs out. An error comes with the index of its line.
+    pub(super) fn play(&mut self, budget: &mut usize, earlier: Used) -> Result<(), (usize, String)> {
+        while *budget > 0 && !self.is_played() {
+            let work = self.end.world.costs.work;
+            let outcome = if self.schedule.is_some() { self.continue_line() } else { self.begin_line() };
+            outcome.and_then(|()| self.check_limits(earlier)).map_err(|cause| (self.marks.len() - 1, cause))?;
+            *budget = budget.saturating_sub(1 + (self.end.world.costs.work - work) as usize / 8);
+        }
+        Ok(())
+    }
+
+    fn check_limits(&self, earlier: Used) -> Result<(), String> {
+        let used = self.used();
+        if earlier.steps + used.steps > limits::STEPS {
+            Err("the scenario passes the limit of 200,000 steps".into())
+        } else if earlier.work + used.work > limits::WORK {
+            Err("the scenario passes the limit of 4,000,000 effects (rules fired, records read or written and messages sent)".into())
+        } else if earlier.bytes + used.bytes > limits::TEXT_BYTES + 1 {
+            Err(super::Error::too_long().cause)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn begin_line(&mut self) -> Result<(), String> {
+        let (index, step) = (self.marks.len(), self.steps.len());
+        let Line { text, command } = self.scene.lines[index].clone();
+        self.marks.push(Mark { step, settings: self.end.world.settings(), bytes: self.used().bytes + text.len() + 1 });
+        match command {
+            None | Some(Command::Scene(_) | Command::Setup(_) | Command::Challenge(_)) => {}
+            Some(Command::Act(action)) => match self.take(&action) {
+                Err(cause) if index < self.lenient_until => self.scene.lines[index] = Line::skipped(&text, &cause),
+                outcome => outcome?,
+            },
+            Some(Command::Set(setting)) => self.end.world.configure(self.end.world.settings().with(setting)),
+            Some(Command::Advance(pace)) => self.schedule = Some(Schedule::new(pace)),
+            Some(Command::Expect(expected)) => {
+                let actual = expected.actual(&self.end);
+                if let Expectation::Log(_, texts) = &actual {
+                    self.end.world.costs.work += texts.len() as u64 / 8;
+                }
+                if actual != expected {
+                    self.remarks.push(Remark { line: index, step, kind: RemarkKind::Failed { expected, actual } });
+                }
+            }
+            Some(Command::Note(note)) => self.note(note, index),
+        }
+        Ok(())
+    }
+
+    fn continue_line(&mut self) -> Result<(), String> {
+        let Some(mut schedule) = self.schedule.take() else { return Ok(()) };
+        if let Some(action) = schedule.next(&self.end.world) {
+            self.take(&action)?;
+            schedule.note(&self.steps[self.steps.len() - 1]);
+            self.schedule = Some(schedule);
+        } else if schedule.gave_up {
+            self.remarks.push(Remark { line: self.marks.len() - 1, step: self.steps.len(), kind: RemarkKind::GaveUp });
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, action: &Action) -> Result<(), String> {
+        self.steps.push(Rc::new(self.end.apply(action).map_err(|refusal| refusal.to_string())?));
+        if self.steps.len().is_multiple_of(CHECKPOINT_INTERVAL) {
+            self.checkpoints.push(Rc::new(self.end.clone()));
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, note: Note, line: usize) {
+        let caption = |text, is_question| Caption {
+            line,
+            step: self.steps.len(),
+            text,
+            is_question,
+            choices: Vec::new(),
+            spots: Vec::new(),
+        };
+        match (note, self.captions.last_mut()) {
+            (Note::Say(text), _) => self.captions.push(caption(text, false)),
+            (Note::Ask(text), _) => self.captions.push(caption(text, true)),
+            (Note::Choice { text, right }, Some(above)) => above.choices.push(Choice { text, right }),
+            (Note::Show(spots), Some(above)) => above.spots.extend(spots),
+            (Note::Title(_), _) | (Note::Choice { .. } | Note::Show(_), None) => {}
+        }
+    }
+}

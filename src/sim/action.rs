@@ -1,0 +1,126 @@
+//! What can happen in one step, and why it sometimes cannot.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::MessageId;
+use crate::protocol::{ProcessId, ProcessSet};
+
+/// One direction of the connection between two processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Link {
+    pub from: ProcessId,
+    pub to: ProcessId,
+}
+
+/// Picks one of a link's messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Which {
+    /// The K-th oldest, counted from 1, as scenarios say it.
+    Oldest(usize),
+    Id(MessageId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Propose(ProcessId, i64),
+    Broadcast(ProcessId, Rc<str>),
+    Read(ProcessId, usize),
+    Deliver(Link, Which),
+    Drop(Link, Which),
+    /// A stubborn link puts a dropped message in flight again.
+    Resend(Link, Which),
+    Crash(ProcessId),
+    Recover(ProcessId),
+    Wipe(ProcessId),
+    /// `auto` marks what automatic detection does by itself.
+    Suspect {
+        observer: ProcessId,
+        target: ProcessId,
+        auto: bool,
+    },
+    Restore {
+        observer: ProcessId,
+        target: ProcessId,
+        auto: bool,
+    },
+    Slow(ProcessId),
+    Release(ProcessId),
+    /// Processes in none of the groups form one more.
+    Partition(Vec<ProcessSet>),
+    Heal,
+}
+
+impl Action {
+    /// The process at which this happens, unless it happens to the network.
+    pub fn actor(&self) -> Option<ProcessId> {
+        match *self {
+            Self::Propose(p, _)
+            | Self::Broadcast(p, _)
+            | Self::Read(p, _)
+            | Self::Crash(p)
+            | Self::Recover(p)
+            | Self::Wipe(p) => Some(p),
+            Self::Suspect { observer, .. } | Self::Restore { observer, .. } => Some(observer),
+            Self::Deliver(link, _) => Some(link.to),
+            Self::Drop(..) | Self::Resend(..) | Self::Slow(_) | Self::Release(_) | Self::Partition(_) | Self::Heal => {
+                None
+            }
+        }
+    }
+
+    /// Whether this is the application asking for something.
+    pub fn is_request(&self) -> bool {
+        matches!(self, Self::Propose(..) | Self::Broadcast(..) | Self::Read(..))
+    }
+
+    /// The message that this is about, if any.
+    pub fn message(&self) -> Option<(Link, Which)> {
+        if let Self::Deliver(link, which) | Self::Drop(link, which) | Self::Resend(link, which) = *self {
+            Some((link, which))
+        } else {
+            None
+        }
+    }
+
+    /// The same action, with its message picked another way.
+    pub fn picking(mut self, other: Which) -> Self {
+        if let Self::Deliver(_, which) | Self::Drop(_, which) | Self::Resend(_, which) = &mut self {
+            *which = other;
+        }
+        self
+    }
+}
+
+/// Why an action cannot happen. The world is unchanged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Down(ProcessId),
+    Up(ProcessId),
+    SuspectsItself(ProcessId),
+    /// The link has only this many messages in flight.
+    NoSuchMessage(Link, usize),
+    NothingToResend(Link),
+    CutOff(Link),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Down(p) => write!(f, "{p} is down"),
+            Self::Up(p) => write!(f, "{p} is up, and this needs it to have crashed"),
+            Self::SuspectsItself(p) => write!(f, "{p} cannot suspect itself"),
+            Self::NoSuchMessage(Link { from, to }, 0) => write!(f, "no message is in flight from {from} to {to}"),
+            Self::NoSuchMessage(Link { from, to }, 1) => write!(f, "only 1 message is in flight from {from} to {to}"),
+            Self::NoSuchMessage(Link { from, to }, count) => {
+                write!(f, "only {count} messages are in flight from {from} to {to}")
+            }
+            Self::NothingToResend(Link { from, to }) => {
+                write!(f, "no such dropped message from {from} to {to} is waiting to be sent again")
+            }
+            Self::CutOff(Link { from, to }) => {
+                write!(f, "a partition separates {from} from {to}, so the message can be dropped but not delivered")
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The simulator: processes, the links between them, the failure detector and the disks.
+//!
+//! A [`World`] changes only by [`World::apply`], one [`Action`] at a time, and each action leaves a
+//! [`Step`] as its record. There is no clock: the same actions always give the same world.
+
+mod action;
+mod disk;
+mod due;
+mod network;
+mod node;
+mod settings;
+mod step;
+mod stubborn;
+mod world;
+
+pub use action::{Action, Link, Refusal, Which};
+pub use disk::Disk;
+pub use network::{Envelope, MessageId, Network};
+pub use node::{Node, Reaction};
+pub use settings::{Detection, Order, Setting, Settings};
+pub use step::{Observation, Step, Suspicion};
+pub use stubborn::StubbornLinks;
+pub use world::{Costs, Host, World};

@@ -1,0 +1,351 @@
+//! The whole simulated system, and how one action changes it.
+//!
+//! Copies of a world share what they have in common, so keeping one costs little however long the run.
+
+use std::rc::Rc;
+
+use super::{
+    Action, Disk, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Step, StubbornLinks,
+    Suspicion, Which,
+};
+use crate::protocol::{Effect, Input, Message, ProcessId, ProcessSet, Round, Setup, best_effort_broadcast};
+
+/// A machine, and what the simulator knows about it from outside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Host {
+    pub node: Node,
+    /// What its failure detector says.
+    pub suspected: ProcessSet,
+    /// The suspicions that automatic detection raised, and may therefore withdraw.
+    pub timed_out: ProcessSet,
+    pub slow: bool,
+    /// Its side of the partition: everyone, when there is none.
+    pub side: ProcessSet,
+    /// Its round, epoch or instance. A crashed process keeps the one that it crashed in.
+    pub round: Round,
+    sends: u32,
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Costs {
+    /// Copies for other processes, up or down, repeats included.
+    pub messages: u32,
+    /// The longest chain of messages in which each was sent after the one before arrived.
+    pub communication_steps: u32,
+    /// Every write counts, also one that overwrites.
+    pub bytes_stored: u64,
+    /// Rules fired, effects carried out and messages handled: what the simulation itself has cost.
+    pub work: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct World {
+    pub setup: Setup,
+    pub hosts: Vec<Host>,
+    pub network: Network,
+    /// Empty unless the algorithm is logged.
+    pub stubborn: StubbornLinks,
+    /// How many steps have been taken.
+    pub steps: usize,
+    pub costs: Costs,
+    settings: Settings,
+}
+
+impl World {
+    pub fn new(setup: Setup) -> Self {
+        let host = |p| {
+            let node = Node::start(p, setup);
+            let (nobody, round) = (ProcessSet::EMPTY, node.process.round());
+            Host {
+                node,
+                suspected: nobody,
+                timed_out: nobody,
+                slow: false,
+                side: setup.everyone(),
+                round,
+                sends: 0,
+                depth: 0,
+            }
+        };
+        Self {
+            setup,
+            hosts: setup.everyone().iter().map(host).collect(),
+            network: Network::new(setup.processes),
+            stubborn: StubbornLinks::default(),
+            steps: 0,
+            costs: Costs::default(),
+            settings: Settings::default(),
+        }
+    }
+
+    pub fn host(&self, p: ProcessId) -> &Host {
+        &self.hosts[p.index()]
+    }
+
+    pub fn is_up(&self, p: ProcessId) -> bool {
+        self.host(p).node.up
+    }
+
+    /// The processes that are up now, which is what *correct* means in a verdict.
+    pub fn up(&self) -> ProcessSet {
+        self.setup.everyone().iter().filter(|&p| self.is_up(p)).collect()
+    }
+
+    pub fn is_cut(&self, link: Link) -> bool {
+        !self.host(link.from).side.contains(link.to)
+    }
+
+    /// Whom this process's detector makes it trust: the first process that it does not suspect.
+    pub fn trusted_by(&self, p: ProcessId) -> ProcessId {
+        self.setup.everyone().minus(self.host(p).suspected).first().unwrap_or(p)
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    pub fn configure(&mut self, settings: Settings) {
+        if settings.order != self.settings.order {
+            self.network.reorder(settings.order);
+            self.costs.work += self.network.len() as u64;
+        }
+        self.settings = settings;
+    }
+
+    /// Checks that an action can happen now, and returns it with its message picked by id.
+    pub fn resolve(&self, action: &Action) -> Result<Action, Refusal> {
+        let message = self.admit(action)?;
+        Ok(message.map_or(action.clone(), |envelope| action.clone().picking(Which::Id(envelope.id))))
+    }
+
+    /// The action with its message picked by age, as a scenario line says it.
+    pub fn spell(&self, action: &Action) -> Action {
+        let Some((link, Which::Id(id))) = action.message() else { return action.clone() };
+        let is_older = |envelope: &&Envelope| envelope.id < id;
+        let older = if matches!(action, Action::Resend(..)) {
+            self.stubborn.dropped().take_while(is_older).filter(|envelope| envelope.link == link).count()
+        } else {
+            self.network.on(link).take_while(is_older).count()
+        };
+        action.clone().picking(Which::Oldest(older + 1))
+    }
+
+    /// Takes one step. The action must name only processes of this world.
+    pub fn apply(&mut self, action: &Action) -> Result<Step, Refusal> {
+        let message = self.admit(action)?.cloned();
+        let round = action.actor().map_or(0, |p| self.host(p).round);
+        self.steps += 1;
+        let mut step = Step {
+            action: message.as_ref().map_or(action.clone(), |envelope| action.clone().picking(Which::Id(envelope.id))),
+            settings: self.settings,
+            message,
+            effects: Vec::new(),
+            undone: Vec::new(),
+            observations: Vec::new(),
+            sent: Vec::new(),
+            vanished: Vec::new(),
+            lost_for_good: Vec::new(),
+            suspicion: None,
+            rounds: (round, round),
+        };
+        self.perform(action, &mut step);
+        self.costs.work += (step.effects.len() + step.undone.len() + step.sent.len()) as u64;
+        Ok(step)
+    }
+
+    fn admit(&self, action: &Action) -> Result<Option<&Envelope>, Refusal> {
+        let in_flight =
+            |link, which| self.network.find(link, which).ok_or(Refusal::NoSuchMessage(link, self.network.count(link)));
+        match *action {
+            Action::Recover(p) | Action::Wipe(p) if self.is_up(p) => Err(Refusal::Up(p)),
+            Action::Recover(_) | Action::Wipe(_) => Ok(None),
+            Action::Suspect { observer, target, .. } | Action::Restore { observer, target, .. }
+                if observer == target =>
+            {
+                Err(Refusal::SuspectsItself(observer))
+            }
+            _ if let Some(p) = action.actor().filter(|&p| !self.is_up(p)) => Err(Refusal::Down(p)),
+            Action::Deliver(link, which) if self.is_cut(link) => in_flight(link, which).and(Err(Refusal::CutOff(link))),
+            Action::Deliver(link, which) | Action::Drop(link, which) => in_flight(link, which).map(Some),
+            Action::Resend(link, which) => {
+                self.stubborn.find(link, which).map(Some).ok_or(Refusal::NothingToResend(link))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn perform(&mut self, action: &Action, step: &mut Step) {
+        let message = step.message.clone();
+        let message = || message.expect("an action on a message is admitted only with that message");
+        match *action {
+            Action::Propose(p, number) => self.feed(p, &Input::Propose(number), step),
+            Action::Broadcast(p, ref text) => self.feed(p, &Input::Broadcast(text.clone()), step),
+            Action::Read(p, from) => self.feed(p, &Input::Read(from), step),
+            Action::Deliver(..) => self.deliver(message(), step),
+            Action::Drop(..) => self.drop(message(), step),
+            Action::Resend(..) => {
+                let envelope = message();
+                self.stubborn.note_resend(&envelope);
+                self.repeat(envelope, step);
+            }
+            Action::Crash(p) => self.crash(p, step),
+            Action::Recover(p) => self.recover(p, step),
+            Action::Wipe(p) => self.hosts[p.index()].node.disk = Disk::default(),
+            Action::Suspect { observer, target, auto } => self.suspect(observer, target, auto, step),
+            Action::Restore { observer, target, .. } => self.restore(observer, target, step),
+            Action::Slow(p) => self.hosts[p.index()].slow = true,
+            Action::Release(p) => self.hosts[p.index()].slow = false,
+            Action::Partition(ref groups) => self.partition(groups),
+            Action::Heal => self.partition(&[]),
+        }
+    }
+
+    fn deliver(&mut self, envelope: Envelope, step: &mut Step) {
+        self.network.remove(&envelope);
+        let host = &mut self.hosts[envelope.link.to.index()];
+        host.depth = host.depth.max(envelope.depth);
+        self.costs.communication_steps = self.costs.communication_steps.max(envelope.depth);
+        self.feed(envelope.link.to, &Input::Receive(envelope.link.from, envelope.message), step);
+    }
+
+    fn drop(&mut self, envelope: Envelope, step: &mut Step) {
+        self.network.remove(&envelope);
+        if !self.stubborn.note_drop(&envelope) {
+            step.lost_for_good.push(envelope);
+        }
+    }
+
+    fn suspect(&mut self, observer: ProcessId, target: ProcessId, auto: bool, step: &mut Step) {
+        if !self.host(observer).suspected.contains(target) {
+            step.suspicion =
+                Some(match (self.is_up(target), self.network.count(Link { from: target, to: observer })) {
+                    (true, _) => Suspicion::False,
+                    (false, 0) => Suspicion::True,
+                    (false, _) => Suspicion::Early,
+                });
+        }
+        let host = &mut self.hosts[observer.index()];
+        host.suspected.insert(target);
+        host.timed_out = if auto { host.timed_out.with(target) } else { host.timed_out.without(target) };
+        self.feed(observer, &Input::Suspect(target), step);
+    }
+
+    fn restore(&mut self, observer: ProcessId, target: ProcessId, step: &mut Step) {
+        let host = &mut self.hosts[observer.index()];
+        step.suspicion = host.suspected.contains(target).then_some(Suspicion::Withdrawn);
+        host.suspected.remove(target);
+        host.timed_out.remove(target);
+        self.feed(observer, &Input::Restore(target), step);
+    }
+
+    fn partition(&mut self, groups: &[ProcessSet]) {
+        let rest = groups.iter().fold(self.setup.everyone(), |rest, &group| rest.minus(group));
+        for (host, p) in self.hosts.iter_mut().zip(self.setup.everyone().iter()) {
+            host.side = groups.iter().copied().find(|group| group.contains(p)).unwrap_or(rest);
+        }
+    }
+
+    fn crash(&mut self, p: ProcessId, step: &mut Step) {
+        let host = &mut self.hosts[p.index()];
+        step.observations.push(host.node.crash());
+        (host.suspected, host.timed_out) = (ProcessSet::EMPTY, ProcessSet::EMPTY);
+        self.settings.interrupts[p.index()] = None;
+        for from in self.setup.everyone().iter() {
+            step.vanished.extend(self.network.drain(Link { from, to: p }));
+        }
+        self.costs.work += self.stubborn.dropped().count() as u64;
+        step.lost_for_good.extend(self.stubborn.crash(p));
+    }
+
+    fn recover(&mut self, p: ProcessId, step: &mut Step) {
+        let cut = self.cut(p);
+        let node = &mut self.hosts[p.index()].node;
+        let reaction = node.recover(cut);
+        self.costs.work += node.disk.sequence.len() as u64;
+        let stubborn = self.stubborn.clone();
+        for envelope in self.setup.everyone().iter().flat_map(|from| stubborn.remembered(Link { from, to: p })) {
+            self.repeat(envelope.clone(), step);
+        }
+        self.carry_out(p, reaction, step);
+    }
+
+    fn feed(&mut self, p: ProcessId, input: &Input, step: &mut Step) {
+        let cut = self.cut(p);
+        let node = &mut self.hosts[p.index()].node;
+        let reaction = node.handle(input, cut);
+        self.costs.work += match input {
+            Input::Suspect(_) | Input::Restore(_) => node.process.consensus.by_round.size() as u64,
+            Input::Read(_) => node.process.ordering.as_ref().map_or(0, |(_, order)| order.delivered.len() as u64),
+            Input::Propose(_) | Input::Broadcast(_) | Input::Receive(..) => 0,
+        } / 8;
+        self.carry_out(p, reaction, step);
+    }
+
+    fn cut(&self, p: ProcessId) -> Option<usize> {
+        self.settings.interrupts[p.index()].map(usize::from)
+    }
+
+    fn carry_out(&mut self, p: ProcessId, reaction: Reaction, step: &mut Step) {
+        for effect in &reaction.effects {
+            match effect {
+                Effect::Send(to, message) => self.send(p, ProcessSet::EMPTY.with(*to), message, step),
+                Effect::Broadcast(message) => {
+                    self.send(p, best_effort_broadcast::fan_out(p, self.setup), message, step)
+                }
+                Effect::Store(record) => self.costs.bytes_stored += Disk::bytes(record),
+                Effect::Fired(..) | Effect::Announce(_) => {}
+            }
+        }
+        let host = &mut self.hosts[p.index()];
+        // The memory of a step that was cut short holds things that never happened.
+        if reaction.undone.is_empty() {
+            host.round = host.node.process.round();
+        }
+        step.rounds.1 = host.round;
+        (step.effects, step.undone, step.observations) = (reaction.effects, reaction.undone, reaction.observations);
+        if self.cut(p).is_some() {
+            self.crash(p, step);
+        }
+    }
+
+    fn send(&mut self, from: ProcessId, recipients: ProcessSet, message: &Message, step: &mut Step) {
+        let host = &mut self.hosts[from.index()];
+        host.sends += 1;
+        let (send, depth, message) = (host.sends, host.depth + 1, Rc::new(message.clone()));
+        for to in recipients.iter() {
+            let envelope = Envelope {
+                id: self.next_id(),
+                link: Link { from, to },
+                message: message.clone(),
+                send,
+                step: self.steps as u32,
+                depth,
+                repeat: false,
+            };
+            if self.setup.algorithm.is_logged() {
+                self.stubborn.remember(envelope.clone());
+            }
+            self.launch(envelope, step);
+        }
+    }
+
+    fn repeat(&mut self, original: Envelope, step: &mut Step) {
+        let envelope = Envelope { id: self.next_id(), step: self.steps as u32, repeat: true, ..original };
+        self.launch(envelope, step);
+    }
+
+    fn next_id(&self) -> MessageId {
+        self.costs.messages
+    }
+
+    fn launch(&mut self, envelope: Envelope, step: &mut Step) {
+        self.costs.messages += 1;
+        step.sent.push(envelope.clone());
+        if self.is_up(envelope.link.to) {
+            self.network.insert(envelope);
+        } else {
+            step.vanished.push(envelope);
+        }
+    }
+}
