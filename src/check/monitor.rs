@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{Assumption, Breach, Cause};
-use crate::protocol::ProcessId;
+use crate::protocol::MAX_PROCESSES;
 use crate::sim::{Action, Link, Step, Suspicion, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,8 +12,15 @@ struct Watch {
     first_dropped: Option<(u32, Link)>,
     last_arrived: u32,
     first_lost: Option<Breach>,
-    /// The last step in which it crashed, recovered or changed its suspicions.
-    changed: usize,
+    /// Its breach of `clean-crash`, which lasts only while it is down.
+    lost_out_of_turn: Option<Breach>,
+    /// The step of its latest crash.
+    crashed: usize,
+    /// By peer: the step since which it has not suspected that peer.
+    unsuspecting_since: [usize; MAX_PROCESSES as usize],
+    /// The index of the process that it trusts, and the step since which it has.
+    trusted: usize,
+    trusting_since: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,19 +53,16 @@ impl Monitor {
             (&Action::Wipe(p), _) => for_good(Assumption::StableStorage, Cause::Wiped(p)),
             _ => {}
         }
-        self.watch(step, now);
+        self.watch_messages(step, now);
+        self.watch_detector(step, world);
 
+        for (watch, host) in self.watches.iter_mut().zip(&world.hosts) {
+            let skipped = watch.first_dropped.filter(|&(send, _)| !host.node.up && send < watch.last_arrived);
+            while_it_lasts(&mut watch.lost_out_of_turn, skipped.map(|(_, link)| Cause::LostOutOfTurn(link)), now);
+        }
         let down = world.setup.everyone().minus(world.up());
-        let out_of_turn = down.iter().find_map(|p| {
-            let watch = self.watches[p.index()];
-            watch.first_dropped.filter(|&(send, _)| send < watch.last_arrived)
-        });
-        self.while_it_lasts(Assumption::CleanCrash, out_of_turn.map(|(_, link)| Cause::LostOutOfTurn(link)), now);
-        self.while_it_lasts(
-            Assumption::Majority,
-            (world.up().len() < world.setup.majority()).then_some(Cause::TooManyDown(down)),
-            now,
-        );
+        let too_many = (world.up().len() < world.setup.majority()).then_some(Cause::TooManyDown(down));
+        while_it_lasts(&mut self.breaches[Assumption::Majority as usize], too_many, now);
     }
 
     /// How the assumption is broken, unless it is kept.
@@ -67,10 +71,12 @@ impl Monitor {
             Assumption::ReliableLinks => {
                 world.up().iter().filter_map(|p| self.watches[p.index()].first_lost).min_by_key(|breach| breach.step)
             }
+            Assumption::CleanCrash => {
+                self.watches.iter().filter_map(|watch| watch.lost_out_of_turn).min_by_key(|breach| breach.step)
+            }
             Assumption::Completeness => self.unnoticed_crash(world).filter(|_| world.is_quiet()),
             Assumption::StableLeader => self.unstable_leader(world).filter(|_| world.is_quiet()),
             Assumption::Accuracy
-            | Assumption::CleanCrash
             | Assumption::TimelyLinks
             | Assumption::NoRestart
             | Assumption::Majority
@@ -78,7 +84,7 @@ impl Monitor {
         }
     }
 
-    fn watch(&mut self, step: &Step, now: usize) {
+    fn watch_messages(&mut self, step: &Step, now: usize) {
         if let Some(envelope) = &step.message {
             let (watch, copy) = (&mut self.watches[envelope.link.from.index()], (envelope.send, envelope.link));
             if matches!(step.action, Action::Deliver(..)) {
@@ -92,24 +98,35 @@ impl Monitor {
                 .first_lost
                 .get_or_insert(Breach { step: now, cause: Cause::Lost(envelope.link) });
         }
-        if let Some(p) = step.actor()
-            && (step.crashed() || step.suspicion.is_some() || matches!(step.action, Action::Recover(_)))
-        {
-            self.watches[p.index()].changed = now;
-        }
     }
 
-    /// For a breach that a recovery can end. It is dated from the step since which it has lasted.
-    fn while_it_lasts(&mut self, assumption: Assumption, cause: Option<Cause>, now: usize) {
-        let breach = &mut self.breaches[assumption as usize];
-        *breach = cause.map(|cause| breach.unwrap_or(Breach { step: now, cause }));
+    /// `completeness` and `stable-leader` are judged in a quiet run, but broken by a step long before.
+    fn watch_detector(&mut self, step: &Step, world: &World) {
+        let Some(p) = step.actor() else { return };
+        let (watch, now) = (&mut self.watches[p.index()], world.steps);
+        let recovered = matches!(step.action, Action::Recover(_));
+        if step.crashed() {
+            watch.crashed = now;
+        }
+        if recovered {
+            watch.unsuspecting_since.fill(now);
+        }
+        if let (Action::Restore { target, .. }, Some(Suspicion::Withdrawn)) = (&step.action, step.suspicion) {
+            watch.unsuspecting_since[target.index()] = now;
+        }
+        let trusted = world.trusted_by(p).index();
+        if recovered || trusted != watch.trusted {
+            (watch.trusted, watch.trusting_since) = (trusted, now);
+        }
     }
 
     fn unnoticed_crash(&self, world: &World) -> Option<Breach> {
         let down = world.setup.everyone().minus(world.up());
         world.up().iter().find_map(|observer| {
             let target = down.minus(world.host(observer).suspected).first()?;
-            Some(Breach { step: self.last_change(&[target]), cause: Cause::CrashUnnoticed { observer, target } })
+            let unsuspecting = self.watches[observer.index()].unsuspecting_since[target.index()];
+            let step = self.watches[target.index()].crashed.max(unsuspecting);
+            Some(Breach { step, cause: Cause::CrashUnnoticed { observer, target } })
         })
     }
 
@@ -117,16 +134,18 @@ impl Monitor {
         let mut trust = world.up().iter().map(|p| (p, world.trusted_by(p)));
         if let Some((observer, leader)) = trust.clone().find(|&(_, leader)| !world.is_up(leader)) {
             return Some(Breach {
-                step: self.last_change(&[leader]),
+                step: self.watches[leader.index()].crashed.max(self.watches[observer.index()].trusting_since),
                 cause: Cause::TrustsCrashed { observer, leader },
             });
         }
         let first = trust.next()?;
         let rival = trust.find(|other| other.1 != first.1)?;
-        Some(Breach { step: self.last_change(&[first.0, rival.0]), cause: Cause::RivalLeaders(first, rival) })
+        let step = self.watches[first.0.index()].trusting_since.max(self.watches[rival.0.index()].trusting_since);
+        Some(Breach { step, cause: Cause::RivalLeaders(first, rival) })
     }
+}
 
-    fn last_change(&self, processes: &[ProcessId]) -> usize {
-        processes.iter().map(|p| self.watches[p.index()].changed).max().unwrap_or(0)
-    }
+/// For a breach that a recovery can end. It is dated from the step since which it has lasted.
+fn while_it_lasts(breach: &mut Option<Breach>, cause: Option<Cause>, now: usize) {
+    *breach = cause.map(|cause| breach.unwrap_or(Breach { step: now, cause }));
 }

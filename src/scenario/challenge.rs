@@ -171,7 +171,9 @@ impl Challenge {
             Standing::Failed(
                 "it has another algorithm, number of processes or set of safeguards than the challenge".into(),
             )
-        } else if step < self.start || !set.steps()[..self.start].iter().zip(attempt.steps()).all(same) {
+        } else if step.min(attempt.steps().len()) < self.start
+            || !set.steps()[..self.start].iter().zip(attempt.steps()).all(same)
+        {
             Standing::Failed("it does not begin with the challenge's own steps".into())
         } else {
             self.standing(attempt, &attempt.moment_at(step))

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::limits;
 use crate::check::{Assumption, Moment, Property, Status};
 use crate::protocol::{ProcessId, Round};
 
@@ -21,12 +22,14 @@ pub enum Expectation {
 }
 
 impl Expectation {
-    /// The same claim, corrected to what is true at this moment.
+    /// The same claim, corrected to what is true at this moment. A log is cut off
+    /// [`limits::SURPLUS_ENTRIES`] past the claimed one, so that a short claim is cheap in a long run.
     pub fn actual(&self, moment: &Moment) -> Self {
         match *self {
             Self::Decision(p, _) => Self::Decision(p, moment.judge.decision(p)),
-            Self::Log(p, _) => {
-                Self::Log(p, moment.judge.log(p).iter().map(|ordered| ordered.entry.text.clone()).collect())
+            Self::Log(p, ref claimed) => {
+                let log = moment.judge.log(p).iter().take(claimed.len() + limits::SURPLUS_ENTRIES);
+                Self::Log(p, log.map(|ordered| ordered.entry.text.clone()).collect())
             }
             Self::Property(property, _) => Self::Property(property, moment.status(property)),
             Self::Assumption { assumption, .. } => {

@@ -17,28 +17,32 @@ pub(super) fn needs_quotes(text: &str) -> bool {
 
 /// The unread rest of a line.
 #[derive(Clone)]
-pub(super) struct Words<'a>(&'a str);
+pub(super) struct Words<'a> {
+    rest: &'a str,
+    /// Sets of quotes of which none closes in the rest. Looking again for each entry would take quadratic time.
+    unclosed: Vec<&'static [char]>,
+}
 
 impl<'a> Words<'a> {
     pub fn new(line: &'a str) -> Self {
-        Self(line)
+        Self { rest: line, unclosed: Vec::new() }
     }
 
     /// Whether only spaces and a comment are left.
     pub fn is_done(&mut self) -> bool {
-        self.0 = self.0.trim_start_matches(is_space);
-        self.0.is_empty() || self.0.starts_with('#')
+        self.rest = self.rest.trim_start_matches(is_space);
+        self.rest.is_empty() || self.rest.starts_with('#')
     }
 
     /// How many bytes are unread.
     pub fn remaining(&self) -> usize {
-        self.0.len()
+        self.rest.len()
     }
 
     /// The next keyword, name or number. A `|` is a word of its own.
     pub fn word(&mut self) -> Option<&'a str> {
-        self.0 = self.0.trim_start_matches(is_space);
-        if self.0.starts_with('|') {
+        self.rest = self.rest.trim_start_matches(is_space);
+        if self.rest.starts_with('|') {
             return Some(self.take(1));
         }
         self.until(|c| c == '|')
@@ -49,9 +53,9 @@ impl<'a> Words<'a> {
         if self.is_done() {
             return Ok(None);
         }
-        let text = if self.0.starts_with(DOUBLE_QUOTES) {
+        let text = if self.rest.starts_with(DOUBLE_QUOTES) {
             Some(self.quoted(DOUBLE_QUOTES).ok_or("the quote is never closed")?)
-        } else if self.0.starts_with(SINGLE_QUOTES) {
+        } else if self.rest.starts_with(SINGLE_QUOTES) {
             self.quoted(SINGLE_QUOTES)
         } else {
             None
@@ -61,31 +65,34 @@ impl<'a> Words<'a> {
 
     /// All that is left, `#` included.
     pub fn caption(&mut self) -> String {
-        plain_spaces(self.take(self.0.len()).trim_matches(is_space))
+        plain_spaces(self.take(self.rest.len()).trim_matches(is_space))
     }
 
     /// All that is left before a comment.
     pub fn title(&mut self) -> String {
-        Self(self.take(self.0.find('#').unwrap_or(self.0.len()))).caption()
+        Self::new(self.take(self.rest.find('#').unwrap_or(self.rest.len()))).caption()
     }
 
     fn until(&mut self, also: impl Fn(char) -> bool) -> Option<&'a str> {
         if self.is_done() {
             return None;
         }
-        Some(self.take(self.0.find(|c| is_space(c) || c == '#' || also(c)).unwrap_or(self.0.len())))
+        Some(self.take(self.rest.find(|c| is_space(c) || c == '#' || also(c)).unwrap_or(self.rest.len())))
     }
 
-    fn quoted(&mut self, family: &[char]) -> Option<String> {
+    fn quoted(&mut self, family: &'static [char]) -> Option<String> {
         // Between straight quotes a curly one is text. Otherwise any of the family closes, since
         // autocorrect often curls only one of a pair.
-        let closers = if self.0.starts_with(family[0]) { &family[..1] } else { family };
+        let closers = if self.rest.starts_with(family[0]) { &family[..1] } else { family };
         self.closed_by(closers).or_else(|| self.closed_by(family))
     }
 
-    fn closed_by(&mut self, closers: &[char]) -> Option<String> {
+    fn closed_by(&mut self, closers: &'static [char]) -> Option<String> {
+        if self.unclosed.contains(&closers) {
+            return None;
+        }
         let mut text = String::new();
-        let mut rest = self.0.char_indices().skip(1).peekable();
+        let mut rest = self.rest.char_indices().skip(1).peekable();
         while let Some((at, c)) = rest.next() {
             let is_doubled = closers.contains(&c) && rest.next_if(|&(_, next)| next == c).is_some();
             if closers.contains(&c) && !is_doubled && rest.peek().is_none_or(|&(_, next)| is_space(next) || next == '#')
@@ -95,12 +102,13 @@ impl<'a> Words<'a> {
             }
             text.push(c);
         }
+        self.unclosed.push(closers);
         None
     }
 
     fn take(&mut self, bytes: usize) -> &'a str {
         let taken;
-        (taken, self.0) = self.0.split_at(bytes);
+        (taken, self.rest) = self.rest.split_at(bytes);
         taken
     }
 }

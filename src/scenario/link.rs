@@ -6,9 +6,11 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{Error, limits};
+
+const ESCAPED_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'/');
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Address {
@@ -31,7 +33,9 @@ impl Address {
         let mut parts: Vec<String> =
             numbers.iter().filter_map(|(key, number)| Some(format!("{key}={}", (*number)?))).collect();
         parts.extend(self.present.then(|| "present".into()));
-        parts.extend(self.compare.as_ref().map(|name| format!("compare={name}")));
+        parts.extend(
+            self.compare.as_ref().map(|name| format!("compare={}", utf8_percent_encode(name, ESCAPED_IN_A_NAME))),
+        );
         parts.push(format!(
             "z={}",
             URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(self.text.as_bytes(), 6))
@@ -58,8 +62,7 @@ impl Address {
                     .map_err(|_| Error::whole(format!("the link's `{key}` is not a number; it may have been cut off")))
             };
             match key {
-                "scenario" => text = Some(unescape(value)?),
-                "z" => text = Some(unpack(value)?),
+                "scenario" | "z" => text = Some((key, value)),
                 "scene" => link.scene = number()?,
                 "step" => link.step = number()?,
                 "caption" => link.caption = number()?,
@@ -69,7 +72,9 @@ impl Address {
                 _ => {}
             }
         }
-        link.text = text.ok_or_else(cut_off)?;
+        // Only the last text is decoded: a short link can hold thousands that each unpack to the limit.
+        let (key, value) = text.ok_or_else(cut_off)?;
+        link.text = if key == "z" { unpack(value) } else { unescape(value) }?;
         Ok(Some(link))
     }
 }

@@ -34,8 +34,8 @@ impl Playback {
         Self { runs: vec![run] }
     }
 
-    /// Plays about `budget` steps more, and returns whether that was all. After an error, only
-    /// [`Self::retarget`] and [`Self::truncate`] are of any use.
+    /// Plays about `budget` steps more, and returns whether that was all. An error comes
+    /// again until [`Self::retarget`] or [`Self::truncate`] has removed its cause.
     pub fn play(&mut self, mut budget: usize) -> Result<bool, Error> {
         let (mut earlier, mut first_line) = (Used::default(), 1);
         for run in &mut self.runs {
@@ -110,9 +110,9 @@ impl Playback {
             .iter()
             .enumerate()
             .flat_map(|(scene, run)| run.remarks().iter().map(move |remark| (scene, remark)));
-        remarks.filter_map(|(scene, Remark { line, kind, .. })| {
-            matches!(kind, RemarkKind::Failed { .. }).then(|| Error::at(self.line_number(scene, *line), kind))
-        })
+        remarks
+            .filter(|(_, remark)| matches!(remark.kind, RemarkKind::Failed { .. }))
+            .map(|(scene, Remark { line, kind, .. })| Error::at(self.line_number(scene, *line), kind))
     }
 
     fn last_mut(&mut self) -> &mut Run {

@@ -138,6 +138,12 @@ impl Display for Quoted<'_> {
 impl Display for RemarkKind {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Failed {
+                expected: expected @ Expectation::Log(_, claimed),
+                actual: actual @ Expectation::Log(_, found),
+            } if found.len() == claimed.len() + limits::SURPLUS_ENTRIES => {
+                write!(f, "expected `{expected}`, but found a log that begins `{actual}`")
+            }
             Self::Failed { expected, actual } => write!(f, "expected `{expected}`, but found `{actual}`"),
             Self::GaveUp => {
                 write!(f, "gave up after {} waves, with more still due: this run may never end", limits::WAVES)

@@ -41,7 +41,11 @@ pub struct Remark {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RemarkKind {
-    Failed { expected: Expectation, actual: Expectation },
+    /// A log in `actual` ends at most [`limits::SURPLUS_ENTRIES`] past the expected one.
+    Failed {
+        expected: Expectation,
+        actual: Expectation,
+    },
     GaveUp,
 }
 
@@ -50,6 +54,8 @@ pub enum RemarkKind {
 struct Mark {
     step: usize,
     settings: Settings,
+    /// Some work is done by lines and not by steps, so replaying the steps does not restore it.
+    work: u64,
     /// The size of the text up to the end of that line.
     bytes: usize,
 }
@@ -195,38 +201,51 @@ impl Run {
 
     /// Keeps this many lines, and undoes the rest.
     pub(super) fn truncate(&mut self, lines: usize) {
-        let unfinished = self.schedule.take().map(|_| self.marks.len() - 1);
-        let mut keep = lines.min(unfinished.unwrap_or(usize::MAX));
+        self.rewind(lines);
+        self.scene.lines.truncate(lines);
+        self.lenient_until = 0;
+    }
+
+    /// Undoes all but this many lines, and any line that is half played.
+    fn rewind(&mut self, lines: usize) {
+        let finished = self.marks.len() - usize::from(self.schedule.take().is_some());
+        let mut keep = lines.min(finished);
         // The lines under a caption are part of it, so they can only be undone with it.
         let is_under_caption =
             |line: &Line| matches!(line.command, Some(Command::Note(Note::Choice { .. } | Note::Show(_))));
         if let Some(caption) = self.captions.iter().rfind(|caption| caption.line < keep)
-            && self.scene.lines[keep..]
+            && self.scene.lines[keep..self.marks.len()]
                 .iter()
                 .take_while(|line| !matches!(line.command, Some(Command::Note(Note::Say(_) | Note::Ask(_)))))
                 .any(is_under_caption)
         {
             keep = caption.line;
         }
-        if let Some(&Mark { step, settings, .. }) = self.marks.get(keep) {
+        if let Some(&Mark { step, settings, work, .. }) = self.marks.get(keep) {
             self.end = self.moment_at(step);
             self.end.world.configure(settings);
+            self.end.world.costs.work = work;
             self.steps.truncate(step);
             self.checkpoints.truncate(step / CHECKPOINT_INTERVAL + 1);
             self.marks.truncate(keep);
             self.captions.retain(|caption| caption.line < keep);
             self.remarks.retain(|remark| remark.line < keep);
         }
-        self.scene.lines.truncate(lines);
-        self.lenient_until = 0;
     }
 
     /// Plays until the scene ends or `budget` runs out. An error comes with the index of its line.
     pub(super) fn play(&mut self, budget: &mut usize, earlier: Used) -> Result<(), (usize, String)> {
+        if self.check_limits(earlier).is_err() {
+            // An earlier scene has grown, or this one was refused before. Playing it again finds the line.
+            self.rewind(0);
+        }
         while *budget > 0 && !self.is_played() {
             let work = self.end.world.costs.work;
             let outcome = if self.schedule.is_some() { self.continue_line() } else { self.begin_line() };
-            outcome.and_then(|()| self.check_limits(earlier)).map_err(|cause| (self.marks.len() - 1, cause))?;
+            let line = self.marks.len() - 1;
+            // A line that could not happen is left unplayed, or a later edit would hide its error.
+            outcome.inspect_err(|_| self.rewind(line)).map_err(|cause| (line, cause))?;
+            self.check_limits(earlier).map_err(|cause| (line, cause))?;
             *budget = budget.saturating_sub(1 + (self.end.world.costs.work - work) as usize / 8);
         }
         Ok(())
@@ -248,7 +267,8 @@ impl Run {
     fn begin_line(&mut self) -> Result<(), String> {
         let (index, step) = (self.marks.len(), self.steps.len());
         let Line { text, command } = self.scene.lines[index].clone();
-        self.marks.push(Mark { step, settings: self.end.world.settings(), bytes: self.used().bytes + text.len() + 1 });
+        let Used { work, bytes, .. } = self.used();
+        self.marks.push(Mark { step, settings: self.end.world.settings(), work, bytes: bytes + text.len() + 1 });
         match command {
             None | Some(Command::Scene(_) | Command::Setup(_) | Command::Challenge(_)) => {}
             Some(Command::Act(action)) => match self.take(&action) {
@@ -259,9 +279,6 @@ impl Run {
             Some(Command::Advance(pace)) => self.schedule = Some(Schedule::new(pace)),
             Some(Command::Expect(expected)) => {
                 let actual = expected.actual(&self.end);
-                if let Expectation::Log(_, texts) = &actual {
-                    self.end.world.costs.work += texts.len() as u64 / 8;
-                }
                 if actual != expected {
                     self.remarks.push(Remark { line: index, step, kind: RemarkKind::Failed { expected, actual } });
                 }
@@ -273,7 +290,9 @@ impl Run {
 
     fn continue_line(&mut self) -> Result<(), String> {
         let Some(mut schedule) = self.schedule.take() else { return Ok(()) };
-        if let Some(action) = schedule.next(&self.end.world) {
+        let next = schedule.next(&self.end.world);
+        self.end.world.costs.work += std::mem::take(&mut schedule.listed) as u64 / 4;
+        if let Some(action) = next {
             self.take(&action)?;
             schedule.note(&self.steps[self.steps.len() - 1]);
             self.schedule = Some(schedule);

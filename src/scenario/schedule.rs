@@ -14,11 +14,13 @@ pub(super) struct Schedule {
     waves: u32,
     round_ended: bool,
     pub gave_up: bool,
+    /// How many actions it has listed for its waves. `run 1` lists a whole wave to take one step.
+    pub listed: usize,
 }
 
 impl Schedule {
     pub fn new(pace: Pace) -> Self {
-        Self { pace, wave: Vec::new(), waves: 0, round_ended: false, gave_up: false }
+        Self { pace, wave: Vec::new(), waves: 0, round_ended: false, gave_up: false, listed: 0 }
     }
 
     pub fn next(&mut self, world: &World) -> Option<Action> {
@@ -57,6 +59,7 @@ impl Schedule {
         }
         self.wave = world.all_due();
         self.wave.reverse();
+        self.listed += self.wave.len();
         self.waves += 1;
         self.gave_up = !self.wave.is_empty() && !is_bounded && self.waves > limits::WAVES;
         (!self.wave.is_empty() && !self.gave_up).then_some(())

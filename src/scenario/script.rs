@@ -5,6 +5,8 @@ use std::rc::Rc;
 use super::{Command, Error, Note, SetupLine, limits, parser, setup_lines};
 use crate::protocol::{Algorithm, ConsensusKind, Safeguard, Setup};
 
+const LINE_ENDS: [char; 3] = ['\n', '\r', '\u{2028}'];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     pub text: Rc<str>,
@@ -28,7 +30,7 @@ impl Line {
 
     /// Reads one line for a scene that is already set up.
     pub fn parse(text: &str, setup: Setup) -> Result<Self, String> {
-        if text.contains(['\n', '\r']) {
+        if text.contains(LINE_ENDS) {
             return Err("it must fit on one line".into());
         }
         Ok(Self { text: text.into(), command: parser::parse(text, Some(setup))? })
@@ -94,7 +96,7 @@ impl Script {
             return Err(Error::too_long());
         }
         let (mut scenes, mut draft) = (Vec::new(), Draft::default());
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split(['\r', '\u{2028}']));
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split(LINE_ENDS));
         for (text, number) in lines.zip(1..) {
             let command = parser::parse(text, draft.setup()).map_err(|cause| Error::at(number, cause))?;
             if matches!(command, Some(Command::Scene(_))) && draft.has_begun {

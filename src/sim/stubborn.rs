@@ -23,6 +23,10 @@ impl StubbornLinks {
         self.dropped.values()
     }
 
+    pub(super) fn dropped_count(&self) -> usize {
+        self.dropped.size()
+    }
+
     pub fn find(&self, link: Link, which: Which) -> Option<&Envelope> {
         match which {
             Which::Oldest(nth) => self.dropped().filter(|envelope| envelope.link == link).nth(nth.checked_sub(1)?),
