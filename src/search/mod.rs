@@ -1,1 +1,20 @@
-//! The search for counterexamples.
+//! The search: tries every continuation of a run, and returns one that reaches the goals or says that none does.
+//!
+//! It runs the same protocols and checks as the page. `holds` comes only from a search that finished, and
+//! `violated` only with a scenario that the simulator has replayed. `docs/search.md` has the method.
+
+mod driver;
+mod hunt;
+mod message;
+mod meter;
+mod plain;
+mod question;
+mod rules;
+mod shrink;
+mod story;
+mod summary;
+
+pub use driver::{Method, answer, search};
+pub use message::{Answer, Progress, Request, Verdict};
+pub use meter::Budget;
+pub use question::Question;

@@ -1,0 +1,162 @@
+//! Guided random runs, for spaces too large to finish. They can find a violation, and never prove anything.
+//!
+//! Uniform choices almost never break a consensus algorithm: a fault bites only while some messages are
+//! late. So each run draws a plan that isolates a few processes and aims its faults across that divide.
+
+use std::rc::Rc;
+
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::meter::{Meter, STEP};
+use super::rules::{Outcome, Rules, Trial};
+use crate::check::Assumption;
+use crate::protocol::{ProcessId, ProcessSet};
+use crate::sim::{Action, Link, Step, World};
+
+pub(super) struct Hunt<'a> {
+    rules: &'a Rules,
+    random: Pcg32,
+    pub runs: u64,
+}
+
+/// The habits of one run. Each number is a weight, against [`USUAL`] for an ordinary delivery.
+struct Plan {
+    isolated: ProcessSet,
+    /// Messages out of the isolated group, and into it.
+    outward: u64,
+    inward: u64,
+    /// False suspicions of the isolated by the rest, and the other way round.
+    accuse: u64,
+    retaliate: u64,
+    crash: u64,
+    /// A crash of the process that has just sent or decided something.
+    crash_after_speaking: u64,
+    drop: u64,
+    notice: u64,
+    mend: u64,
+    /// No fault happens before this step.
+    calm: usize,
+}
+
+const USUAL: u64 = 1 << 12;
+
+impl<'a> Hunt<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        Self { rules, random: Pcg32::seed_from_u64(0), runs: 0 }
+    }
+
+    /// Makes whole runs until the meter shows this much work.
+    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Outcome {
+        while meter.work < until {
+            self.runs += 1;
+            if let Some(steps) = self.run(meter) {
+                return Outcome::Found(steps);
+            }
+        }
+        Outcome::Paused
+    }
+
+    fn run(&mut self, meter: &mut Meter) -> Option<Vec<Rc<Step>>> {
+        let (rules, mut trial, mut steps) = (self.rules, self.rules.start.clone(), Vec::<Rc<Step>>::new());
+        let processes = usize::from(rules.setup.processes);
+        let longest = 200 + 4 * processes.pow(3) + (4 * trial.world().network.len()).min(2000);
+        let mut plan = self.plan(rules.start.world());
+        while steps.len() < longest {
+            // Some failures take two acts, with another divide in the second.
+            if self.below(8 * processes.pow(2) as u64) == 0 {
+                plan = Plan { calm: 0, ..self.plan(trial.world()) };
+            }
+            let options = rules.options(&trial);
+            meter.spend(2 * STEP + 4 * (options.len() + processes.pow(2)) as u64);
+            let weights: Vec<u64> = options.iter().map(|action| plan.weight(action, rules, &trial, &steps)).collect();
+            let mut ticket = self.below(Some(weights.iter().sum()).filter(|&total| total > 0)?);
+            let chosen =
+                weights.iter().position(|&weight| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none())?;
+            steps.push(Rc::new(rules.take(&mut trial, &options[chosen])?));
+            if rules.solved_under(&trial).is_some() {
+                return Some(steps);
+            }
+            if rules.is_spoilt(&trial) {
+                break;
+            }
+        }
+        None
+    }
+
+    fn plan(&mut self, world: &World) -> Plan {
+        let processes = u64::from(world.setup.processes);
+        // Early ranks lead, so they are the likelier victims.
+        let mut victim = || ProcessId::at(self.below(processes).min(self.below(2 * processes)) as usize);
+        let victims = [victim(), victim(), victim()];
+        let count = self.pick(&[1, 1, 1, 2, 3]) as usize;
+        let horizon = self.pick(&[1, processes, processes.pow(2), 4 * processes.pow(2)]);
+        Plan {
+            isolated: victims[..count].iter().copied().collect(),
+            outward: self.pick(&[1, 1, USUAL / 16, USUAL]),
+            inward: self.pick(&[1, USUAL / 16, USUAL, USUAL * 16]),
+            accuse: self.pick(&[1, USUAL / 16, USUAL, USUAL * 16]),
+            retaliate: self.pick(&[1, 1, USUAL / 16, USUAL * 16]),
+            crash: self.pick(&[1, USUAL / 64, USUAL / 4]),
+            crash_after_speaking: self.pick(&[1, USUAL / 4, USUAL * 4]),
+            drop: self.pick(&[1, USUAL, USUAL * 16]),
+            notice: self.pick(&[USUAL / 16, USUAL, USUAL * 16]),
+            mend: self.pick(&[USUAL / 64, USUAL / 4, USUAL * 4]),
+            calm: self.below(horizon) as usize,
+        }
+    }
+
+    fn below(&mut self, bound: u64) -> u64 {
+        self.random.next_u64() % bound
+    }
+
+    fn pick(&mut self, choices: &[u64]) -> u64 {
+        choices[self.below(choices.len() as u64) as usize]
+    }
+}
+
+impl Plan {
+    fn weight(&self, action: &Action, rules: &Rules, trial: &Trial, steps: &[Rc<Step>]) -> u64 {
+        let world = trial.world();
+        let across = |Link { from, to }: Link, outward, inward, within| match (
+            self.isolated.contains(from),
+            self.isolated.contains(to),
+        ) {
+            (true, false) => outward,
+            (false, true) => inward,
+            (true, true) | (false, false) => within,
+        };
+        let fault = |weight| if steps.len() < self.calm { 1 } else { weight };
+        match *action {
+            _ if breaks_clean_crash(action, rules, trial) => 0,
+            Action::Deliver(link, _) => across(link, self.outward, self.inward, USUAL),
+            Action::Drop(..) => self.drop,
+            Action::Suspect { target, .. } if !world.is_up(target) => self.notice,
+            Action::Suspect { observer, target, .. } => {
+                fault(across(Link { from: target, to: observer }, self.accuse, self.retaliate, 1))
+            }
+            Action::Crash(p) => fault(match steps.last().filter(|step| step.actor() == Some(p)) {
+                Some(step) if !step.observations.is_empty() => self.crash_after_speaking * 4,
+                Some(step) if !step.sent.is_empty() => self.crash_after_speaking,
+                Some(_) | None if self.isolated.contains(p) => self.crash,
+                Some(_) | None => self.crash / 8 + 1,
+            }),
+            Action::Recover(_) | Action::Restore { .. } => self.mend,
+            _ => USUAL,
+        }
+    }
+}
+
+fn breaks_clean_crash(action: &Action, rules: &Rules, trial: &Trial) -> bool {
+    let world = trial.world();
+    let Some((link, which)) = action.message().filter(|(link, _)| !world.is_up(link.from)) else { return false };
+    let (Some(envelope), marks) = (world.network.find(link, which), trial.marks[link.from.index()]) else {
+        return false;
+    };
+    rules.keeps(Assumption::CleanCrash)
+        && if matches!(action, Action::Drop(..)) {
+            envelope.send < marks.last_arrived
+        } else {
+            marks.first_dropped.is_some_and(|dropped| dropped < envelope.send)
+        }
+}

@@ -1,0 +1,48 @@
+//! What the page and the search worker say to each other, as JSON.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    /// The search goes on from the end of its last scene.
+    pub scenario: String,
+    /// As [`Question::lines`](super::Question::lines) writes it.
+    pub question: String,
+    pub memory_bytes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub states: u64,
+    /// What the search is doing, in a few plain words.
+    pub phase: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Verdict {
+    /// The goals were reached.
+    Violated,
+    /// No continuation within the bounds reaches them.
+    Holds,
+    /// The budget ran out first.
+    Unknown,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    pub verdict: Verdict,
+    pub states: u64,
+    /// When violated: the request's text, then the lines that reach the goals, then an `expect` for each goal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
+    /// A sentence or two for the reader: the bounds of a `holds`, or how far an `unknown` got.
+    pub summary: String,
+}

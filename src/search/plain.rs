@@ -1,0 +1,138 @@
+//! The unreduced search: every allowed step from every distinct moment, on the real simulator.
+//!
+//! It is the oracle against which the reduced search is tested, and it answers the few questions that
+//! the reduced one cannot.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::meter::{Meter, STEP};
+use super::rules::{Outcome, Rules, Trial};
+use crate::check::{Assumption, Judge};
+use crate::protocol::{Message, ProcessSet};
+use crate::scenario::{Expectation, Fault};
+use crate::sim::{Action, Envelope, Link, Node, Step};
+
+/// Lasting false suspicions can make a run endless, and a dive into one would never come back.
+const DEEPEST: usize = 500;
+/// A generous guess at what an interned node or judge keeps alive.
+const INTERNED_BYTES: usize = 4096;
+
+struct Frame {
+    trial: Trial,
+    step: Option<Rc<Step>>,
+    untried: std::vec::IntoIter<Action>,
+}
+
+pub(super) struct Plain<'a> {
+    rules: &'a Rules,
+    nodes: IndexSet<Node, FxBuildHasher>,
+    judges: IndexSet<Judge, FxBuildHasher>,
+    messages: IndexSet<Rc<Message>, FxBuildHasher>,
+    seen: FxHashSet<Box<[u32]>>,
+    path: Vec<Frame>,
+    bytes_left: usize,
+    was_cut_short: bool,
+}
+
+impl<'a> Plain<'a> {
+    pub fn new(rules: &'a Rules, memory_bytes: usize) -> Self {
+        let untried = rules.options(&rules.start).into_iter();
+        Self {
+            rules,
+            nodes: IndexSet::default(),
+            judges: IndexSet::default(),
+            messages: IndexSet::default(),
+            seen: FxHashSet::default(),
+            path: vec![Frame { trial: rules.start.clone(), step: None, untried }],
+            bytes_left: memory_bytes / 2,
+            was_cut_short: false,
+        }
+    }
+
+    /// Goes on until the meter shows this much work. The start itself is the caller's to judge.
+    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Outcome {
+        while meter.work < until {
+            let Some(frame) = self.path.last_mut() else {
+                return if self.was_cut_short { Outcome::Stuck } else { Outcome::Exhausted };
+            };
+            let Some(action) = frame.untried.next() else {
+                self.path.pop();
+                continue;
+            };
+            let mut trial = frame.trial.clone();
+            let step = self.rules.take(&mut trial, &action).map(Rc::new);
+            let key = self.key(&trial);
+            meter.spend(3 * STEP + 4 * key.len() as u64);
+            let bytes = 4 * key.len() + 64;
+            if self.rules.is_spoilt(&trial) || !self.seen.insert(key) {
+                continue;
+            }
+            meter.states += 1;
+            if self.rules.solved_under(&trial).is_some() {
+                return Outcome::Found(self.path.iter().filter_map(|frame| frame.step.clone()).chain(step).collect());
+            }
+            self.bytes_left = self.bytes_left.saturating_sub(bytes);
+            if self.bytes_left < (self.nodes.len() + self.judges.len()) * INTERNED_BYTES {
+                return Outcome::Stuck;
+            }
+            if self.path.len() < DEEPEST {
+                let untried = self.rules.options(&trial).into_iter();
+                self.path.push(Frame { trial, step, untried });
+            } else {
+                self.was_cut_short = true;
+            }
+        }
+        Outcome::Paused
+    }
+
+    /// All that the future of a trial depends on, without step numbers and message ids.
+    fn key(&mut self, trial: &Trial) -> Box<[u32]> {
+        let (world, everyone) = (trial.world(), self.rules.setup.everyone());
+        let bits = |set: ProcessSet| set.iter().map(|p| 1 << p.index()).sum::<u32>();
+        // The order of sends matters only to `clean-crash`, and so only if someone can be down.
+        let someone_can_be_down = trial.left[Fault::Crashes] > 0
+            || world.up() != everyone
+            || world.settings().interrupts.iter().any(Option::is_some);
+        let ordered = u32::from(someone_can_be_down);
+
+        let mut key = vec![intern(&mut self.judges, &trial.moment.judge), bits(trial.has_lost)];
+        key.extend(<Fault as strum::VariantArray>::VARIANTS.iter().map(|&fault| trial.left[fault]));
+        let is_broken = |assumption: Assumption| u32::from(trial.moment.breach(assumption).is_some());
+        key.extend(self.rules.goals.iter().map(|goal| match *goal {
+            Expectation::Assumption { assumption, .. } => is_broken(assumption),
+            Expectation::Decision(..) | Expectation::Log(..) | Expectation::Property(..) | Expectation::Reaches(_) => 0,
+        }));
+        for (p, marks) in everyone.iter().zip(&trial.marks) {
+            let host = world.host(p);
+            key.extend([
+                intern(&mut self.nodes, &host.node),
+                bits(host.suspected) << 16 | bits(host.timed_out),
+                u32::from(world.settings().interrupts[p.index()].is_some()),
+                ordered * marks.last_arrived,
+                ordered * marks.first_dropped.unwrap_or(0),
+            ]);
+        }
+        let links = everyone.iter().flat_map(|from| everyone.iter().map(move |to| Link { from, to }));
+        let remembered = links.flat_map(|link| world.stubborn.remembered(link)).collect();
+        let remembered: Vec<&Envelope> = if trial.left[Fault::Recoveries] > 0 { remembered } else { Vec::new() };
+        for envelopes in [world.network.all(), world.stubborn.dropped().collect(), remembered] {
+            let mut copies: Vec<[u32; 3]> = (envelopes.iter())
+                .map(|Envelope { link, message, send, .. }| {
+                    [link.from.rank() << 8 | link.to.rank(), intern(&mut self.messages, message), ordered * send]
+                })
+                .collect();
+            copies.sort_unstable();
+            key.push(copies.len() as u32);
+            key.extend(copies.as_flattened());
+        }
+        key.into()
+    }
+}
+
+/// The number of a value in a table, which gains a copy of it if it is new.
+pub(super) fn intern<T: Clone + Eq + std::hash::Hash>(table: &mut IndexSet<T, FxBuildHasher>, value: &T) -> u32 {
+    table.get_index_of(value).unwrap_or_else(|| table.insert_full(value.clone()).0) as u32
+}

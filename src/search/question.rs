@@ -1,0 +1,78 @@
+//! What a search is asked: the goals, the faults that it may use and the assumptions that it may break.
+
+use strum::VariantArray;
+
+use crate::check::{Assumption, Property, Status};
+use crate::protocol::{Model, Safeguard, Setup};
+use crate::scenario::{Command, Expectation, Fault, Faults, Line, Term};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// All must be met at one moment.
+    pub goals: Vec<Expectation>,
+    pub allowed: Faults,
+    pub lifted: Vec<Assumption>,
+}
+
+impl Question {
+    /// Can this property be violated with these faults?
+    pub fn breaking(property: Property, allowed: Faults) -> Self {
+        Self { goals: vec![Expectation::Property(property, Status::Violated)], allowed, lifted: Vec::new() }
+    }
+
+    /// What one would ask first: why a left-out safeguard is there, or else what a wrong detector can do.
+    pub fn natural(setup: Setup) -> Self {
+        let algorithm = setup.algorithm;
+        let either = |consensus, total_order| if algorithm.is_total_order() { total_order } else { consensus };
+        let safety = either(Property::Agreement, Property::TotalOrder);
+        let uniform = either(Property::UniformAgreement, Property::UniformTotalOrder);
+        let crash = Faults::new(1, 0, 0, 0);
+        let (property, allowed) = match setup.without.iter().next() {
+            Some(Safeguard::Sorting) => (safety, Faults::default()),
+            Some(Safeguard::InstanceInit) => (Property::Validity, crash),
+            Some(Safeguard::EarlyDecisions) if algorithm.consensus().model() == Model::TimelyFailStop => {
+                (Property::Agreement, Faults::new(0, 1, 0, 0))
+            }
+            Some(Safeguard::EarlyDecisions) => (Property::Agreement, Faults::default()),
+            Some(Safeguard::ProposerCheck) => (safety, crash),
+            Some(Safeguard::ReliableDecided) => (either(Property::Termination, Property::Agreement), crash),
+            Some(Safeguard::LockIn) => (uniform, crash),
+            Some(Safeguard::StoredAccept) => (uniform, Faults::new(2, 0, 0, 1)),
+            None if algorithm.is_logged() => (uniform, Faults::new(1, 0, 0, 1)),
+            None => (safety, Faults::new(1, 1, 0, 0)),
+        };
+        let mut question = Self::breaking(property, allowed);
+        // The check guards against a crashed process's message that arrives after the report of its crash.
+        question.lifted.extend(setup.without.contains(Safeguard::ProposerCheck).then_some(Assumption::TimelyLinks));
+        question
+    }
+
+    /// The property that it asks to break, if that is all that it asks.
+    pub fn property(&self) -> Option<Property> {
+        if let [Expectation::Property(property, Status::Violated)] = self.goals[..] { Some(property) } else { None }
+    }
+
+    /// As the `goal`, `allow` and `lift` lines of a scenario.
+    pub fn lines(&self) -> String {
+        let allowed = Fault::VARIANTS.iter().filter(|&&fault| self.allowed[fault] > 0);
+        let terms = (self.goals.iter().cloned().map(Term::Goal))
+            .chain(allowed.map(|&fault| Term::Allow(fault, self.allowed[fault])))
+            .chain(self.lifted.iter().copied().map(Term::Lift));
+        terms.map(|term| format!("{}\n", Command::Challenge(term))).collect()
+    }
+
+    /// Reads what [`lines`](Self::lines) writes.
+    pub fn parse(lines: &str, setup: Setup) -> Result<Self, String> {
+        let mut question = Self { goals: Vec::new(), allowed: Faults::default(), lifted: Vec::new() };
+        for line in lines.lines() {
+            match Line::parse(line, setup)?.command {
+                Some(Command::Challenge(Term::Goal(goal))) => question.goals.push(goal),
+                Some(Command::Challenge(Term::Allow(fault, count))) => question.allowed[fault] = count,
+                Some(Command::Challenge(Term::Lift(assumption))) => question.lifted.push(assumption),
+                None => {}
+                Some(_) => return Err("a question has only `goal`, `allow` and `lift` lines".into()),
+            }
+        }
+        if question.goals.is_empty() { Err("the question has no goal".into()) } else { Ok(question) }
+    }
+}

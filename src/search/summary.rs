@@ -1,0 +1,83 @@
+//! The sentences that come with a verdict.
+
+use strum::VariantArray;
+
+use super::Question;
+use super::rules::Rules;
+use super::shrink::Example;
+use crate::check::Assumption;
+use crate::scenario::{Fault, Faults};
+
+pub(super) fn violated(question: &Question, rules: &Rules, example: &Example) -> String {
+    let outcome = match question.property() {
+        Some(property) => format!("{} is violated", capitalised(property.name())),
+        None => "The goal is reached".into(),
+    };
+    match example.end.world().steps - rules.start.world().steps {
+        0 => format!("{outcome} already."),
+        steps => {
+            let faults = faults(rules.allowed.minus(example.end.left)).unwrap_or("no fault at all".into());
+            format!("{outcome} after {}, with {faults}.", counted(steps as u64, "more step"))
+        }
+    }
+}
+
+pub(super) fn holds(question: &Question, rules: &Rules) -> String {
+    let outcome = match question.property() {
+        Some(property) if rules.needs_quiet() => {
+            format!("No schedule from here falls quiet with {} unmet", property.name())
+        }
+        Some(property) => format!("No schedule from here violates {}", property.name()),
+        None => "No schedule from here reaches the goal".into(),
+    };
+    let anyone_can_be_down = rules.allowed[Fault::Crashes] > 0
+        || rules.start.world().up() != rules.setup.everyone()
+        || !rules.interrupted().is_empty();
+    let matters =
+        |kept: &&Assumption| anyone_can_be_down && (**kept != Assumption::Completeness || rules.needs_quiet());
+    let kept = list(rules.kept.iter().filter(matters).map(|kept| kept.name().into()), "or");
+    let untried = ["more faults", "new requests", "losing a live process's messages", "wiped disks"].map(String::from);
+    let untried = untried.into_iter().enumerate().filter(|&(index, _)| index < 3 || rules.setup.algorithm.is_logged());
+    let untried = untried.map(|(_, text)| text).chain(kept.map(|kept| format!("breaking {kept}")));
+    format!("{outcome}, {}. Not tried: {}.", bounds(rules), list(untried, "and").unwrap_or_default())
+}
+
+/// `cleared` is a number of faults below which every schedule was tried.
+pub(super) fn unknown(rules: &Rules, states: u64, runs: u64, cleared: u32) -> String {
+    let partial = match cleared {
+        0 => "That proves nothing".into(),
+        1 => "Only the schedules with no further fault were all tried".into(),
+        _ => format!("Only the schedules with at most {} were all tried", counted((cleared - 1).into(), "fault")),
+    };
+    format!(
+        "The search ran out of budget after {} and {}, {}, and found nothing. {partial}; allow fewer faults or start later in the run.",
+        counted(states, "state"),
+        counted(runs, "random run"),
+        bounds(rules)
+    )
+}
+
+fn bounds(rules: &Rules) -> String {
+    let faults = faults(rules.allowed).map_or("no further fault".into(), |faults| format!("at most {faults}"));
+    format!("with {} processes and {faults}", rules.setup.processes)
+}
+
+fn faults(faults: Faults) -> Option<String> {
+    list(Fault::VARIANTS.iter().filter(|&&fault| faults[fault] > 0).map(|&fault| fault.counted(faults[fault])), "and")
+}
+
+fn list(items: impl Iterator<Item = String>, conjunction: &str) -> Option<String> {
+    let mut items: Vec<String> = items.collect();
+    let last = items.pop()?;
+    Some(if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) })
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}
+
+fn capitalised(word: &str) -> String {
+    word[..1].to_uppercase() + &word[1..]
+}
