@@ -8,5 +8,6 @@ pub mod check;
 pub mod cli;
 pub mod protocol;
 pub mod scenario;
+pub mod scene;
 pub mod search;
 pub mod sim;

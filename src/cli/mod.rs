@@ -1,9 +1,12 @@
 //! The command line: arguments, files and exit codes. The only place that knows about terminals.
 
+mod check;
+mod export;
 mod input;
 mod report;
 mod run;
 mod search;
+mod story;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -16,6 +19,8 @@ use clap::Parser;
 enum Arguments {
     Run(run::Arguments),
     Search(search::Arguments),
+    Export(export::Arguments),
+    Check(check::Arguments),
 }
 
 /// Why a command could not do its job. Each is reported on standard error, with exit code 2.
@@ -29,6 +34,8 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse() {
         Arguments::Run(arguments) => run::run(&arguments, &mut out),
         Arguments::Search(arguments) => search::run(&arguments, &mut out),
+        Arguments::Export(arguments) => export::run(&arguments, &mut out),
+        Arguments::Check(arguments) => check::run(&arguments, &mut out),
     };
     match outcome.and_then(|passed| Ok(out.flush().map(|()| passed)?)) {
         Ok(passed) => ExitCode::from(u8::from(!passed)),

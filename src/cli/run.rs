@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::report::Report;
-use super::{Failure, Passed, input};
+use super::{Failure, Passed, input, story};
 use crate::scenario::RemarkKind;
 
 /// Tell a scenario's story step by step, then its verdicts
@@ -21,7 +21,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
     let playback = input::load(&arguments.file)?;
-    writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last().end()))?)?;
+    if arguments.json {
+        writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last().end()))?)?;
+    } else {
+        for (index, run) in playback.runs().iter().enumerate() {
+            write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+            story::tell(run, out)?;
+        }
+    }
     out.flush()?;
     for (scene, run) in playback.runs().iter().enumerate() {
         for remark in run.remarks().iter().filter(|remark| arguments.json || remark.kind != RemarkKind::GaveUp) {

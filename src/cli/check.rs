@@ -1,0 +1,65 @@
+//! `roundtable check`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Failure, Passed, input};
+use crate::scenario::link::Address;
+use crate::scenario::{Challenge, Playback, Run, Standing};
+
+/// Mark hand-ins against your own challenge file
+///
+/// Exits with 0 if all are solutions, with 1 if any is not, and with 2 if the challenge is bad input.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The challenge: a scenario with `goal` and `allow` lines
+    challenge: PathBuf,
+    /// The links that were handed in (quote them), or scenario files
+    #[arg(required = true, value_name = "LINK")]
+    links: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
+    let set = input::load(&arguments.challenge)?;
+    let challenge = Challenge::of(set.last())
+        .ok_or_else(|| format!("{} has no `goal` line, so it is not a challenge", arguments.challenge.display()))?;
+    let mut all_solved = true;
+    for (link, number) in arguments.links.iter().zip(1..) {
+        let mark = mark(&challenge, set.last(), link);
+        all_solved &= mark.is_ok();
+        writeln!(
+            out,
+            "{number}: {}",
+            mark.map_or_else(|why| format!("not solved: {why}"), |steps| format!("solved in {steps}"))
+        )?;
+    }
+    Ok(all_solved)
+}
+
+/// How many steps the solution took, or why it is none.
+fn mark(challenge: &Challenge, set: &Run, link: &str) -> Result<String, Failure> {
+    let (playback, address) = match Address::parse(link)? {
+        Some(address) => (Playback::load(&address.text)?, address),
+        None if link.contains("://") => return Err("the link holds no run; it may have been cut off".into()),
+        None => (input::load(Path::new(link))?, Address::default()),
+    };
+    let attempt = address.scene.and_then(|scene| playback.runs().get(scene.checked_sub(1)?)).unwrap_or(playback.last());
+    let last = attempt.steps().len();
+    // A student may well go back over a solution before copying its link.
+    let standings =
+        [address.step.unwrap_or(last).min(last), last].map(|step| (step, challenge.mark(set, attempt, step)));
+    match standings {
+        [(step, Standing::Solved), _] | [_, (step, Standing::Solved)] => {
+            Ok(crate::scene::text::counted(step - challenge.start, "step"))
+        }
+        [_, (_, Standing::Failed(reason))] => Err(reason.into()),
+        [_, (_, Standing::Open)] => {
+            let unmet = challenge.goals.iter().find(|goal| !goal.is_met(attempt.end()));
+            Err(unmet
+                .map_or("a crash goes unnoticed, which the challenge does not allow".into(), |goal| {
+                    format!("the goal `{goal}` is not met")
+                })
+                .into())
+        }
+    }
+}

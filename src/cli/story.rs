@@ -1,0 +1,93 @@
+//! A run told on the terminal: a sentence per step, then where everyone stands and the verdicts.
+
+use std::io::{self, Write};
+
+use crate::scenario::Run;
+use crate::scene::algorithms::{purpose, title};
+use crate::scene::text::{counted, plain};
+use crate::scene::{Chart, Frame, sentence, verdicts};
+
+pub fn tell(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    let (scene, chart) = (run.scene(), Chart::of(run));
+    for heading in [scene.title(), scene.name()].into_iter().flatten() {
+        writeln!(out, "== {} ==", printable(&heading))?;
+    }
+    writeln!(out, "{}, {} processes", title(scene.setup.algorithm), scene.setup.processes)?;
+    for safeguard in scene.setup.without.iter() {
+        writeln!(out, "Without {}: {}", safeguard.name(), purpose(safeguard).instead)?;
+    }
+    writeln!(out)?;
+    let (mut captions, mut remarks) = (run.captions().iter().peekable(), run.remarks().iter().peekable());
+    for frame in std::iter::successors(Some(Frame::at(run, &chart, 0)), Frame::next) {
+        let step = frame.number();
+        if step > 0 {
+            writeln!(out, "{step:>5}  {}", plain(&sentence::tell(&frame)))?;
+        }
+        while let Some(remark) = remarks.next_if(|remark| remark.step == step) {
+            writeln!(out, "    !  {}", remark.kind)?;
+        }
+        while let Some(caption) = captions.next_if(|caption| caption.step == step) {
+            writeln!(out, "    {}  {}", if caption.is_question { '?' } else { '>' }, printable(&caption.text))?;
+            for choice in &caption.choices {
+                writeln!(out, "       [{}] {}", if choice.right { 'x' } else { ' ' }, printable(&choice.text))?;
+            }
+        }
+    }
+    let end = Frame::at(run, &chart, run.steps().len());
+    outcome(&end, out)?;
+    judgement(&end, out)
+}
+
+fn outcome(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
+    let (world, judge) = (frame.world(), &frame.now.judge);
+    writeln!(out, "\nProcesses")?;
+    for p in world.setup.everyone().iter() {
+        let holds = match judge.decision(p) {
+            _ if world.setup.algorithm.is_total_order() => format!(
+                "log [{}]",
+                judge.log(p).iter().map(|ordered| &*ordered.entry.text).collect::<Vec<_>>().join(", ")
+            ),
+            Some(decision) => format!("decided {decision}"),
+            None => "undecided".into(),
+        };
+        let state = if world.is_up(p) {
+            frame.viewer(p).waiting().map_or(String::new(), |need| format!(", waits for {}", plain(&need)))
+        } else {
+            ", down".into()
+        };
+        writeln!(out, "  {:<4}{holds}{state}", p.to_string())?;
+    }
+    let costs = world.costs;
+    let (sent, depth) = (
+        counted(costs.messages as usize, "message"),
+        counted(costs.communication_steps as usize, "communication step"),
+    );
+    writeln!(out, "  {sent} sent, {} in flight, {depth}, {} bytes stored", world.network.len(), costs.bytes_stored)
+}
+
+fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\nProperties")?;
+    for row in verdicts::properties(frame) {
+        let aside = (!row.promised).then(|| "(not promised)".to_owned());
+        let notes: Vec<String> =
+            aside.into_iter().chain(row.findings.iter().map(|finding| plain(&finding.text))).collect();
+        writeln!(
+            out,
+            "{}",
+            format!("  {:<21}{:<10}{}", row.property.name(), row.status.name(), notes.join(" ")).trim_end()
+        )?;
+    }
+    writeln!(out, "\nAssumptions")?;
+    for row in verdicts::assumptions(frame) {
+        let standing = row
+            .breach
+            .map_or("kept".into(), |breach| format!("broken    Step {}: {}", breach.step.unwrap_or(0), breach.text));
+        writeln!(out, "  {:<21}{standing}", row.assumption.name())?;
+    }
+    Ok(())
+}
+
+/// A caption from someone else's file must not be able to steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

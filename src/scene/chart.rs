@@ -1,0 +1,203 @@
+//! Where each step of a run lies in space and time, worked out once per step as the run grows.
+//!
+//! An event lies one hop to the right of the send that caused it, and just right of its process's
+//! previous event. So arrows stay steep, and a round reads as one wave.
+
+use std::rc::Rc;
+
+use super::diagram::marks;
+use super::{Palette, drawing};
+use crate::protocol::{MAX_PROCESSES, ProcessId, Round, Setup};
+use crate::scenario::Run;
+use crate::sim::{Action, MessageId, Step};
+
+/// How far a message travels, at least.
+pub(super) const HOP: i32 = 84;
+
+/// What became of a message, and in which step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Delivered(usize),
+    Dropped(usize),
+    /// Its recipient was down.
+    Vanished(usize),
+}
+
+impl Fate {
+    pub fn step(self) -> usize {
+        let (Self::Delivered(step) | Self::Dropped(step) | Self::Vanished(step)) = self;
+        step
+    }
+}
+
+/// For each process, its latest step that is in the causal past.
+type Clock = [u32; MAX_PROCESSES as usize];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Event {
+    pub x: i32,
+    /// The furthest that any event up to this one reaches.
+    pub frontier: i32,
+    pub clock: Clock,
+}
+
+/// A stretch of a lane that begins at a step: a round, or being down.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Band {
+    pub step: usize,
+    pub x: i32,
+    /// `None` while the process is down.
+    pub round: Option<Round>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lane {
+    /// Every step drawn on it, in order of both time and x.
+    pub steps: Vec<usize>,
+    /// Those that the process itself took.
+    own: Vec<usize>,
+    pub bands: Vec<Band>,
+    proposals: Vec<(usize, i64)>,
+    /// The first x that is free.
+    free: i32,
+    clock: Clock,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub palette: Palette,
+    setup: Option<Setup>,
+    last: Option<Rc<Step>>,
+    /// Step K is at index K − 1.
+    pub(super) events: Vec<Event>,
+    pub(super) lanes: Vec<Lane>,
+    /// The partitions and heals, which cross every lane.
+    pub(super) cuts: Vec<usize>,
+    /// By message id: the x at which it left, and its fate.
+    messages: Vec<(i32, Option<Fate>)>,
+    /// Where the latest delivery or fault lies. What the user does next is drawn no earlier.
+    present: i32,
+}
+
+impl Chart {
+    pub fn of(run: &Run) -> Self {
+        let mut chart = Self::default();
+        chart.catch_up(run, usize::MAX);
+        chart
+    }
+
+    /// Adds at most `budget` of the run's new steps, starting again if it is no longer the run that was
+    /// charted. Returns whether that was all of them.
+    pub fn catch_up(&mut self, run: &Run, budget: usize) -> bool {
+        let setup = run.scene().setup;
+        let is_same = self
+            .last
+            .as_ref()
+            .is_none_or(|last| run.steps().get(self.events.len() - 1).is_some_and(|step| Rc::ptr_eq(step, last)));
+        if !is_same || self.setup != Some(setup) {
+            *self =
+                Self { setup: Some(setup), lanes: vec![Lane::default(); setup.processes.into()], ..Self::default() };
+        }
+        for step in run.steps()[self.events.len()..].iter().take(budget) {
+            self.add(step);
+            self.last = Some(step.clone());
+        }
+        self.events.len() == run.steps().len()
+    }
+
+    /// What has become of a message by this step.
+    pub fn fate(&self, id: MessageId, step: usize) -> Option<Fate> {
+        self.messages.get(id as usize)?.1.filter(|fate| fate.step() <= step)
+    }
+
+    pub(super) fn departure(&self, id: MessageId) -> i32 {
+        self.messages[id as usize].0
+    }
+
+    pub(super) fn event(&self, step: usize) -> Event {
+        step.checked_sub(1).map_or(Event::default(), |index| self.events[index])
+    }
+
+    pub fn last_step_of(&self, p: ProcessId, until: usize) -> Option<usize> {
+        let own = &self.lanes[p.index()].own;
+        own[..own.partition_point(|&step| step <= until)].last().copied()
+    }
+
+    /// The latest proposal that the process took up, by this step.
+    pub fn proposal(&self, p: ProcessId, until: usize) -> Option<i64> {
+        let proposals = &self.lanes[p.index()].proposals;
+        proposals[..proposals.partition_point(|&(step, _)| step <= until)].last().map(|&(_, value)| value)
+    }
+
+    fn add(&mut self, step: &Step) {
+        let number = self.events.len() + 1;
+        step.observations.iter().for_each(|observation| self.palette.note(observation));
+        let frontier = self.event(number - 1).frontier;
+        let mut event = Event { x: self.present, frontier, clock: Clock::default() };
+        if let Some(p) = lane_of(step) {
+            event = self.place(p, step, number);
+            event.frontier = frontier.max(self.lanes[p.index()].free);
+        } else if matches!(step.action, Action::Partition(_) | Action::Heal) {
+            event.x = frontier + 32;
+            (event.frontier, self.present) = (event.x + 32, event.x + 12);
+            self.lanes.iter_mut().for_each(|lane| lane.free = event.x + 12);
+            self.cuts.push(number);
+        }
+        self.events.push(event);
+
+        for envelope in &step.sent {
+            let from =
+                if envelope.repeat { event.x.max(self.lanes[envelope.link.from.index()].free - 8) } else { event.x };
+            self.messages.push((from, None));
+        }
+        let own_fate = match step.action {
+            Action::Deliver(..) => Some(Fate::Delivered(number)),
+            Action::Drop(..) => Some(Fate::Dropped(number)),
+            _ => None,
+        };
+        let vanished = step.vanished.iter().map(|envelope| (envelope, Fate::Vanished(number)));
+        for (envelope, fate) in step.message.iter().zip(own_fate).chain(vanished) {
+            self.messages[envelope.id as usize].1 = Some(fate);
+        }
+    }
+
+    fn place(&mut self, p: ProcessId, step: &Step, number: usize) -> Event {
+        let marks = marks::of(step, &self.palette);
+        let lead = marks.first().map_or(0, |mark| drawing::whole(mark.width() / 2.0));
+        let span = drawing::whole(marks.iter().map(|mark| mark.width() + marks::GAP).sum());
+        let (earliest, cause) = match (&step.action, &step.message) {
+            (Action::Deliver(..), Some(envelope)) => {
+                (self.departure(envelope.id) + HOP, self.event(envelope.step as usize).clock)
+            }
+            _ => (self.present + lead, Clock::default()),
+        };
+        let lane = &mut self.lanes[p.index()];
+        let x = earliest.max(lane.free + lead);
+        // What follows a send must be seen to come after it.
+        lane.free = x - lead + span.max(if step.sent.is_empty() { 4 } else { 10 });
+        lane.steps.push(number);
+        if step.actor().is_some() {
+            lane.own.push(number);
+            lane.clock = std::array::from_fn(|index| lane.clock[index].max(cause[index]));
+            lane.clock[p.index()] = number as u32;
+            let round = (!step.crashed() && !matches!(step.action, Action::Wipe(_))).then_some(step.rounds.1);
+            if lane.bands.last().is_none_or(|band| band.round != round) {
+                lane.bands.push(Band { step: number, x, round });
+            }
+        }
+        if let Action::Propose(_, value) = step.action
+            && !step.effects.is_empty()
+        {
+            lane.proposals.push((number, value));
+        }
+        if matches!(step.action, Action::Deliver(..) | Action::Crash(_) | Action::Recover(_)) {
+            self.present = self.present.max(x + 8);
+        }
+        Event { x, frontier: 0, clock: lane.clock }
+    }
+}
+
+/// The process on whose line a step is drawn.
+fn lane_of(step: &Step) -> Option<ProcessId> {
+    if let Action::Slow(p) | Action::Release(p) = step.action { Some(p) } else { step.actor() }
+}

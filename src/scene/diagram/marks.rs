@@ -1,0 +1,86 @@
+//! The signs that a step leaves on its process's line.
+
+use crate::protocol::Entry;
+use crate::scene::drawing::{Drawing, Ink, Pen, Point, Rect, point};
+use crate::scene::text::{clipped, width};
+use crate::scene::{Hue, Palette};
+use crate::sim::{Action, Step, Suspicion};
+
+/// Between two marks.
+pub const GAP: f32 = 3.0;
+const TEXT: u8 = 14;
+const MOST_ENTRIES: usize = 4;
+
+pub enum Mark {
+    /// A proposal or a broadcast.
+    Request(String, Hue),
+    /// A decision, or an entry in the log.
+    Outcome(String, Hue),
+    Tag(String, Ink),
+    Crash,
+}
+
+pub fn of(step: &Step, palette: &Palette) -> Vec<Mark> {
+    let number = |number: i64| (clipped(&number.to_string(), 8), palette.of_number(number));
+    let entry = |entry: &Entry| (clipped(&entry.text, 8), palette.of_entry(entry));
+    let request = |(text, hue)| Some(Mark::Request(text, hue));
+    let tag = |text: &str| Some(Mark::Tag(text.into(), Ink::Muted));
+    let cause = match (&step.action, step.suspicion) {
+        (Action::Propose(_, value), _) => request(number(*value)),
+        (Action::Broadcast(from, text), _) => request(entry(&Entry { from: *from, text: text.clone() })),
+        (Action::Suspect { target, .. }, Some(Suspicion::False)) => Some(Mark::Tag(format!("⚠ {target}?"), Ink::Bad)),
+        (Action::Suspect { target, .. }, _) => tag(&format!("{target}?")),
+        (Action::Restore { target, .. }, _) => tag(&format!("{target} ok")),
+        (Action::Read(..), _) => tag("read"),
+        (Action::Recover(_), _) => tag("up"),
+        (Action::Wipe(_), _) => Some(Mark::Tag("wiped".into(), Ink::Bad)),
+        (Action::Slow(_), _) => tag("slow"),
+        (Action::Release(_), _) => tag("released"),
+        (
+            Action::Deliver(..)
+            | Action::Drop(..)
+            | Action::Resend(..)
+            | Action::Crash(_)
+            | Action::Partition(_)
+            | Action::Heal,
+            _,
+        ) => None,
+    };
+    let outcomes = step
+        .decision()
+        .map(number)
+        .into_iter()
+        .chain(step.logged().take(MOST_ENTRIES).map(|ordered| entry(&ordered.entry)));
+    let mut marks: Vec<Mark> = cause.into_iter().chain(outcomes.map(|(text, hue)| Mark::Outcome(text, hue))).collect();
+    marks.extend(step.logged().count().checked_sub(MOST_ENTRIES + 1).and_then(|more| tag(&format!("+{}", more + 1))));
+    marks.extend(step.crashed().then_some(Mark::Crash));
+    marks
+}
+
+impl Mark {
+    pub fn width(&self) -> f32 {
+        match self {
+            Self::Request(text, _) | Self::Outcome(text, _) | Self::Tag(text, _) => {
+                (width(text, TEXT.into()) + 10.0).max(24.0)
+            }
+            Self::Crash => 20.0,
+        }
+    }
+
+    pub fn draw(&self, centre: Point, height: f32, drawing: &mut Drawing) {
+        let (text, ink, fill, radius) = match self {
+            Self::Request(text, hue) => (text, Ink::Value(*hue), Ink::Paper, height / 2.0),
+            Self::Outcome(text, hue) => (text, Ink::Paper, Ink::Value(*hue), 5.0),
+            Self::Tag(text, Ink::Bad) => (text, Ink::Bad, Ink::BadPaper, 5.0),
+            Self::Tag(text, ink) => (text, *ink, Ink::Paper, 5.0),
+            Self::Crash => return drawing.cross(centre, 7.0, Pen::new(Ink::Bad, 40)),
+        };
+        drawing.shape(
+            Rect { centre, size: point(self.width(), height) },
+            radius,
+            fill,
+            (ink != Ink::Paper).then_some(Pen::new(ink, 18)),
+        );
+        drawing.text(centre, text, TEXT, ink);
+    }
+}

@@ -1,0 +1,27 @@
+//! A run as plain data to draw and to read: layouts, labels and sentences.
+//!
+//! The page, SVG, TikZ and the terminal all show what is worked out here, so they cannot disagree.
+//! Everything starts from a [`Frame`], which is one step of a run, and costs the same however long
+//! that run is.
+
+pub mod algorithms;
+mod chart;
+pub mod diagram;
+pub mod disk;
+pub mod drawing;
+pub mod export;
+mod frame;
+pub mod inspector;
+pub mod logs;
+mod palette;
+mod placement;
+pub mod sentence;
+pub mod stage;
+pub mod svg;
+pub mod text;
+pub mod tikz;
+pub mod verdicts;
+
+pub use chart::{Chart, Fate};
+pub use frame::{Focus, Frame};
+pub use palette::{Hue, Palette};
