@@ -14,7 +14,7 @@ struct Watch {
     first_lost: Option<Breach>,
     /// Its breach of `clean-crash`, which lasts only while it is down.
     lost_out_of_turn: Option<Breach>,
-    /// The step of its latest crash.
+    /// The step since which it has been down. A recovery that is cut short does not end that.
     crashed: usize,
     /// By peer: the step since which it has not suspected that peer.
     unsuspecting_since: [usize; MAX_PROCESSES as usize],
@@ -105,7 +105,7 @@ impl Monitor {
         let Some(p) = step.actor() else { return };
         let (watch, now) = (&mut self.watches[p.index()], world.steps);
         let recovered = matches!(step.action, Action::Recover(_));
-        if step.crashed() {
+        if step.crashed() && !recovered {
             watch.crashed = now;
         }
         if recovered {

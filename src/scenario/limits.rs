@@ -7,9 +7,8 @@ pub const STEPS: usize = 200_000;
 pub const ENTRY_CHARACTERS: usize = 40;
 /// `round` and `run` give up after this many, since lasting false suspicions can keep flooding going for ever.
 pub const WAVES: u32 = 500;
-/// Rules fired, effects and message copies, over all scenes. An ordinary run meets the limit on steps
-/// first; this one stops a few steps that each replay a whole disk or every message ever sent. Going
-/// through a long batch, log or queue counts in proportion to its length.
+/// See [`Costs::work`](crate::sim::Costs::work). Over all scenes. An ordinary run meets the limit on steps
+/// first; this one stops a few steps that each replay a whole disk or every message ever sent.
 pub const WORK: u64 = 4_000_000;
 pub const SCENES: usize = 1_000;
 /// A failed `expect p1 log …` shows at most this many entries more than it expected.

@@ -119,7 +119,10 @@ pub(super) fn parse(line: &str, setup: Option<Setup>) -> Parsed<Option<Command>>
     let read = parser.choice("command", COMMANDS, |command| command.0).and_then(|(_, read)| read(&mut parser));
     let before_comment = line.len() - if read.is_ok() { parser.words.remaining() } else { 0 };
     if line[..before_comment].contains(['\u{fffd}', '\0']) {
-        return Err("this line is not UTF-8 text; save the file as UTF-8".into());
+        return Err("this line is not UTF-8 text, or holds a zero byte; save the file as UTF-8".into());
+    }
+    if line[..before_comment].contains('\u{1b}') {
+        return Err("this line holds a terminal's colour codes; save it as plain text".into());
     }
     let command = read?;
     match parser.words.word() {

@@ -8,10 +8,13 @@ use std::rc::Rc;
 use super::schedule::Schedule;
 use super::{Command, Expectation, Line, Note, Pace, Scene, Spot, limits};
 use crate::check::Moment;
-use crate::sim::{Action, Setting, Settings, Step};
+use crate::sim::{Action, Setting, Settings, Step, World};
 
-/// A seek replays fewer steps than this.
-const CHECKPOINT_INTERVAL: usize = 64;
+/// How many steps lie between two checkpoints, and so the most that a seek replays. A checkpoint keeps
+/// a copy of whatever changes before the next, so they thin out in a long run or a crowded network.
+fn checkpoint_interval(world: &World) -> usize {
+    (world.steps / 256).max(world.network.len() / 32).clamp(64, 2048)
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
@@ -127,7 +130,7 @@ impl Run {
         if step >= self.steps.len() {
             return self.end.clone();
         }
-        let mut moment = Moment::clone(&self.checkpoints[step / CHECKPOINT_INTERVAL]);
+        let mut moment = Moment::clone(&self.checkpoints[self.checkpoints_until(step) - 1]);
         for recorded in &self.steps[moment.world.steps..step] {
             moment.replay(recorded);
         }
@@ -226,7 +229,7 @@ impl Run {
             self.end.world.configure(settings);
             self.end.world.costs.work = work;
             self.steps.truncate(step);
-            self.checkpoints.truncate(step / CHECKPOINT_INTERVAL + 1);
+            self.checkpoints.truncate(self.checkpoints_until(step));
             self.marks.truncate(keep);
             self.captions.retain(|caption| caption.line < keep);
             self.remarks.retain(|remark| remark.line < keep);
@@ -246,7 +249,7 @@ impl Run {
             // A line that could not happen is left unplayed, or a later edit would hide its error.
             outcome.inspect_err(|_| self.rewind(line)).map_err(|cause| (line, cause))?;
             self.check_limits(earlier).map_err(|cause| (line, cause))?;
-            *budget = budget.saturating_sub(1 + (self.end.world.costs.work - work) as usize / 8);
+            *budget = budget.saturating_sub(1 + (self.end.world.costs.work - work) as usize / 16);
         }
         Ok(())
     }
@@ -256,7 +259,7 @@ impl Run {
         if earlier.steps + used.steps > limits::STEPS {
             Err("the scenario passes the limit of 200,000 steps".into())
         } else if earlier.work + used.work > limits::WORK {
-            Err("the scenario passes the limit of 4,000,000 effects (rules fired, records read or written and messages sent)".into())
+            Err("the scenario passes the limit of 4,000,000 units of work (rules fired, messages sent, and records or entries gone through)".into())
         } else if earlier.bytes + used.bytes > limits::TEXT_BYTES + 1 {
             Err(super::Error::too_long().cause)
         } else {
@@ -304,10 +307,16 @@ impl Run {
 
     fn take(&mut self, action: &Action) -> Result<(), String> {
         self.steps.push(Rc::new(self.end.apply(action).map_err(|refusal| refusal.to_string())?));
-        if self.steps.len().is_multiple_of(CHECKPOINT_INTERVAL) {
+        let latest = &self.checkpoints[self.checkpoints.len() - 1].world;
+        if self.steps.len() - latest.steps >= checkpoint_interval(&self.end.world) {
             self.checkpoints.push(Rc::new(self.end.clone()));
         }
         Ok(())
+    }
+
+    /// How many checkpoints lie at this step or before it. The first is at step 0.
+    fn checkpoints_until(&self, step: usize) -> usize {
+        self.checkpoints.partition_point(|checkpoint| checkpoint.world.steps <= step)
     }
 
     fn note(&mut self, note: Note, line: usize) {

@@ -11,6 +11,7 @@ mod node;
 mod settings;
 mod step;
 mod stubborn;
+mod work;
 mod world;
 
 pub use action::{Action, Link, Refusal, Which};

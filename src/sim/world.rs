@@ -6,11 +6,9 @@ use std::rc::Rc;
 
 use super::{
     Action, Disk, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Step, StubbornLinks,
-    Suspicion, Which,
+    Suspicion, Which, work,
 };
-use crate::protocol::{
-    Announcement, Effect, Input, Message, ProcessId, ProcessSet, Record, Round, Setup, best_effort_broadcast,
-};
+use crate::protocol::{Effect, Input, Message, ProcessId, ProcessSet, Round, Setup, best_effort_broadcast};
 
 /// A machine, and what the simulator knows about it from outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +35,7 @@ pub struct Costs {
     pub communication_steps: u32,
     /// Every write counts, also one that overwrites.
     pub bytes_stored: u64,
-    /// Rules fired, effects carried out and messages handled: what the simulation itself has cost.
+    /// What the simulation itself has cost: rules fired, copies sent, and records or entries gone through.
     pub work: u64,
 }
 
@@ -110,7 +108,7 @@ impl World {
     pub fn configure(&mut self, settings: Settings) {
         if settings.order != self.settings.order {
             self.network.reorder(settings.order);
-            self.costs.work += 2 * self.network.len() as u64;
+            self.costs.work += (work::PER_COPY * self.network.len()) as u64;
         }
         self.settings = settings;
     }
@@ -152,29 +150,8 @@ impl World {
             rounds: (round, round),
         };
         self.perform(action, &mut step);
-        self.costs.work += self.work_of(action, &step) as u64;
+        self.costs.work += work::of(action, &step, self) as u64;
         Ok(step)
-    }
-
-    /// Each effect and each copy counts one. A scan counts a share of its length, weighted so that a
-    /// unit takes about the same time and memory whatever it was spent on.
-    fn work_of(&self, action: &Action, step: &Step) -> usize {
-        let lookup = match *action {
-            Action::Resend(_, Which::Oldest(_)) => self.stubborn.dropped_count() / 16,
-            Action::Deliver(_, Which::Oldest(nth)) | Action::Drop(_, Which::Oldest(nth)) => nth / 16,
-            _ => 0,
-        };
-        // Consensus compares and stores whole batches, and none is longer than someone's backlog was.
-        let backlogs = self.hosts.iter().filter_map(|host| host.node.process.ordering.as_ref());
-        let batch = backlogs.map(|(_, order)| order.unordered.size()).max().unwrap_or(0) / 64;
-        let effects = step.effects.iter().chain(&step.undone).map(|effect| match effect {
-            Effect::Announce(Announcement::Log(entries)) => 1 + entries.len() / 2,
-            Effect::Send(_, Message::Consensus { .. })
-            | Effect::Broadcast(Message::Consensus { .. })
-            | Effect::Store(Record::Proposed { .. }) => 1 + batch,
-            Effect::Fired(..) | Effect::Send(..) | Effect::Broadcast(_) | Effect::Store(_) | Effect::Announce(_) => 1,
-        });
-        lookup + effects.sum::<usize>() + step.sent.len()
     }
 
     fn admit(&self, action: &Action) -> Result<Option<&Envelope>, Refusal> {
@@ -277,15 +254,12 @@ impl World {
         for from in self.setup.everyone().iter() {
             step.vanished.extend(self.network.drain(Link { from, to: p }));
         }
-        self.costs.work += self.stubborn.dropped_count() as u64 / 8;
         step.lost_for_good.extend(self.stubborn.crash(p));
     }
 
     fn recover(&mut self, p: ProcessId, step: &mut Step) {
         let cut = self.cut(p);
-        let node = &mut self.hosts[p.index()].node;
-        let reaction = node.recover(cut);
-        self.costs.work += node.disk.sequence.len() as u64;
+        let reaction = self.hosts[p.index()].node.recover(cut);
         let stubborn = self.stubborn.clone();
         for envelope in self.setup.everyone().iter().flat_map(|from| stubborn.remembered(Link { from, to: p })) {
             self.repeat(envelope.clone(), step);
@@ -295,11 +269,7 @@ impl World {
 
     fn feed(&mut self, p: ProcessId, input: &Input, step: &mut Step) {
         let cut = self.cut(p);
-        let node = &mut self.hosts[p.index()].node;
-        let reaction = node.handle(input, cut);
-        if matches!(input, Input::Suspect(_) | Input::Restore(_)) {
-            self.costs.work += node.process.consensus.by_round.size() as u64 / 8;
-        }
+        let reaction = self.hosts[p.index()].node.handle(input, cut);
         self.carry_out(p, reaction, step);
     }
 
