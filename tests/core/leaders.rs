@@ -1,0 +1,112 @@
+//! The traps of the leader detector, epoch-change, epoch consensus and leader-driven consensus, in
+//! both the unlogged and the logged form.
+
+use roundtable::protocol::{Instance, STANDALONE, epoch_change, epoch_consensus, leader_detector, leader_driven};
+
+use crate::driver::Driver;
+
+fn in_both_forms(commands: &str, check: impl Fn(Driver)) {
+    for algorithm in ["leader-driven", "logged-leader-driven"] {
+        check(Driver::new(&format!("algorithm {algorithm}; {commands}")));
+    }
+}
+
+fn accepted(driver: &Driver, rank: usize) -> &epoch_consensus::State {
+    let Instance::LeaderDriven(instance) = &driver.process(rank).consensus.by_round[&STANDALONE] else { panic!() };
+    &instance.ep.state
+}
+
+#[test]
+fn a_run_without_faults_stays_in_epoch_zero_and_relays_nothing() {
+    in_both_forms("propose p1 1; run; expect termination holds", |driver| {
+        assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [0; 3]);
+        assert_eq!((driver.fired(leader_detector::TRUST), driver.fired(leader_driven::RELAY)), (0, 0));
+    });
+}
+
+#[test]
+fn trust_is_announced_only_on_a_change() {
+    in_both_forms("suspect p3 p2; suspect p1 p2; suspect p3 p1; suspect p3 p1", |driver| {
+        assert_eq!(driver.fired(leader_detector::TRUST), 1);
+    });
+}
+
+#[test]
+fn an_untrusted_offer_is_not_answered_and_starts_once_it_is_trusted() {
+    in_both_forms("suspect p2 p1; run", |driver| {
+        assert_eq!((driver.end().world.costs.messages, driver.round(2), driver.round(3)), (2, 2, 0));
+        assert_eq!(driver.then("suspect p3 p1").round(3), 2);
+    });
+}
+
+#[test]
+fn a_leader_that_never_noticed_is_told_and_retries_once() {
+    in_both_forms("suspect p2 p1; suspect p3 p1; run; restore p2 p1; restore p3 p1; run", |driver| {
+        assert_eq!((driver.fired(epoch_change::REFUSE), driver.fired(epoch_change::RETRY)), (2, 1));
+        assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [4; 3]);
+    });
+}
+
+#[test]
+fn a_retry_jumps_the_whole_gap() {
+    in_both_forms(
+        &("slow p2; ".to_owned() + &"suspect p2 p1; restore p2 p1; ".repeat(4) + "release p2; run"),
+        |driver| {
+            // p2 has reached epoch 11. Its first refusal is stale and earns epoch 4, and its second earns 13.
+            assert_eq!((driver.fired(epoch_change::RETRY), driver.round(1)), (2, 13));
+        },
+    );
+}
+
+#[test]
+fn a_read_that_overtakes_its_epoch_is_held() {
+    in_both_forms("crash p1; propose p2 2; suspect p2 p1; suspect p3 p1", |driver| {
+        let driver = driver.deliver(2, 3, "Read");
+        assert_eq!(driver.just_sent("State"), 0);
+        let driver = driver.deliver(2, 3, "NewEpoch");
+        assert_eq!(driver.just_sent("State"), 1);
+    });
+}
+
+#[test]
+fn a_write_may_overtake_its_read() {
+    in_both_forms("propose p1 1; deliver p1 p2; deliver p2 p1", |driver| {
+        driver
+            .deliver(1, 3, "Write")
+            .deliver(3, 1, "Accept")
+            .then("expect p1 decides 1; run; expect termination holds");
+    });
+}
+
+#[test]
+fn a_write_of_an_aborted_epoch_is_not_accepted() {
+    in_both_forms("propose p1 1; wave 2; suspect p2 p1", |driver| {
+        let driver = driver.deliver(1, 2, "Write");
+        assert_eq!((driver.just_sent("Accept"), &accepted(&driver, 2).val), (0, &None));
+    });
+}
+
+#[test]
+fn a_new_epoch_inherits_what_was_accepted() {
+    in_both_forms("propose p1 1; wave 3", |driver| {
+        let before = accepted(&driver, 2).clone();
+        let driver = driver.then("suspect p2 p1");
+        assert!(before.val.is_some());
+        assert_eq!((driver.round(2), accepted(&driver, 2)), (2, &before));
+    });
+}
+
+#[test]
+fn a_decision_counts_in_any_epoch() {
+    in_both_forms("propose p1 1; wave 4; suspect p2 p1", |driver| {
+        driver.deliver(1, 2, "Decided").then("expect p2 decides 1");
+    });
+}
+
+#[test]
+fn a_process_that_has_decided_still_answers_a_new_leader() {
+    in_both_forms("propose p1 1; propose p2 2; wave 4; deliver p1 p3; crash p1; drop p1 p2; suspect p2 p1", |driver| {
+        let driver = driver.then("suspect p3 p1").deliver(2, 3, "NewEpoch").deliver(2, 3, "Read");
+        driver.deliver(3, 2, "State").deliver(2, 3, "Write").deliver(3, 2, "Accept").then("expect p2 decides 1");
+    });
+}

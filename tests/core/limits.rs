@@ -1,0 +1,65 @@
+//! Each limit lets through what is just within it, and refuses by name what is just past it.
+
+use roundtable::protocol::Setup;
+use roundtable::scenario::link::Address;
+use roundtable::scenario::{Playback, Script, limits};
+
+use crate::driver::{Driver, refusal, stacks, text};
+
+fn assert_limit(within: &str, past: &str, name: &str) {
+    assert!(Playback::load(within).is_ok(), "{name}");
+    let error = refusal(past);
+    assert!(error.cause.contains(&format!("limit of {name}")), "{error}");
+}
+
+#[test]
+fn text_is_limited_also_inside_a_link() {
+    let sized = |bytes: usize| format!("algorithm flooding\n#{}\n", "x".repeat(bytes - 21));
+    assert_limit(&sized(limits::TEXT_BYTES), &sized(limits::TEXT_BYTES + 1), "1 MiB");
+    let link = |bytes| Address { text: sized(bytes), ..Address::default() }.fragment();
+    assert!(Address::parse(&link(limits::TEXT_BYTES)).is_ok());
+    assert!(Address::parse(&link(2 * limits::TEXT_BYTES)).unwrap_err().cause.contains("limit of 1 MiB"));
+}
+
+#[test]
+fn an_entry_is_limited_in_characters_not_bytes() {
+    let broadcast = |length| text(&format!("algorithm total-order; broadcast p1 {}", "語".repeat(length)));
+    assert_limit(&broadcast(40), &broadcast(41), "40 characters");
+}
+
+#[test]
+fn scenes_are_limited() {
+    let scenes = |count| "scene\nalgorithm flooding\n".repeat(count);
+    assert_limit(&scenes(1_000), &scenes(1_001), "1,000 scenes");
+}
+
+#[test]
+fn steps_are_limited_over_all_scenes_also_when_an_earlier_one_grows() {
+    let scene = |steps| format!("scene\nalgorithm flooding\n{}", "heal\n".repeat(steps));
+    let mut playback = Playback::load(&(scene(1) + &scene(limits::STEPS - 1))).unwrap();
+    playback.retarget(Script::parse(&(scene(2) + &scene(limits::STEPS - 1))).unwrap());
+    let error = playback.play(usize::MAX).unwrap_err();
+    assert_eq!(error.to_string(), "line 200005: the scenario passes the limit of 200,000 steps");
+}
+
+#[test]
+fn few_steps_that_each_do_much_are_limited_by_their_work() {
+    let broadcasts: String = (0..2_000).map(|entry| format!("broadcast p1 {entry}\n")).collect();
+    let reads = |count| format!("algorithm total-order\nprocesses 2\n{broadcasts}run\n{}", "read p1\n".repeat(count));
+    assert_limit(&reads(100), &reads(5_000), "4,000,000 units of work");
+}
+
+#[test]
+fn an_ordinary_run_meets_the_limit_on_steps_before_that_on_work() {
+    for (algorithm, processes) in stacks().flat_map(|algorithm| [2, 5, 12].map(|processes| (algorithm, processes))) {
+        if !algorithm.is_total_order() {
+            continue;
+        }
+        let mut driver = Driver::of(Setup::new(algorithm, processes));
+        for entry in (0..).take_while(|entry| entry * usize::from(processes).pow(2) < 600) {
+            driver = driver.then(&format!("broadcast p1 a{entry}; broadcast p2 b{entry}; run"));
+        }
+        let world = driver.then("crash p1; broadcast p2 last; run").end().world.clone();
+        assert!(world.costs.work / (world.steps as u64) < limits::WORK / limits::STEPS as u64, "{:?}", world.setup);
+    }
+}

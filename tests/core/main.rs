@@ -1,0 +1,25 @@
+//! Tests of the algorithms, the simulator, the checks, the scenario language and `roundtable run`.
+//!
+//! The random tests are seeded. `SOAK=100 cargo test --test core` runs a hundred times the cases.
+
+mod challenge;
+#[cfg(feature = "cli")]
+mod cli;
+mod conduct;
+mod driver;
+mod fail_stop;
+#[cfg(feature = "cli")]
+mod fixtures;
+mod input;
+mod invariants;
+mod leaders;
+mod limits;
+mod logged;
+mod naive;
+mod ordering;
+mod promise;
+mod random;
+mod replay;
+mod restarts;
+mod simulator;
+mod stories;

@@ -1,0 +1,192 @@
+//! The promise of the tool, at every step of random runs: each verdict is the one that its definition
+//! gives, and whenever a promised property is violated, an assumption that it rests on is broken.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use roundtable::check::{Assumption, Judge, Moment, Property, Status};
+use roundtable::protocol::{Algorithm, ConsensusKind, Entry, Ordered, ProcessId, Safeguard, Setup};
+use roundtable::sim::Observation;
+
+use crate::conduct::Conduct;
+use crate::driver::{Driver, stacks};
+use crate::invariants::check_promise;
+use crate::naive::{Faults, History};
+use crate::random::{self, Dice, cases};
+
+/// Checks every step, and notes what the run came to, such as `agreement violated`.
+fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
+    let mut moment = driver.run().moment_at(0);
+    let algorithm = moment.algorithm();
+    let (mut history, mut faults) = (History::new(moment.world.setup), Faults::new(&moment.world));
+    let mut conduct = Conduct::default();
+    for step in driver.run().steps() {
+        let before = moment.clone();
+        moment.replay(step);
+        step.observations.iter().for_each(|observation| history.observe(step.actor().unwrap(), observation));
+        faults.observe(&before.world, step, &moment.world);
+        let quiet = moment.world.is_quiet();
+        for &property in Property::of(algorithm) {
+            assert_eq!(moment.status(property), history.status(property, quiet), "{property:?}");
+        }
+        for assumption in Assumption::of(algorithm) {
+            faults.check(assumption, moment.breach(assumption), quiet);
+        }
+        check_promise(&moment);
+        conduct.check(&before, step, &moment);
+    }
+    assert!(moment.world.is_quiet() || !algorithm.has_leader(), "leader-driven runs always go quiet");
+
+    for verdict in Property::of(algorithm).iter().map(|&property| moment.verdict(property)) {
+        seen.insert(format!("{} {}", verdict.property.name(), verdict.status.name()));
+        seen.extend(verdict.blame.iter().map(|(assumption, _)| format!("{} blamed", assumption.name())));
+    }
+    let has_outcome = |p| moment.judge.decision(p).is_some() || moment.judge.log(p).len() > 2;
+    let is_excused = Assumption::of(algorithm).into_iter().any(|assumption| moment.breach(assumption).is_some());
+    if !is_excused && moment.world.up().iter().any(has_outcome) && driver.run().steps().iter().any(|s| s.crashed()) {
+        seen.insert("survived a crash".into());
+    }
+}
+
+fn holds_in_random_runs(algorithm: Algorithm) {
+    let mut seen = BTreeSet::new();
+    for seed in 0..cases(400) {
+        let driver = random::run(random::setup(algorithm, seed), seed);
+        let outcome = catch_unwind(AssertUnwindSafe(|| audit(&driver, &mut seen)));
+        assert!(outcome.is_ok(), "seed {seed}:\n{}", driver.0.text());
+    }
+    let (split, stall) = if algorithm.is_total_order() {
+        (if algorithm.has_leader() { "durability" } else { "total-order" }, "validity")
+    } else {
+        (if algorithm.has_leader() { "integrity" } else { "agreement" }, "termination")
+    };
+    let outcomes = [format!("{split} violated"), format!("{stall} violated"), "survived a crash".into()];
+    let blamed = Assumption::of(algorithm).into_iter().map(|assumption| format!("{} blamed", assumption.name()));
+    for wanted in outcomes.into_iter().chain(blamed) {
+        assert!(seen.contains(&wanted), "no run of {algorithm:?} came to `{wanted}`");
+    }
+}
+
+#[test]
+fn holds_for_fail_stop_consensus() {
+    stacks().filter(|stack| !stack.is_total_order() && !stack.has_leader()).for_each(holds_in_random_runs);
+}
+
+#[test]
+fn holds_for_leader_driven_consensus() {
+    stacks().filter(|stack| !stack.is_total_order() && stack.has_leader()).for_each(holds_in_random_runs);
+}
+
+#[test]
+fn holds_for_total_order_over_fail_stop_consensus() {
+    stacks().filter(|stack| stack.is_total_order() && !stack.has_leader()).for_each(holds_in_random_runs);
+}
+
+#[test]
+fn holds_for_total_order_over_a_leader() {
+    stacks().filter(|stack| stack.is_total_order() && stack.has_leader()).for_each(holds_in_random_runs);
+}
+
+/// So these runs would also find such a fault in an algorithm that has all its safeguards.
+#[test]
+fn random_runs_catch_each_missing_safeguard() {
+    let has_no_excuse = |end: &Moment| {
+        let mut verdicts = Property::of(end.algorithm()).iter().map(|&property| end.verdict(property));
+        verdicts.any(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.blame.is_empty())
+    };
+    for (safeguard, algorithm) in [
+        (Safeguard::Sorting, Algorithm::LoggedTotalOrder),
+        (Safeguard::InstanceInit, Algorithm::TotalOrder(ConsensusKind::Flooding)),
+        (Safeguard::EarlyDecisions, Algorithm::TotalOrder(ConsensusKind::LeaderDriven)),
+        (Safeguard::ProposerCheck, Algorithm::TotalOrder(ConsensusKind::Hierarchical)),
+        (Safeguard::ReliableDecided, Algorithm::Consensus(ConsensusKind::HierarchicalUniform)),
+        (Safeguard::LockIn, Algorithm::Consensus(ConsensusKind::LeaderDriven)),
+        (Safeguard::StoredAccept, Algorithm::LoggedLeaderDriven),
+    ] {
+        let setup = |seed| Setup { without: [safeguard].into_iter().collect(), ..random::setup(algorithm, seed) };
+        assert!((0..50_000).any(|seed| has_no_excuse(random::run(setup(seed), seed).end())), "{safeguard:?}");
+    }
+}
+
+/// No real algorithm invents a value or repeats an entry, so these histories are forged.
+fn forged(dice: &mut Dice, p: ProcessId, judge: &Judge, total_order: bool) -> Observation {
+    let (entry, value) = (Entry { from: p, text: ["a", "b"][dice.below(2)].into() }, dice.below(2) as i64);
+    match (dice.below(8), total_order) {
+        (0, _) => Observation::Crashed,
+        (1..4, true) => Observation::Broadcast(entry),
+        (1..5, false) => Observation::Proposed(value),
+        (_, false) => Observation::Decided(value),
+        (_, true) => {
+            let next_of_a_peer = judge.log(ProcessId::at(dice.below(3))).get(judge.log(p).len());
+            Observation::Logged(next_of_a_peer.cloned().unwrap_or(Ordered { round: 1, entry }))
+        }
+    }
+}
+
+#[test]
+fn each_checker_fails_exactly_when_its_definition_does() {
+    for algorithm in [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder] {
+        let (setup, mut seen) = (Setup::new(algorithm, 3), BTreeSet::new());
+        for seed in 0..cases(1_000) {
+            let (mut dice, mut judge, mut history) = (Dice::new(seed), Judge::new(setup), History::new(setup));
+            let mut up = setup.everyone();
+            for _ in 0..25 {
+                let p = ProcessId::at(dice.below(3));
+                let observation = if up.contains(p) {
+                    forged(&mut dice, p, &judge, algorithm.is_total_order())
+                } else {
+                    let log = judge.log(p).iter().take(dice.below(6)).cloned().collect();
+                    let decision = judge.decision(p).filter(|_| dice.one_in(2));
+                    Observation::Restarted { has_proposed: dice.one_in(2), decision, log }
+                };
+                up = if observation == Observation::Crashed { up.without(p) } else { up.with(p) };
+                judge.observe(p, &observation);
+                history.observe(p, &observation);
+                // An entry that is logged first and broadcast later does not count towards validity.
+                let is_invented = judge.status(Property::NoCreation, true) == Status::Violated;
+                for &property in
+                    Property::of(algorithm).iter().filter(|&&it| !(is_invented && it == Property::Validity))
+                {
+                    let quiet = dice.one_in(2);
+                    let status = judge.status(property, quiet);
+                    assert_eq!(status, history.status(property, quiet), "{property:?}, seed {seed}");
+                    assert_eq!(judge.witness(property).is_none(), status == Status::Holds, "{property:?}, seed {seed}");
+                    seen.insert((property, status.name()));
+                }
+            }
+        }
+        for &property in Property::of(algorithm) {
+            assert!(seen.contains(&(property, "violated")) && seen.contains(&(property, "holds")), "{property:?}");
+        }
+    }
+}
+
+#[test]
+fn the_promises_and_assumptions_are_those_of_the_reference() {
+    let row = |algorithm| {
+        let unpromised = Property::of(algorithm).iter().filter(|property| !property.is_promised(algorithm));
+        let (safety, all) = (Assumption::for_safety(algorithm), Assumption::of(algorithm));
+        let names = |assumptions: &[Assumption]| assumptions.iter().map(|it| it.name()).collect::<Vec<_>>().join(" ");
+        let unpromised = unpromised.map(|property| property.name()).collect::<Vec<_>>().join(" ");
+        [unpromised, names(safety), names(&all[safety.len()..])]
+    };
+    let (timely, fail_stop) = ("accuracy clean-crash timely-links no-restart", "accuracy no-restart");
+    let (detected, led) = ("completeness reliable-links", "majority stable-leader reliable-links");
+    let not_uniform = "uniform-total-order durability uniform-agreement";
+    let logged = ["", "stable-storage", "majority stable-leader"];
+    let rows = [
+        ["uniform-agreement", timely, detected],
+        ["uniform-agreement", fail_stop, detected],
+        ["", timely, detected],
+        ["", fail_stop, detected],
+        ["", "no-restart", led],
+        logged,
+        logged,
+        [not_uniform, timely, detected],
+        [not_uniform, fail_stop, detected],
+        ["durability", timely, detected],
+        ["durability", fail_stop, detected],
+        ["durability uniform-agreement", "no-restart", led],
+    ];
+    assert_eq!(stacks().map(row).collect::<Vec<_>>(), rows);
+}
