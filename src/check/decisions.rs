@@ -57,6 +57,13 @@ impl Decisions {
         self.current[p.index()] = decision;
     }
 
+    pub fn forget_all_but(&mut self, correct: ProcessSet) {
+        let kept =
+            |(index, &decision): (usize, &Option<i64>)| decision.filter(|_| correct.contains(ProcessId::at(index)));
+        let current = self.current.iter().enumerate().map(kept).collect();
+        *self = Self { current, proposers: self.proposers, ..Self::new(self.current.len()) };
+    }
+
     pub fn unmet(&self, property: Property, correct: ProcessSet) -> Option<Witness> {
         match property {
             Property::Validity => self.invalid.clone(),

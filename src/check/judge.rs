@@ -48,6 +48,13 @@ impl Judge {
         }
     }
 
+    /// Erases what crashed processes did, and all history, so that more judges are equal. From then on it
+    /// can judge only `agreement`, `termination`, `total-order` and the `validity` of total order.
+    pub fn forget_all_but_the_correct(&mut self) {
+        self.decisions.forget_all_but(self.correct);
+        self.logs.forget_all_but(self.correct);
+    }
+
     /// `quiet` says that nothing is due and nothing is in flight.
     pub fn status(&self, property: Property, quiet: bool) -> Status {
         let is_met = if self.algorithm.is_total_order() {

@@ -104,13 +104,18 @@ impl Logs {
         if kept < before.len() {
             self.shortened.get_or_insert(Witness::Shortened { process: p, before: before.len(), after: kept });
         }
-        self.current[p.index()] = Log::new(self.current.len());
-        for peer in 0..self.current.len() {
-            self.set_tallies(p.index(), peer, 0, 0);
-        }
+        self.erase(p.index());
         for ordered in log {
             self.append(p, ordered);
         }
+    }
+
+    pub fn forget_all_but(&mut self, correct: ProcessSet) {
+        for crashed in (0..self.current.len()).filter(|&index| !correct.contains(ProcessId::at(index))) {
+            self.erase(crashed);
+        }
+        let (broadcast, current) = (std::mem::take(&mut self.broadcast), std::mem::take(&mut self.current));
+        *self = Self { broadcast, current, ..Self::new(0) };
     }
 
     /// `steadfast` are the processes that have never crashed.
@@ -191,6 +196,13 @@ impl Logs {
                 });
             }
             Some(_) => {}
+        }
+    }
+
+    fn erase(&mut self, log: usize) {
+        self.current[log] = Log::new(self.current.len());
+        for peer in 0..self.current.len() {
+            self.set_tallies(log, peer, 0, 0);
         }
     }
 

@@ -52,6 +52,15 @@ impl ProcessSet {
         Self((1 << count) - 1)
     }
 
+    /// One bit for each member, with p1 lowest.
+    pub const fn bits(self) -> u16 {
+        self.0
+    }
+
+    pub const fn from_bits(bits: u16) -> Self {
+        Self(bits)
+    }
+
     pub const fn contains(self, p: ProcessId) -> bool {
         self.0 >> p.0 & 1 == 1
     }

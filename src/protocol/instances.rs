@@ -148,7 +148,7 @@ impl Instances {
         (ctx.instance, ctx.suspected) = outer;
     }
 
-    fn share_epoch(&self, ctx: &mut Context) {
+    pub(super) fn share_epoch(&self, ctx: &mut Context) {
         if let Some(Leadership { ec, .. }) = &self.leadership {
             (ctx.epoch, ctx.epoch_began_in_this_life, ctx.trusted) = (ec.last, ec.began_in_this_life, ec.trusted);
         }

@@ -9,7 +9,7 @@ use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::meter::{Meter, STEP};
-use super::rules::{Outcome, Rules, Trial};
+use super::rules::{Rules, Trial};
 use crate::check::Assumption;
 use crate::protocol::{ProcessId, ProcessSet};
 use crate::sim::{Action, Link, Step, World};
@@ -47,14 +47,14 @@ impl<'a> Hunt<'a> {
     }
 
     /// Makes whole runs until the meter shows this much work.
-    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Outcome {
+    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Option<Vec<Rc<Step>>> {
         while meter.work < until {
             self.runs += 1;
             if let Some(steps) = self.run(meter) {
-                return Outcome::Found(steps);
+                return Some(steps);
             }
         }
-        Outcome::Paused
+        None
     }
 
     fn run(&mut self, meter: &mut Meter) -> Option<Vec<Rc<Step>>> {

@@ -9,6 +9,7 @@ mod message;
 mod meter;
 mod plain;
 mod question;
+mod reduced;
 mod rules;
 mod shrink;
 mod story;

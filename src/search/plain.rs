@@ -91,7 +91,7 @@ impl<'a> Plain<'a> {
     /// All that the future of a trial depends on, without step numbers and message ids.
     fn key(&mut self, trial: &Trial) -> Box<[u32]> {
         let (world, everyone) = (trial.world(), self.rules.setup.everyone());
-        let bits = |set: ProcessSet| set.iter().map(|p| 1 << p.index()).sum::<u32>();
+        let bits = |set: ProcessSet| u32::from(set.bits());
         // The order of sends matters only to `clean-crash`, and so only if someone can be down.
         let someone_can_be_down = trial.left[Fault::Crashes] > 0
             || world.up() != everyone

@@ -1,0 +1,74 @@
+//! Foresight for 5.2 and 5.4. A process acts on the rounds up to its own, and on each only in its turn.
+
+use super::flooding::remove_rounds;
+use super::{Bearing, Foresight, View};
+use crate::protocol::hierarchical::{self, Hierarchical};
+use crate::protocol::hierarchical_uniform::{HierarchicalUniform, Message};
+use crate::protocol::{ProcessId, ProcessSet, Safeguard};
+
+impl Foresight for Hierarchical {
+    fn forget(&mut self, view: &View) {
+        if self.broadcast {
+            (self.round, self.proposal, self.proposer) = (view.me.rank(), None, 0);
+        }
+        self.delivered = self.delivered.iter().filter(|&p| self.round <= p.rank() && p < view.me).collect();
+    }
+
+    fn bearing_of_message(&self, from: ProcessId, _: &hierarchical::Message, view: &View) -> Bearing {
+        let checks = !view.setup.without.contains(Safeguard::ProposerCheck);
+        if self.broadcast || from > view.me || (checks && from.rank() <= self.proposer && from.rank() < self.round) {
+            Bearing::Never
+        } else if checks && from.rank() > self.round && !view.outlook.amnesia {
+            Bearing::MUCH_LATER
+        } else {
+            Bearing::Now
+        }
+    }
+
+    fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
+        if self.broadcast || target > view.me || target.rank() < self.round || self.delivered.contains(target) {
+            Bearing::Never
+        } else if target.rank() > self.round {
+            Bearing::MUCH_LATER
+        } else {
+            Bearing::Now
+        }
+    }
+}
+
+impl Foresight for HierarchicalUniform {
+    fn forget(&mut self, view: &View) {
+        let is_done = self.has_led();
+        if is_done {
+            (self.proposal, self.ackranks, self.sent, self.announced) = (None, ProcessSet::EMPTY, true, true);
+        }
+        remove_rounds(&mut self.proposed, |rank| is_done || rank < self.round || rank >= view.me.rank());
+    }
+
+    fn bearing_of_message(&self, from: ProcessId, message: &Message, _: &View) -> Bearing {
+        Bearing::never_if(match message {
+            Message::Proposal(_) => from.rank() < self.round,
+            Message::Ack => self.has_led() || self.ackranks.contains(from),
+            Message::Decided(data) => self.rb.delivered.contains(data),
+            Message::BareDecided(_) => self.decision.is_some(),
+        })
+    }
+
+    fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
+        let will_pass_its_round = self.round <= target.rank() && target < view.me;
+        if !will_pass_its_round && (self.has_led() || self.ackranks.contains(target)) {
+            Bearing::Never
+        } else if target.rank() != self.round && (!self.sent || self.has_led()) {
+            Bearing::MUCH_LATER
+        } else {
+            Bearing::Now
+        }
+    }
+}
+
+impl HierarchicalUniform {
+    /// Whether neither R3 nor R6 can fire any more.
+    fn has_led(&self) -> bool {
+        self.announced || (self.decision.is_some() && !self.sent)
+    }
+}

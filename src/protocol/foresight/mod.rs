@@ -1,0 +1,80 @@
+//! What a process can tell about its own future: which of its variables it will never read again, and
+//! which inputs cannot matter yet, or ever.
+//!
+//! None of this is in the book, and no run uses it. The search does, to merge states and to skip
+//! orders of delivery. Saying nothing is always safe, so a new algorithm needs nothing here. Saying too
+//! much makes the search miss runs, so `tests/search` checks these claims against the rules themselves.
+
+mod flooding;
+mod hierarchical;
+mod leader;
+mod stack;
+
+use super::{Consensus, ProcessId, ProcessSet, Setup};
+
+/// What the rest of a run may hold. No request comes any more, and nobody asks which round it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Outlook {
+    /// A suspicion may be withdrawn.
+    pub restores: bool,
+    /// Some process has restarted without its memory or its disk, or may do so.
+    pub amnesia: bool,
+    /// The order in which a process sends its messages matters, and not only what they say.
+    pub send_order: bool,
+}
+
+/// When an input can make a difference to a process, in its present life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bearing {
+    Now,
+    /// It would only be filed. Any number of such inputs can be moved from before the next other input to
+    /// just after it, in some order, with the same sends, decisions and final state. That is promised only
+    /// while the process raises fewer than `patience` more suspicions, these inputs included.
+    Later {
+        patience: u8,
+    },
+    /// Whatever happens first, it will change nothing that matters.
+    Never,
+}
+
+impl Bearing {
+    const MUCH_LATER: Self = Self::Later { patience: u8::MAX };
+
+    fn never_if(condition: bool) -> Self {
+        if condition { Self::Never } else { Self::Now }
+    }
+}
+
+/// What a consensus instance knows of its surroundings.
+#[derive(Clone, Copy)]
+struct View {
+    me: ProcessId,
+    setup: Setup,
+    suspected: ProcessSet,
+    outlook: Outlook,
+    /// Whether total order may still propose to this instance.
+    may_propose: bool,
+}
+
+impl View {
+    fn suspects_for_good(&self, p: ProcessId) -> bool {
+        !self.outlook.restores && self.suspected.contains(p)
+    }
+}
+
+trait Foresight: Consensus {
+    /// Resets what can no longer influence anything that this instance sends, stores or decides.
+    fn forget(&mut self, _: &View) {}
+
+    /// Strips from a message what can influence no recipient.
+    fn reduce(_: &mut Self::Message) {}
+
+    fn bearing_of_message(&self, _from: ProcessId, _: &Self::Message, _: &View) -> Bearing {
+        Bearing::Now
+    }
+
+    /// Of a change of mind about this process.
+    fn bearing_of_suspicion(&self, _target: ProcessId, _: &View) -> Bearing {
+        Bearing::Now
+    }
+}

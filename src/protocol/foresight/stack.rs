@@ -1,0 +1,135 @@
+//! Foresight for a whole process, put together from that of its layers.
+
+use super::flooding::remove_rounds;
+use super::{Bearing, Foresight, Outlook, View};
+use crate::protocol::total_order::Spreading;
+use crate::protocol::{
+    ConsensusMessage, Context, Instance, Message, Process, ProcessId, ProcessSet, Round, STANDALONE, Safeguard,
+};
+
+/// Forwards to the algorithms that have foresight. Any other gets the safe answers.
+macro_rules! forward_to {
+    ($($module:ident::$name:ident),*) => {
+        #[allow(unreachable_patterns)]
+        impl Instance {
+            fn forget(&mut self, view: &View) {
+                match self { $(Self::$name(c) => c.forget(view),)* _ => {} }
+            }
+
+            fn bearing_of_message(&self, from: ProcessId, message: &ConsensusMessage, view: &View) -> Bearing {
+                match (self, message) {
+                    $((Self::$name(c), ConsensusMessage::$name(m)) => c.bearing_of_message(from, m, view),)*
+                    _ => Bearing::Now,
+                }
+            }
+
+            fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
+                match self { $(Self::$name(c) => c.bearing_of_suspicion(target, view),)* _ => Bearing::Now }
+            }
+
+            fn reduce(message: &mut ConsensusMessage) {
+                match message { $(ConsensusMessage::$name(m) => crate::protocol::$module::$name::reduce(m),)* _ => {} }
+            }
+        }
+    };
+}
+forward_to!(
+    flooding::Flooding,
+    hierarchical::Hierarchical,
+    flooding_uniform::FloodingUniform,
+    hierarchical_uniform::HierarchicalUniform,
+    leader_driven::LeaderDriven
+);
+
+impl Message {
+    /// The message without what can influence no recipient.
+    pub fn reduced(&self) -> Self {
+        let mut reduced = self.clone();
+        if let Self::Consensus { message, .. } = &mut reduced {
+            Instance::reduce(message);
+        }
+        reduced
+    }
+}
+
+impl Process {
+    /// Resets what can no longer influence anything that it sends, stores, decides or delivers. It then
+    /// suspects every process that it no longer cares about.
+    pub fn forget(&mut self, outlook: Outlook) {
+        for &round in self.consensus.by_round.clone().keys() {
+            let view = self.view(round, outlook);
+            self.consensus.by_round.get_mut(&round).into_iter().for_each(|instance| instance.forget(&view));
+        }
+        let view = self.view(STANDALONE, outlook);
+        if let Some(leadership) = &mut self.consensus.leadership {
+            leadership.ec.forget(&view);
+        }
+        if let Some((_, order)) = &mut self.ordering {
+            // Only recovery reads the proposals, and it takes them from the disk.
+            remove_rounds(&mut order.proposals, |_| true);
+            remove_rounds(&mut order.decisions, |round| round < order.round);
+        }
+        for peer in self.setup.everyone().without(self.me).iter() {
+            if self.bearing_of_suspicion(peer, outlook) == Bearing::Never {
+                self.suspected.insert(peer);
+            }
+        }
+    }
+
+    pub fn bearing_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Bearing {
+        match message {
+            Message::Data(data) => {
+                Bearing::never_if(self.ordering.as_ref().is_none_or(|(spreading, _)| match spreading {
+                    Spreading::Reliable(rb) => rb.delivered.contains(data),
+                    Spreading::Logged(lurb) => {
+                        let is_counted = lurb.ack.get(&data.payload).is_some_and(|relayers| relayers.contains(from));
+                        lurb.pending.contains(&data.payload) && (is_counted || lurb.delivered.contains(&data.payload))
+                    }
+                }))
+            }
+            Message::EpochChange(message) => (self.consensus.leadership.as_ref())
+                .map_or(Bearing::Never, |leadership| {
+                    leadership.ec.bearing(from, message, &self.view(STANDALONE, outlook))
+                }),
+            Message::Consensus { instance, message } => {
+                let view = self.view(*instance, outlook);
+                match self.consensus.by_round.get(instance) {
+                    Some(instance) => instance.bearing_of_message(from, message, &view),
+                    None => self.new_instance().bearing_of_message(from, message, &view),
+                }
+            }
+        }
+    }
+
+    /// Of raising a suspicion against this peer, or of withdrawing it.
+    pub fn bearing_of_suspicion(&self, target: ProcessId, outlook: Outlook) -> Bearing {
+        if self.consensus.leadership.is_some() {
+            return Bearing::never_if(target > self.me);
+        }
+        // Beneath total order there is always a next instance, which may begin in any step.
+        let Some(instance) = self.consensus.by_round.get(&STANDALONE) else { return Bearing::Now };
+        match instance.bearing_of_suspicion(target, &self.view(STANDALONE, outlook)) {
+            // A suspicion cannot be moved past its own withdrawal.
+            Bearing::Later { .. } if outlook.restores => Bearing::Now,
+            bearing => bearing,
+        }
+    }
+
+    /// The instance that a message for an unknown round would create.
+    fn new_instance(&self) -> Instance {
+        let mut ctx = Context::new(self.me, self.setup, self.suspected);
+        self.consensus.share_epoch(&mut ctx);
+        Instance::init(&ctx)
+    }
+
+    fn view(&self, instance: Round, outlook: Outlook) -> View {
+        let is_connected = !self.setup.without.contains(Safeguard::InstanceInit);
+        View {
+            me: self.me,
+            setup: self.setup,
+            suspected: if is_connected { self.suspected } else { ProcessSet::EMPTY },
+            outlook,
+            may_propose: self.ordering.as_ref().is_some_and(|(_, order)| order.round <= instance),
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! The real protocol code behind tables: each machine state and each message gets a number, and each step
+//! is run once.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::scope::Scope;
+use crate::protocol::{Bearing, Effect, Input, Message, Outlook, ProcessId, ProcessSet, Round, best_effort_broadcast};
+use crate::search::meter::STEP;
+use crate::search::plain::intern;
+use crate::sim::{Disk, Node, Observation, Reaction};
+
+pub type MachineId = u32;
+pub type OutputId = u32;
+/// Nothing outside the machine can tell that the step happened.
+pub const SILENT: OutputId = 0;
+
+/// A message with its sender and recipients: the sender's index, then a number of 12 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Letter(pub u16);
+
+impl Letter {
+    const PER_SENDER: usize = 1 << 12;
+
+    pub fn from(self) -> ProcessId {
+        ProcessId::at(usize::from(self.0) / Self::PER_SENDER)
+    }
+
+    fn number(self) -> usize {
+        usize::from(self.0) % Self::PER_SENDER
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Receive(Letter),
+    Suspect(ProcessId),
+    Restore(ProcessId),
+    Crash,
+    Recover,
+    /// No real step: the machine learns that no withdrawal, or no recovery, can come any more.
+    LastRestore,
+    LastRecovery,
+}
+
+impl Event {
+    #[inline]
+    fn key(self, machine: MachineId) -> u64 {
+        let (kind, detail) = match self {
+            Self::Receive(letter) => (0, letter.0),
+            Self::Suspect(p) => (1, p.index() as u16),
+            Self::Restore(p) => (2, p.index() as u16),
+            Self::Crash => (3, 0),
+            Self::Recover => (4, 0),
+            Self::LastRestore => (5, 0),
+            Self::LastRecovery => (6, 0),
+        };
+        u64::from(machine) << 32 | kind << 16 | u64::from(detail)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Machine {
+    pub node: Node,
+    /// A pending `interrupt`.
+    pub cut: Option<u16>,
+    pub may_be_restored: bool,
+    pub may_recover: bool,
+}
+
+/// What the search often asks about a machine.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    pub suspected: ProcessSet,
+    /// The peers of which it matters now, or will matter later, whether they are suspected.
+    pub watched_now: ProcessSet,
+    pub watched_later: ProcessSet,
+    /// The least patience among the latter.
+    pub patience: u8,
+    pub round: Round,
+}
+
+/// What a step shows to the outside.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Output {
+    pub sends: Vec<(Letter, ProcessSet)>,
+    pub observations: Vec<Observation>,
+    /// It changed the disk or the round, and the search has to know.
+    has_other_effect: bool,
+    pub is_interrupted: bool,
+}
+
+pub struct Machines {
+    scope: Scope,
+    machines: IndexSet<Machine, FxBuildHasher>,
+    traits: Vec<Traits>,
+    /// By sender.
+    letters: Vec<IndexSet<(ProcessSet, Rc<Message>), FxBuildHasher>>,
+    outputs: IndexSet<Output, FxBuildHasher>,
+    steps: FxHashMap<u64, (MachineId, OutputId)>,
+    bearings: FxHashMap<u64, Bearing>,
+    machine_bytes: usize,
+    /// Work that has yet to be put on the meter.
+    pub work: u64,
+    /// A sender has run out of numbers for its letters, so nothing since can be trusted.
+    pub has_overflowed: bool,
+}
+
+impl Machines {
+    pub fn new(scope: &Scope) -> Self {
+        Self {
+            scope: scope.clone(),
+            machines: IndexSet::default(),
+            traits: Vec::new(),
+            letters: vec![IndexSet::default(); scope.setup.processes.into()],
+            outputs: IndexSet::from_iter([Output::default()]),
+            steps: FxHashMap::default(),
+            bearings: FxHashMap::default(),
+            machine_bytes: 0,
+            work: 0,
+            has_overflowed: false,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.machine_bytes + 17 * (self.steps.capacity() + self.bearings.capacity()) + 256 * self.outputs.len()
+    }
+
+    #[inline]
+    pub fn traits(&self, machine: MachineId) -> Traits {
+        self.traits[machine as usize]
+    }
+
+    #[inline]
+    pub fn output(&self, output: OutputId) -> &Output {
+        &self.outputs[output as usize]
+    }
+
+    pub fn recipients(&self, letter: Letter) -> ProcessSet {
+        self.letters[letter.from().index()][letter.number()].0
+    }
+
+    pub fn letter(&mut self, from: ProcessId, recipients: ProcessSet, message: &Message) -> Letter {
+        let message = if self.scope.counts_rounds { message.clone() } else { message.reduced() };
+        let number = self.letters[from.index()].insert_full((recipients, Rc::new(message))).0;
+        self.has_overflowed |= number >= Letter::PER_SENDER;
+        Letter((from.index() * Letter::PER_SENDER + number % Letter::PER_SENDER) as u16)
+    }
+
+    /// Whether a real message is one that this letter stands for.
+    pub fn says(&self, letter: Letter, message: &Message) -> bool {
+        let said = &**self.message(letter);
+        said == message || (!self.scope.counts_rounds && *said == message.reduced())
+    }
+
+    pub fn intern(&mut self, mut machine: Machine) -> MachineId {
+        let outlook = self.outlook(&machine);
+        if let Some(outlook) = outlook {
+            machine.node.process.forget(outlook);
+        }
+        if !machine.may_recover {
+            machine.node.disk = Disk::default();
+        }
+        let (id, is_new) = self.machines.insert_full(machine);
+        if is_new {
+            let machine = &self.machines[id];
+            self.traits.push(traits_of(&machine.node, outlook));
+            let mut size = Size(0);
+            machine.hash(&mut size);
+            self.machine_bytes += 2 * size_of::<Machine>() + 16 * size.0;
+            self.work += 2 * size.0 as u64;
+        }
+        id as MachineId
+    }
+
+    #[inline]
+    pub fn bearing(&mut self, machine: MachineId, letter: Letter) -> Bearing {
+        let key = Event::Receive(letter).key(machine);
+        self.bearings.get(&key).copied().unwrap_or_else(|| self.ask_bearing(machine, letter))
+    }
+
+    #[inline]
+    pub fn step(&mut self, machine: MachineId, event: Event) -> (MachineId, OutputId) {
+        self.steps.get(&event.key(machine)).copied().unwrap_or_else(|| self.run(machine, event))
+    }
+
+    /// The state after this event, if the event is silent.
+    pub fn follows(&mut self, machine: MachineId, event: Event) -> Option<MachineId> {
+        let is_idle = match event {
+            Event::Receive(letter) => self.bearing(machine, letter) == Bearing::Never,
+            Event::Suspect(peer) => self.traits(machine).suspected.contains(peer),
+            _ => false,
+        };
+        let (next, output) = if is_idle { (machine, SILENT) } else { self.step(machine, event) };
+        (output == SILENT).then_some(next)
+    }
+
+    fn message(&self, letter: Letter) -> &Rc<Message> {
+        &self.letters[letter.from().index()][letter.number()].1
+    }
+
+    /// `None` where foresight does not apply. An interrupted process crashes on any input, however idle.
+    fn outlook(&self, machine: &Machine) -> Option<Outlook> {
+        let applies = machine.node.up && machine.cut.is_none() && !self.scope.counts_rounds;
+        applies.then(|| self.scope.outlook(machine.may_be_restored))
+    }
+
+    #[cold]
+    fn ask_bearing(&mut self, id: MachineId, letter: Letter) -> Bearing {
+        let machine = &self.machines[id as usize];
+        let bearing = self.outlook(machine).map_or(Bearing::Now, |outlook| {
+            machine.node.process.bearing_of_message(letter.from(), self.message(letter), outlook)
+        });
+        self.work += STEP / 8;
+        self.bearings.insert(Event::Receive(letter).key(id), bearing);
+        bearing
+    }
+
+    #[cold]
+    fn run(&mut self, id: MachineId, event: Event) -> (MachineId, OutputId) {
+        let mut machine = self.machines[id as usize].clone();
+        let (node, cut) = (&mut machine.node, machine.cut.map(usize::from));
+        let reaction = match event {
+            Event::Receive(letter) => {
+                Some(node.handle(&Input::Receive(letter.from(), self.message(letter).clone()), cut))
+            }
+            Event::Suspect(target) => Some(node.handle(&Input::Suspect(target), cut)),
+            Event::Restore(target) => Some(node.handle(&Input::Restore(target), cut)),
+            Event::Recover => Some(node.recover(cut)),
+            Event::Crash => {
+                node.crash();
+                machine.cut = None;
+                None
+            }
+            Event::LastRestore => {
+                machine.may_be_restored = false;
+                None
+            }
+            Event::LastRecovery => {
+                machine.may_recover = false;
+                None
+            }
+        };
+        let output = reaction.map_or(SILENT, |reaction| self.output_of(reaction, &machine, self.traits(id).round));
+        let step = (self.intern(machine), output);
+        self.work += STEP;
+        self.steps.insert(event.key(id), step);
+        step
+    }
+
+    fn output_of(&mut self, reaction: Reaction, machine: &Machine, round_before: Round) -> OutputId {
+        let me = machine.node.process.me;
+        let mut output = Output {
+            sends: Vec::new(),
+            observations: reaction.observations,
+            has_other_effect: self.scope.counts_rounds && machine.node.process.round() != round_before,
+            is_interrupted: machine.cut.is_some(),
+        };
+        for effect in &reaction.effects {
+            let (recipients, message) = match effect {
+                Effect::Send(to, message) => (ProcessSet::EMPTY.with(*to), message),
+                Effect::Broadcast(message) => (best_effort_broadcast::fan_out(me, self.scope.setup), message),
+                Effect::Store(_) | Effect::Fired(..) | Effect::Announce(_) => {
+                    output.has_other_effect |= machine.may_recover && matches!(effect, Effect::Store(_));
+                    continue;
+                }
+            };
+            output.sends.push((self.letter(me, recipients, message), recipients));
+        }
+        intern(&mut self.outputs, &output)
+    }
+}
+
+fn traits_of(node: &Node, outlook: Option<Outlook>) -> Traits {
+    let process = &node.process;
+    let mut traits = Traits {
+        suspected: process.suspected,
+        watched_now: ProcessSet::EMPTY,
+        watched_later: ProcessSet::EMPTY,
+        patience: u8::MAX,
+        round: process.round(),
+    };
+    for peer in process.setup.everyone().without(process.me).iter() {
+        match outlook.map_or(Bearing::Now, |outlook| process.bearing_of_suspicion(peer, outlook)) {
+            Bearing::Now => traits.watched_now.insert(peer),
+            Bearing::Later { patience } => {
+                traits.watched_later.insert(peer);
+                traits.patience = traits.patience.min(patience);
+            }
+            Bearing::Never => {}
+        }
+    }
+    traits
+}
+
+/// Counts the fields that a value hashes, which is a fair measure of the memory that it keeps alive.
+pub struct Size(pub usize);
+
+impl Hasher for Size {
+    fn write(&mut self, _: &[u8]) {
+        self.0 += 1;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
+    }
+}

@@ -1,0 +1,298 @@
+//! How one reduced state leads to the next.
+//!
+//! A process crashes only when that first shows: when it is rightly suspected, when it is to recover, or
+//! when the goals are judged. Its messages are dropped only when a link has to be empty.
+
+use strum::VariantArray;
+
+use super::judges::Judges;
+use super::machines::{Event, Machine, Machines, OutputId};
+use super::moves::{Menu, Move, Moves, Situation, places};
+use super::scope::Scope;
+use super::state::{Class, Left, Send, State};
+use crate::protocol::{Bearing, Map, ProcessId, ProcessSet};
+use crate::scenario::Fault;
+use crate::search::rules::Rules;
+use crate::sim::{Envelope, Link};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Transition {
+    Move(ProcessId, Move),
+    Crash(ProcessId),
+    Recover(ProcessId),
+}
+
+pub struct Model {
+    pub scope: Scope,
+    pub machines: Machines,
+    pub judges: Judges,
+    pub moves: Moves,
+    /// The inbox last asked about, as its messages and as their places among the state's sends.
+    inbox: Vec<Send>,
+    pub inbox_places: Vec<usize>,
+}
+
+impl Model {
+    pub fn new(scope: Scope, rules: &Rules) -> Self {
+        Self {
+            machines: Machines::new(&scope),
+            judges: Judges::new(&scope, &rules.goals),
+            moves: Moves::new(scope.timely, scope.quiet),
+            inbox: Vec::new(),
+            inbox_places: Vec::new(),
+            scope,
+        }
+    }
+
+    /// The real start as a state. A dropped message that is to be sent again counts as in flight.
+    /// `None` if it has broken `clean-crash` for good.
+    pub fn start(&mut self, rules: &Rules) -> Option<State> {
+        let (world, everyone, allowed) = (rules.start.world(), rules.setup.everyone(), self.scope.allowed);
+        let marks = |p: ProcessId| rules.start.marks[p.index()];
+        let may_recover = allowed[Fault::Recoveries] > 0;
+        let machine = |p: ProcessId| Machine {
+            node: world.host(p).node.clone(),
+            cut: world.settings().interrupts[p.index()],
+            may_be_restored: allowed[Fault::Restores] > 0,
+            may_recover,
+        };
+        let mut state = State {
+            left: Left(u32::from_le_bytes(std::array::from_fn(|kind| allowed[Fault::VARIANTS[kind]] as u8))),
+            judge: self.judges.intern(rules.start.moment.judge.clone()),
+            down: everyone.minus(world.up()),
+            lossy: everyone.iter().filter(|&p| marks(p).first_dropped.is_some()).collect(),
+            unclean: everyone
+                .iter()
+                .filter(|&p| marks(p).first_dropped.is_some_and(|send| send < marks(p).last_arrived))
+                .collect(),
+            machines: everyone.iter().map(|p| self.machines.intern(machine(p))).collect(),
+            sends: Vec::new(),
+        };
+
+        // For each send: a copy, who still awaits one, and who was sent one that is remembered.
+        let mut sends: Map<(ProcessId, u32), (&Envelope, ProcessSet, ProcessSet)> = Map::new();
+        let links = everyone.iter().flat_map(|from| everyone.iter().map(move |to| Link { from, to }));
+        let remembered = links.filter(|_| may_recover).flat_map(|link| world.stubborn.remembered(link));
+        let flying = world.network.all().into_iter().chain(world.stubborn.dropped());
+        for (copy, is_flying) in flying.map(|copy| (copy, true)).chain(remembered.map(|copy| (copy, false))) {
+            let key = (copy.link.from, copy.send);
+            let mut send = sends.get(&key).copied().unwrap_or((copy, ProcessSet::EMPTY, ProcessSet::EMPTY));
+            if is_flying { &mut send.1 } else { &mut send.2 }.insert(copy.link.to);
+            sends.insert_mut(key, send);
+        }
+        for (&(from, number), &(copy, awaiting, remembered)) in &sends {
+            let class = if marks(from).first_dropped.is_some_and(|dropped| dropped < number) {
+                Class::Doomed
+            } else if number < marks(from).last_arrived {
+                Class::Firm
+            } else {
+                Class::Loose
+            };
+            let flags = if remembered.is_empty() { 0 } else { Send::REMEMBERED };
+            let letter = self.machines.letter(from, awaiting.union(remembered), &copy.message);
+            let to = self.interested(&state, letter, awaiting);
+            state.sends.push(Send::new(letter, class, flags, to));
+        }
+        if self.scope.quiet && may_recover {
+            state.down.iter().for_each(|p| orphan(&mut state, p));
+        }
+        self.normalise(&mut state).then_some(state)
+    }
+
+    /// The moves of a process that is up. It leaves `inbox_places` set for [`Self::take_inputs`].
+    pub fn menu(&mut self, state: &State, p: ProcessId) -> Option<Menu> {
+        let (scope, left) = (&self.scope, state.left);
+        let machine = state.machines[p.index()];
+        let traits = self.machines.traits(machine);
+        let peers = scope.setup.everyone().without(p);
+        let unsuspected = peers.minus(traits.suspected);
+        let may_recover = left.get(Fault::Recoveries) > 0;
+        // While a recovery is left, crashes are transitions of their own.
+        let crashes = if may_recover { 0 } else { left.get(Fault::Crashes) };
+        // A rest may drop the messages of any peer, but a move only those of one that it suspects.
+        let relevant = if scope.quiet { peers } else { unsuspected };
+        let droppable = if crashes > 0 { unsuspected } else { unsuspected.intersection(state.down) };
+
+        self.inbox.clear();
+        self.inbox_places.clear();
+        let mut senders = ProcessSet::EMPTY;
+        for place in state.inbox(p) {
+            let send = state.sends[place].as_received();
+            senders.insert(send.from());
+            self.inbox.push(if droppable.contains(send.from()) { send } else { send.with_class(Class::Firm) });
+            self.inbox_places.push(place);
+        }
+        // Against a crashed peer with nothing in flight, a true suspicion does the same for free.
+        let excused = state.down.minus(scope.backdated.intersection(senders));
+        let accusable =
+            if left.get(Fault::FalseSuspicions) > 0 { unsuspected.minus(excused) } else { ProcessSet::EMPTY };
+        let may_crash = left.get(Fault::Crashes) > 0 || !scope.interrupted.is_empty();
+        let situation = Situation {
+            machine,
+            down: state.down.intersection(relevant),
+            crashes: crashes.min(relevant.minus(state.down).len()),
+            accusable,
+            false_suspicions: left.get(Fault::FalseSuspicions).min(accusable.len()),
+            may_restore: left.get(Fault::Restores) > 0,
+            true_is_urgent: may_recover,
+            false_is_urgent: scope.timely && may_crash && scope.backdated.is_empty(),
+            must_be_clean: scope.clean && !may_recover,
+        };
+        self.moves.menu(situation, &self.inbox, &mut self.machines)
+    }
+
+    /// Calls `visit` with each state that can follow. `None` if there are too many to list.
+    pub fn successors(
+        &mut self,
+        state: &State,
+        next: &mut State,
+        mut visit: impl FnMut(&mut Self, Transition, &State),
+    ) -> Option<()> {
+        let mut take = |model: &mut Self, transition| {
+            next.copy_from(state);
+            model.apply(next, transition);
+            if model.normalise(next) {
+                visit(model, transition, next);
+            }
+        };
+        let may_recover = state.left.get(Fault::Recoveries) > 0;
+        for p in self.scope.setup.everyone().iter() {
+            if state.down.contains(p) {
+                if may_recover {
+                    take(self, Transition::Recover(p));
+                }
+                continue;
+            }
+            if may_recover && state.left.get(Fault::Crashes) > 0 {
+                take(self, Transition::Crash(p));
+            }
+            for index in self.menu(state, p)?.moves {
+                take(self, Transition::Move(p, self.moves.moves[index]));
+            }
+        }
+        Some(())
+    }
+
+    /// Takes a move's messages off the network, and pays for its false suspicions.
+    pub fn take_inputs(&self, state: &mut State, p: ProcessId, way: &Move, inbox_places: &[usize]) {
+        if self.scope.clean {
+            places(way.inputs.taken).for_each(|place| state.note_arrival(inbox_places[place]));
+            places(way.dropped).for_each(|place| state.note_drop(inbox_places[place]));
+        }
+        places(way.gone).for_each(|place| state.remove(inbox_places[place], p));
+        state.left.spend(Fault::FalseSuspicions, way.inputs.accused.len());
+        state.machines[p.index()] = way.end;
+    }
+
+    fn apply(&mut self, state: &mut State, transition: Transition) {
+        match transition {
+            Transition::Move(p, way) => {
+                self.take_inputs(state, p, &way, &self.inbox_places);
+                for victim in way.inputs.noticed.minus(state.down).iter() {
+                    self.apply(state, Transition::Crash(victim));
+                }
+                self.emit(state, p, way.output);
+                if !way.inputs.restored.is_empty() {
+                    self.spend_and_tell(state, Fault::Restores, Event::LastRestore);
+                }
+            }
+            Transition::Crash(p) => {
+                state.left.spend(Fault::Crashes, 1);
+                self.crash(state, p);
+            }
+            Transition::Recover(p) => {
+                let output;
+                (state.machines[p.index()], output) = self.machines.step(state.machines[p.index()], Event::Recover);
+                state.down.remove(p);
+                for place in 0..state.sends.len() {
+                    let send = state.sends[place];
+                    if send.has(Send::REMEMBERED) {
+                        let addressed = self.machines.recipients(send.letter()).intersection(ProcessSet::EMPTY.with(p));
+                        state.sends[place].0 |= u32::from(self.interested(state, send.letter(), addressed).bits());
+                    }
+                }
+                self.emit(state, p, output);
+                self.spend_and_tell(state, Fault::Recoveries, Event::LastRecovery);
+                if state.left.get(Fault::Recoveries) == 0 {
+                    state.sends.iter_mut().for_each(|send| send.0 &= !Send::REMEMBERED);
+                }
+            }
+        }
+    }
+
+    /// Spends one fault. If it was the last of its kind, every machine can forget more.
+    fn spend_and_tell(&mut self, state: &mut State, fault: Fault, news: Event) {
+        state.left.spend(fault, 1);
+        if state.left.get(fault) > 0 {
+            return;
+        }
+        for p in self.scope.setup.everyone().iter() {
+            let machine = self.machines.step(state.machines[p.index()], news).0;
+            state.machines[p.index()] = machine;
+            for place in 0..state.sends.len() {
+                let send = state.sends[place];
+                if send.is_for(p) && self.machines.bearing(machine, send.letter()) == Bearing::Never {
+                    state.remove(place, p);
+                }
+            }
+        }
+    }
+
+    fn crash(&mut self, state: &mut State, p: ProcessId) {
+        state.down.insert(p);
+        state.machines[p.index()] = self.machines.step(state.machines[p.index()], Event::Crash).0;
+        state.judge = self.judges.crash(state.judge, p);
+        for place in 0..state.sends.len() {
+            state.remove(place, p);
+            if state.sends[place].from() == p {
+                state.sends[place].0 &= !Send::REMEMBERED;
+            }
+        }
+        if self.scope.quiet && state.left.get(Fault::Recoveries) > 0 {
+            orphan(state, p);
+        }
+    }
+
+    fn emit(&mut self, state: &mut State, p: ProcessId, id: OutputId) {
+        let may_recover = state.left.get(Fault::Recoveries) > 0;
+        // If an earlier send were to be dropped, nothing of this step could arrive. As nobody asks what
+        // a crashed process did, it might then as well have crashed before this step.
+        if self.scope.clean && self.scope.only_the_correct && !may_recover {
+            state.make_firm(p);
+        }
+        let class = if state.lossy.contains(p) { Class::Doomed } else { Class::Loose };
+        let flags = if may_recover && self.scope.setup.algorithm.is_logged() { Send::REMEMBERED } else { 0 };
+        for index in 0..self.machines.output(id).sends.len() {
+            let (letter, recipients) = self.machines.output(id).sends[index];
+            let to = self.interested(state, letter, recipients);
+            state.sends.push(Send::new(letter, class, flags, to));
+        }
+        let output = self.machines.output(id);
+        if !output.observations.is_empty() {
+            state.judge = self.judges.observe(state.judge, p, Some(id), &output.observations);
+        }
+        if output.is_interrupted {
+            self.crash(state, p);
+        }
+    }
+
+    /// The recipients that are up and could ever react.
+    fn interested(&mut self, state: &State, letter: super::machines::Letter, recipients: ProcessSet) -> ProcessSet {
+        let up = recipients.minus(state.down).iter();
+        up.filter(|to| self.machines.bearing(state.machines[to.index()], letter) != Bearing::Never).collect()
+    }
+
+    fn normalise(&self, state: &mut State) -> bool {
+        state.normalise(if !self.scope.clean {
+            ProcessSet::EMPTY
+        } else if state.left.get(Fault::Crashes) > 0 {
+            self.scope.setup.everyone()
+        } else {
+            state.down.union(self.scope.interrupted)
+        })
+    }
+}
+
+fn orphan(state: &mut State, sender: ProcessId) {
+    state.sends.iter_mut().filter(|send| send.from() == sender).for_each(|send| send.0 |= Send::ORPHANED);
+}

@@ -1,0 +1,119 @@
+//! A question, translated into what the reduced search has to keep track of.
+//!
+//! The translation may admit more than the rules do, and never less. So `holds` carries over, while a
+//! counterexample has to be confirmed on the real simulator.
+
+use crate::check::{Assumption, Property, Status};
+use crate::protocol::{Outlook, ProcessSet, Setup};
+use crate::scenario::{Expectation, Fault, Faults};
+use crate::search::rules::Rules;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    pub setup: Setup,
+    pub allowed: Faults,
+    /// The assumptions that bind.
+    pub clean: bool,
+    pub timely: bool,
+    pub complete: bool,
+    /// Whether the goals need a quiet run, and whether all must then trust one live process.
+    pub quiet: bool,
+    pub stable_leader: bool,
+    /// Whether a goal is about rounds, of which the protocols' foresight takes no account.
+    pub counts_rounds: bool,
+    /// Whether the goals ignore all that a crashed process decided or delivered.
+    pub only_the_correct: bool,
+    pub interrupted: ProcessSet,
+    /// Those that a postponed false suspicion may name although they are down by then. Without any, every
+    /// false suspicion is raised on time, which takes more states and admits no impossible run.
+    pub backdated: ProcessSet,
+    pub amnesia: bool,
+    /// Whether the goals contradict the start or the faults allowed, whatever the schedule.
+    pub is_hopeless: bool,
+}
+
+impl Scope {
+    pub fn of(rules: &Rules) -> Self {
+        let (setup, start) = (rules.setup, &rules.start);
+        let has_goal = |assumption, kept| rules.goals.contains(&Expectation::Assumption { assumption, kept });
+        let binds = |assumption| rules.keeps(assumption) || has_goal(assumption, true);
+        let is_logged = setup.algorithm.is_logged();
+
+        let mut allowed = rules.allowed;
+        if has_goal(Assumption::Accuracy, true) {
+            allowed[Fault::FalseSuspicions] = 0;
+        }
+        if has_goal(Assumption::NoRestart, true) && !is_logged {
+            allowed[Fault::Recoveries] = 0;
+        }
+        let survivors = rules.goals.iter().map(|goal| survivors_needed(goal, setup)).max().unwrap_or(0);
+        let lives = start.world().up().len() as u32 + allowed[Fault::Recoveries];
+        allowed[Fault::Crashes] = allowed[Fault::Crashes].min(lives.saturating_sub(survivors));
+        let down = setup.everyone().minus(start.world().up());
+        let may_crash = allowed[Fault::Crashes] > 0 || !rules.interrupted().is_empty();
+        if !may_crash && down.is_empty() {
+            allowed[Fault::Recoveries] = 0;
+        }
+
+        // These stay broken once they are, and only one kind of step breaks each.
+        let lasting = [
+            (Assumption::Accuracy, allowed[Fault::FalseSuspicions] > 0),
+            (Assumption::TimelyLinks, !binds(Assumption::TimelyLinks)),
+            (Assumption::NoRestart, allowed[Fault::Recoveries] > 0 && !is_logged),
+            (Assumption::StableStorage, false),
+        ];
+        let is_hopeless = lasting.into_iter().any(|(assumption, can_break)| {
+            let is_broken = start.moment.breach(assumption).is_some();
+            has_goal(assumption, is_broken) && (is_broken || !can_break)
+        });
+
+        let (timely, quiet) = (binds(Assumption::TimelyLinks), rules.needs_quiet());
+        // With no link to empty, nothing new need ever be dropped.
+        let drops = timely || quiet || start.marks.iter().any(|marks| marks.first_dropped.is_some());
+        let may_backdate = timely && may_crash && allowed[Fault::FalseSuspicions] > 0;
+        let may_be_up = if allowed[Fault::Recoveries] > 0 { setup.everyone() } else { start.world().up() };
+        Self {
+            setup,
+            allowed,
+            clean: binds(Assumption::CleanCrash) && drops && (may_crash || !down.is_empty()),
+            timely,
+            complete: binds(Assumption::Completeness),
+            quiet,
+            stable_leader: has_goal(Assumption::StableLeader, true) && setup.algorithm.has_leader(),
+            counts_rounds: rules.goals.iter().any(|goal| matches!(goal, Expectation::Reaches(_))),
+            only_the_correct: rules.goals.iter().all(|goal| is_about_the_correct(goal, setup)),
+            interrupted: rules.interrupted(),
+            backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
+            amnesia: (allowed[Fault::Recoveries] > 0 && !is_logged)
+                || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&a| start.moment.breach(a).is_some()),
+            is_hopeless,
+        }
+    }
+
+    /// The same without backdating, if that is another scope.
+    pub fn punctual(&self) -> Option<Self> {
+        (!self.backdated.is_empty()).then(|| Self { backdated: ProcessSet::EMPTY, ..self.clone() })
+    }
+
+    pub fn outlook(&self, restores: bool) -> Outlook {
+        Outlook { restores, amnesia: self.amnesia, send_order: self.clean }
+    }
+}
+
+/// How many processes must be up for this goal to be met.
+fn survivors_needed(goal: &Expectation, setup: Setup) -> u32 {
+    match *goal {
+        Expectation::Property(Property::Agreement | Property::TotalOrder, Status::Violated) => 2,
+        Expectation::Assumption { assumption: Assumption::Majority, kept: true } => setup.majority() as u32,
+        _ => 0,
+    }
+}
+
+fn is_about_the_correct(goal: &Expectation, setup: Setup) -> bool {
+    match *goal {
+        Expectation::Property(Property::Agreement | Property::Termination | Property::TotalOrder, _) => true,
+        Expectation::Property(Property::Validity, _) => setup.algorithm.is_total_order(),
+        Expectation::Assumption { .. } | Expectation::Reaches(_) => true,
+        Expectation::Property(..) | Expectation::Decision(..) | Expectation::Log(..) => false,
+    }
+}

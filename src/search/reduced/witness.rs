@@ -1,0 +1,162 @@
+//! Turns a path of reduced states back into steps of the real simulator.
+//!
+//! The path does not mention the messages that could not matter. Where a link has to be empty, each of those
+//! is delivered if a later one from its sender arrives anyway, and dropped otherwise. Both keep `clean-crash`.
+
+use std::rc::Rc;
+
+use super::ending::Ending;
+use super::model::{Model, Transition};
+use super::moves::{Choice, Move, places};
+use super::state::State;
+use crate::check::Moment;
+use crate::protocol::{ProcessId, Set};
+use crate::search::rules::{Rules, Trial, restore, suspect};
+use crate::sim::{Action, Envelope, Link, MessageId, Step, Which};
+
+/// `None` if the path is not a real run, which a scope wider than the rules can cause.
+pub fn steps(
+    model: &Model,
+    rules: &Rules,
+    path: &[(State, Transition)],
+    last: &State,
+    ending: &Ending,
+) -> Option<Vec<Rc<Step>>> {
+    let mut draft = Draft {
+        model,
+        moment: rules.start.moment.clone(),
+        actions: Vec::new(),
+        lost: Set::new(),
+        last_arrived: rules.start.marks.iter().map(|marks| marks.last_arrived).collect(),
+    };
+    for envelope in rules.start.world().stubborn.dropped() {
+        draft.act(Action::Resend(envelope.link, Which::Id(envelope.id)))?;
+    }
+    for (state, transition) in path {
+        match *transition {
+            Transition::Move(p, way) => draft.make_move(state, p, &way)?,
+            Transition::Crash(p) => draft.act(Action::Crash(p))?,
+            Transition::Recover(p) => draft.act(Action::Recover(p))?,
+        }
+    }
+    // False suspicions go first where they can, while their targets are still up.
+    let mut rests = ending.rests.clone();
+    rests.sort_by_key(|(_, way)| way.inputs.noticed.len());
+    for (p, way) in &rests {
+        draft.make_move(last, *p, way)?;
+    }
+    for victim in ending.victims.intersection(draft.moment.world.up()).iter() {
+        draft.act(Action::Crash(victim))?;
+    }
+    Fair { rules, trial: rules.start.clone(), steps: Vec::new(), draft: &draft }.play()
+}
+
+/// The path's own steps, played without any drop, which settles the message that each one means.
+struct Draft<'a> {
+    model: &'a Model,
+    moment: Moment,
+    actions: Vec<Action>,
+    /// The messages that the path drops.
+    lost: Set<MessageId>,
+    /// By sender, over the whole run.
+    last_arrived: Vec<u32>,
+}
+
+impl Draft<'_> {
+    fn act(&mut self, action: Action) -> Option<()> {
+        let step = self.moment.apply(&action).ok()?;
+        if let (Action::Deliver(link, _), Some(envelope)) = (&action, step.message) {
+            let last = &mut self.last_arrived[link.from.index()];
+            *last = envelope.send.max(*last);
+        }
+        self.actions.push(action);
+        Some(())
+    }
+
+    fn make_move(&mut self, state: &State, p: ProcessId, way: &Move) -> Option<()> {
+        // Equal letters stand in the order in which they were sent.
+        let mut inbox: Vec<(Link, MessageId)> = Vec::new();
+        for letter in state.inbox(p).map(|place| state.sends[place].letter()) {
+            let link = Link { from: letter.from(), to: p };
+            let is_free = |copy: &&Envelope| !self.lost.contains(&copy.id) && !inbox.contains(&(link, copy.id));
+            let copies = self.moment.world.network.on(link).filter(is_free);
+            let copy =
+                copies.filter(|copy| self.model.machines.says(letter, &copy.message)).min_by_key(|copy| copy.send)?;
+            inbox.push((link, copy.id));
+        }
+        places(way.dropped).for_each(|place| self.lost.insert_mut(inbox[place].1));
+        for &choice in self.model.moves.choices(way) {
+            if let Choice::Notice(peer) = choice
+                && self.moment.world.is_up(peer)
+            {
+                self.act(Action::Crash(peer))?;
+            }
+            self.act(match choice {
+                Choice::Deliver(place) => {
+                    let (link, id) = inbox[usize::from(place)];
+                    Action::Deliver(link, Which::Id(id))
+                }
+                Choice::Notice(peer) | Choice::Accuse(peer) => suspect(p, peer),
+                Choice::Restore(peer) => restore(p, peer),
+            })?;
+        }
+        Some(())
+    }
+}
+
+/// The same steps under the rules, with the drops and idle deliveries that those ask for.
+struct Fair<'a> {
+    rules: &'a Rules,
+    trial: Trial,
+    steps: Vec<Rc<Step>>,
+    draft: &'a Draft<'a>,
+}
+
+impl Fair<'_> {
+    fn play(mut self) -> Option<Vec<Rc<Step>>> {
+        let scope = &self.draft.model.scope;
+        for action in &self.draft.actions {
+            match *action {
+                Action::Suspect { observer, target, .. } if scope.timely && !self.trial.world().is_up(target) => {
+                    self.clear(|copy| copy.link == Link { from: target, to: observer })?
+                }
+                Action::Recover(p) => {
+                    let lost = &self.draft.lost;
+                    self.clear(|copy| copy.link.from == p && lost.contains(&copy.id))?
+                }
+                _ => {}
+            }
+            self.take(action)?;
+        }
+        if scope.quiet {
+            self.clear(|_| true)?;
+            let up = self.trial.world().up();
+            for observer in up.iter().filter(|_| scope.complete) {
+                for target in scope.setup.everyone().minus(up).minus(self.trial.world().host(observer).suspected).iter()
+                {
+                    self.take(&suspect(observer, target))?;
+                }
+            }
+        }
+        Some(self.steps)
+    }
+
+    fn take(&mut self, action: &Action) -> Option<()> {
+        self.steps.push(Rc::new(self.rules.take(&mut self.trial, action)?));
+        Some(())
+    }
+
+    fn clear(&mut self, is_meant: impl Fn(&Envelope) -> bool) -> Option<()> {
+        let world = self.trial.world();
+        let fate = |copy: &Envelope| {
+            let is_overtaken = copy.send < self.draft.last_arrived[copy.link.from.index()];
+            if world.is_up(copy.link.from) || (is_overtaken && !self.draft.lost.contains(&copy.id)) {
+                Action::Deliver(copy.link, Which::Id(copy.id))
+            } else {
+                Action::Drop(copy.link, Which::Id(copy.id))
+            }
+        };
+        let actions: Vec<Action> = world.network.all().into_iter().filter(|copy| is_meant(copy)).map(fate).collect();
+        actions.iter().try_for_each(|action| self.take(action))
+    }
+}
