@@ -3,7 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use strum::VariantArray;
+
 use super::{Failure, Passed, input};
+use crate::check::Property;
+use crate::protocol::Algorithm;
 use crate::scenario::{Fault, Faults};
 use crate::search::{Budget, Method, Question, answer};
 
@@ -45,7 +49,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
     let playback = input::load(&arguments.file)?;
-    let question = Question::parse(&arguments.question(), playback.last().scene().setup)?;
+    let setup = playback.last().scene().setup;
+    if let Some(typed) = &arguments.property {
+        check_property(typed, setup.algorithm)?;
+    }
+    let question = Question::parse(&arguments.question(), setup)?;
     let usual = Budget::default();
     let budget = Budget {
         memory_bytes: usual.memory_bytes.saturating_mul(arguments.effort.into()),
@@ -62,11 +70,24 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
     Ok(true)
 }
 
+fn check_property(typed: &str, algorithm: Algorithm) -> Result<(), String> {
+    let names: Vec<&str> = Property::of(algorithm).iter().map(|property| property.name()).collect();
+    let typed = typed.to_lowercase();
+    match names.iter().min_by_key(|name| strsim::osa_distance(name, &typed)) {
+        Some(nearest) if *nearest != typed => Err(format!(
+            "`{typed}` is not a property of `{}`; did you mean `{nearest}`? The choices are {}.",
+            algorithm.name(),
+            names.join(", ")
+        )),
+        Some(_) | None => Ok(()),
+    }
+}
+
 impl Arguments {
     /// As scenario lines, so that names are read, and misspellings answered, as they are in a file.
     fn question(&self) -> String {
         let allowed = Faults::new(self.crashes, self.false_suspicions, self.restores, self.recoveries);
-        let faults = <Fault as strum::VariantArray>::VARIANTS.iter();
+        let faults = Fault::VARIANTS.iter();
         (self.property.iter().map(|property| format!("goal {property} violated\n")))
             .chain(self.goal.iter().map(|goal| format!("goal {goal}\n")))
             .chain(faults.map(|&fault| format!("allow {} {}\n", fault.name(), allowed[fault])))

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::check::{Assumption, Property, Status};
-use crate::protocol::{Model, Safeguard, Setup};
+use crate::protocol::{ConsensusKind, Safeguard, Setup};
 use crate::scenario::{Command, Expectation, Fault, Faults, Line, Term};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,10 +28,11 @@ impl Question {
         let uniform = either(Property::UniformAgreement, Property::UniformTotalOrder);
         let crash = Faults::new(1, 0, 0, 0);
         let (property, allowed) = match setup.without.iter().next() {
-            Some(Safeguard::Sorting) => (safety, Faults::default()),
+            Some(Safeguard::Sorting) => (safety, crash),
             Some(Safeguard::InstanceInit) => (Property::Validity, crash),
-            Some(Safeguard::EarlyDecisions) if algorithm.consensus().model() == Model::TimelyFailStop => {
-                (Property::Agreement, Faults::new(0, 1, 0, 0))
+            // Flooding waits for everyone, so a process falls an instance behind only if all others suspect it.
+            Some(Safeguard::EarlyDecisions) if algorithm.consensus() == ConsensusKind::Flooding => {
+                (Property::Agreement, Faults::new(0, u32::from(setup.processes) - 1, 0, 0))
             }
             Some(Safeguard::EarlyDecisions) => (Property::Agreement, Faults::default()),
             Some(Safeguard::ProposerCheck) => (safety, crash),

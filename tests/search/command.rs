@@ -1,0 +1,55 @@
+//! `roundtable search`, as a script sees it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::{load, proposals};
+
+/// The exit code, and what was printed on standard output and then on standard error.
+fn search(scenario: &str, arguments: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_roundtable"));
+    command.args(["search", "-"]).args(arguments.split(' '));
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // It may have refused its arguments and left already.
+    _ = child.stdin.take().unwrap().write_all(scenario.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+fn either_verdict_exits_with_0() {
+    let verdict = |arguments| {
+        let (code, json) = search(&proposals("flooding", 3), arguments);
+        assert_eq!(code, 0);
+        serde_json::from_str::<serde_json::Value>(&json).unwrap()
+    };
+    let holds = verdict("--break agreement --false-suspicions 1 --json");
+    assert!(holds["verdict"] == "holds" && holds["states"].as_u64() > Some(1) && holds.get("scenario").is_none());
+    let violated = verdict("--break agreement --false-suspicions 1 --crashes 1 --json");
+    assert_eq!(violated["verdict"], "violated");
+    assert_eq!(load(violated["scenario"].as_str().unwrap()).failures().count(), 0);
+}
+
+#[test]
+fn the_plain_output_is_a_scenario() {
+    let (code, story) = search(&proposals("hierarchical", 3), "--break uniform-agreement --crashes 1");
+    assert!(code == 0 && story.starts_with("# violated") && story.ends_with("expect uniform-agreement violated\n"));
+    assert_eq!(load(&story).failures().count(), 0);
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_cause() {
+    let flooding = proposals("flooding", 3);
+    for (scenario, arguments, cause) in [
+        ("algorithm flooding\n", "--break agreement", "this run has none"),
+        (&flooding, "--break agrement", "did you mean `agreement`"),
+        (&flooding, "--break accuracy", "is not a property"),
+        (&flooding, "--break total-order", "The choices are agreement,"),
+        (&flooding, "--break agreement --lift accuracy", "clean-crash, timely-links"),
+        (&flooding, "--break agreement --crashes 101", "from 0 to 100"),
+        (&flooding, "--crashes 1", "--break"),
+    ] {
+        let (code, message) = search(scenario, arguments);
+        assert!(code == 2 && message.contains(cause), "{arguments}: {message}");
+    }
+}

@@ -1,0 +1,157 @@
+//! The reduced search against two independent witnesses: the unreduced search, and runs made at random.
+
+use std::collections::HashSet;
+
+use roundtable::check::{Assumption, Property, Status};
+use roundtable::protocol::ProcessId;
+use roundtable::scenario::{Expectation, Fault, Faults};
+use roundtable::search::{Method, Question, Verdict};
+use roundtable::sim::{Action, Detection, Link, Setting, Which};
+
+use crate::random::{Walk, algorithms, seeds};
+use crate::{ask_by, load, solves, steps_after};
+
+#[test]
+fn reduced_and_unreduced_agree_from_random_starting_points() {
+    let (mut compared, mut verdicts) = (HashSet::new(), Vec::new());
+    for seed in seeds(1200) {
+        let mut walk = Walk::new(seed, &[2, 2, 3, 3]);
+        let processes = walk.moment.world.hosts.len();
+        walk.wander(if processes == 2 { 8 } else { 30 });
+        let algorithm = walk.moment.algorithm();
+        let properties = Property::of(algorithm);
+        let property = properties[seed as usize / algorithms().len() % properties.len()];
+        let question = Question { lifted: walk.lifted(), ..Question::breaking(property, walk.faults()) };
+
+        let oracle = ask_by(Method::Unreduced, 1_500_000, &walk.text, &question).verdict;
+        if oracle != Verdict::Unknown {
+            let reduced = ask_by(Method::Reduced, 100_000_000, &walk.text, &question).verdict;
+            assert_eq!(reduced, oracle, "seed {seed}:\n{}{}", walk.text, question.lines());
+            compared.insert((algorithm, property));
+            verdicts.push(oracle);
+        }
+    }
+    let violated = verdicts.iter().filter(|&&verdict| verdict == Verdict::Violated).count();
+    println!("{} compared, {violated} violated", verdicts.len());
+    assert!(violated * 10 > verdicts.len() && violated * 2 < verdicts.len());
+    assert_eq!(compared.len(), algorithms().into_iter().flat_map(Property::of).count());
+}
+
+/// This reaches sizes that the unreduced search cannot: whatever a run has really done, with exactly the
+/// faults that it used, the reduced search must be able to do too.
+#[test]
+fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
+    let (mut asked, mut found) = (0, 0);
+    for seed in seeds(1200) {
+        let mut walk = Walk::new(seed, &[2, 3, 3, 3, 4]);
+        let most = walk.pick(&[0, 10, 30]);
+        walk.wander(most);
+        let (text, start) = (walk.text.clone(), walk.moment.world.steps);
+        let lifted = walk.lifted();
+        continue_fairly(&mut walk, &lifted);
+        let mut allowed = Faults::spent_in(&load(&walk.text).last().steps()[start..]);
+        allowed[Fault::Crashes] = walk.text[text.len()..].matches("crash").count() as u32;
+        let question = Question { goals: describe(&mut walk), allowed, lifted };
+        let is_interrupted = load(&text).last().end().world.settings().interrupts.iter().any(Option::is_some);
+        let keeps = |&assumption: &Assumption| {
+            question.lifted.contains(&assumption) || walk.moment.breach(assumption).is_none()
+        };
+        if !solves(&text, &question, &walk.text) || (is_interrupted && !Assumption::LIFTABLE.iter().all(keeps)) {
+            continue;
+        }
+        let answer = ask_by(Method::Reduced, 10_000_000, &text, &question);
+        let report = || format!("seed {seed}:\n{text}{}{}", question.lines(), &walk.text[text.len()..]);
+        assert_ne!(answer.verdict, Verdict::Holds, "{}", report());
+        asked += 1;
+        found += usize::from(answer.verdict == Verdict::Violated);
+
+        for (index, line) in
+            answer.scenario.iter().filter(|_| !is_interrupted).flat_map(|story| steps_after(&text, story))
+        {
+            let lines = answer.scenario.iter().flat_map(|story| story.lines()).enumerate();
+            let shorter: String =
+                lines.filter(|&(other, _)| other != index).map(|(_, line)| format!("{line}\n")).collect();
+            let is_opening = line == "heal" || line.starts_with("release");
+            assert!(
+                is_opening || !solves(&text, &question, &shorter),
+                "`{line}` is needless in {answer:?}; {}",
+                report()
+            );
+        }
+    }
+    println!("{asked} asked, {found} found");
+    assert!(asked * 2 > seeds(1200).count() && found * 10 > asked * 9);
+}
+
+/// Goes on as a challenge allows, or nearly: the caller checks.
+fn continue_fairly(walk: &mut Walk, lifted: &[Assumption]) {
+    let everyone = walk.moment.world.setup.everyone();
+    walk.act(&Action::Heal);
+    everyone.iter().for_each(|p| walk.act(&Action::Release(p)));
+    let (mut left, slow, pace) = (walk.faults(), walk.process(), walk.pick(&[2, 4, 12]));
+    for _ in 0..walk.pick(&[10, 40, 400, 400]) {
+        let (p, q) = (walk.process(), if walk.one_in(2) { slow } else { walk.process() });
+        let (world, suspect) = (&walk.moment.world, Action::Suspect { observer: p, target: q, auto: false });
+        let is_drained = world.network.count(Link { from: q, to: p }) == 0 || lifted.contains(&Assumption::TimelyLinks);
+        let faults = [
+            (Fault::Crashes, Action::Crash(q), world.is_up(q)),
+            (Fault::FalseSuspicions, suspect.clone(), world.is_up(q) && p != q),
+            (
+                Fault::Restores,
+                Action::Restore { observer: p, target: q, auto: false },
+                world.host(p).suspected.contains(q),
+            ),
+            (Fault::Recoveries, Action::Recover(q), !world.is_up(q)),
+        ];
+        let resend = world.stubborn.dropped().next().map(|copy| Action::Resend(copy.link, Which::Id(copy.id)));
+        let may_notice = !world.is_up(q) && is_drained && !world.host(p).suspected.contains(q);
+        let (fault, action, is_possible) = walk.pick(&faults);
+        if is_possible && left[fault] > 0 && walk.one_in(pace) {
+            left[fault] -= 1;
+            walk.act(&action);
+        } else if may_notice && walk.one_in(2) {
+            walk.act(&suspect);
+        } else if let Some((link, which)) = walk.some_message().filter(|(link, _)| link.from != slow || walk.one_in(4))
+        {
+            let lose = !walk.moment.world.is_up(link.from) && walk.one_in(2);
+            let (deliver, drop) = (Action::Deliver(link, which), Action::Drop(link, which));
+            let [first, second] = if lose { [drop, deliver] } else { [deliver, drop] };
+            let mut trial = walk.moment.clone();
+            trial.apply(&first).unwrap();
+            let is_clean = lifted.contains(&Assumption::CleanCrash)
+                || trial.breach(Assumption::CleanCrash).is_some()
+                    == walk.moment.breach(Assumption::CleanCrash).is_some();
+            walk.act(if is_clean { &first } else { &second });
+        } else if let Some(resend) = resend {
+            walk.act(&resend);
+        }
+    }
+    walk.set(Setting::Detection(Detection::Manual));
+    if !lifted.contains(&Assumption::Completeness) && walk.moment.breach(Assumption::Completeness).is_some() {
+        walk.set(Setting::Detection(Detection::Auto));
+    }
+}
+
+/// Some claims that are true now, of one kind or another, so that each of the search's scopes gets its turn.
+fn describe(walk: &mut Walk) -> Vec<Expectation> {
+    let algorithm = walk.moment.algorithm();
+    let outcome = |p: ProcessId| {
+        if algorithm.is_total_order() { Expectation::Log(p, Vec::new()) } else { Expectation::Decision(p, None) }
+    };
+    let of_the_correct = |property: &Property| match property {
+        Property::Agreement | Property::Termination | Property::TotalOrder => true,
+        _ => *property == Property::Validity && algorithm.is_total_order(),
+    };
+    let kind = walk.below(4);
+    let properties = Property::of(algorithm).iter().filter(|property| kind > 0 || of_the_correct(property));
+    let mut claims: Vec<_> = properties.map(|&property| Expectation::Property(property, Status::Holds)).collect();
+    claims.extend(walk.moment.world.setup.everyone().iter().map(outcome).filter(|_| kind > 0));
+    claims.extend(walk.one_in(6).then_some(Expectation::Reaches(u32::MAX)));
+    for assumption in [Assumption::Majority, Assumption::StableLeader, Assumption::Accuracy, Assumption::CleanCrash] {
+        let is_claimed = walk.moment.breach(assumption).is_none() && walk.one_in(4);
+        claims.extend(is_claimed.then_some(Expectation::Assumption { assumption, kept: true }));
+    }
+    let mut goals: Vec<_> = claims.iter().map(|claim| claim.actual(&walk.moment)).collect();
+    goals.retain(|goal| !matches!(goal, Expectation::Property(_, Status::Pending)));
+    goals
+}

@@ -1,0 +1,146 @@
+//! Seeded random set-ups, starting points and continuations.
+
+use std::ops::Range;
+
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg32;
+use roundtable::check::{Assumption, Moment};
+use roundtable::protocol::{Algorithm, ConsensusKind, ProcessId, ProcessSet, Safeguard, Setup};
+use roundtable::scenario::{Command, Faults};
+use roundtable::sim::{Action, Detection, Link, Order, Setting, Which};
+use strum::VariantArray;
+
+pub fn seeds(usual: u64) -> Range<u64> {
+    let Ok(range) = std::env::var("SEARCH_SEEDS") else { return 0..usual };
+    let (first, end) = range.split_once("..").expect("SEARCH_SEEDS is a range, such as 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// All eight, and 6.1 over each consensus.
+pub fn algorithms() -> Vec<Algorithm> {
+    Algorithm::all().chain(ConsensusKind::ALL[1..].iter().map(|&kind| Algorithm::TotalOrder(kind))).collect()
+}
+
+/// A run that is being made up, as text and as the moment that it leads to.
+pub struct Walk {
+    random: Pcg32,
+    pub text: String,
+    pub moment: Moment,
+}
+
+impl Walk {
+    /// Successive seeds take the algorithms in turn. Some requests have been made.
+    pub fn new(seed: u64, sizes: &[u8]) -> Self {
+        let algorithm = algorithms()[seed as usize % algorithms().len()];
+        let mut walk = Self {
+            random: Pcg32::seed_from_u64(seed),
+            text: String::new(),
+            moment: Moment::new(Setup::new(algorithm, 2)),
+        };
+        let processes = walk.pick(sizes);
+        let without =
+            Safeguard::VARIANTS.iter().copied().filter(|s| s.is_part_of(algorithm) && walk.one_in(5)).collect();
+        let setup = Setup { algorithm, processes, without };
+        (walk.text, walk.moment) = (crate::setup_text(setup), Moment::new(setup));
+        if algorithm.is_total_order() {
+            (0..=walk.below(2)).for_each(|_| walk.request(None));
+        } else {
+            let shy = walk.one_in(8).then(|| walk.process());
+            setup.everyone().iter().filter(|&p| Some(p) != shy).for_each(|p| walk.request(Some(p)));
+        }
+        walk
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.random.next_u32() as usize % bound
+    }
+
+    pub fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    pub fn process(&mut self) -> ProcessId {
+        ProcessId::at(self.below(self.moment.world.hosts.len()))
+    }
+
+    pub fn lifted(&mut self) -> Vec<Assumption> {
+        Assumption::LIFTABLE.iter().copied().filter(|_| self.one_in(4)).collect()
+    }
+
+    pub fn faults(&mut self) -> Faults {
+        let [crashes, suspicions] = [(); 2].map(|()| self.pick(&[0, 0, 1, 1, 1, 2]));
+        let [restores, recoveries] = [(); 2].map(|()| self.pick(&[0, 0, 0, 1]));
+        Faults::new(crashes, suspicions, restores, recoveries)
+    }
+
+    /// Takes the step if it can happen.
+    pub fn act(&mut self, action: &Action) {
+        let spelled = self.moment.world.spell(action);
+        if self.moment.apply(action).is_ok() {
+            self.text += &format!("{}\n", Command::Act(spelled));
+        }
+    }
+
+    pub fn set(&mut self, setting: Setting) {
+        self.moment.world.configure(self.moment.world.settings().with(setting));
+        self.text += &format!("{}\n", Command::Set(setting));
+    }
+
+    pub fn some_message(&mut self) -> Option<(Link, Which)> {
+        let all: Vec<_> = self.moment.world.network.all().iter().map(|copy| (copy.link, Which::Id(copy.id))).collect();
+        (!all.is_empty()).then(|| self.pick(&all))
+    }
+
+    /// Up to this many steps of anything that a scenario can do.
+    pub fn wander(&mut self, most: usize) {
+        let calm = self.pick(&[3, 6, 20]);
+        for _ in 0..self.below(most + 1) {
+            if self.one_in(calm) {
+                self.meddle();
+            } else if let Some((link, which)) = self.some_message() {
+                self.act(&Action::Deliver(link, which));
+            }
+        }
+    }
+
+    fn meddle(&mut self) {
+        let (p, target) = (self.process(), self.process());
+        match self.below(24) {
+            0..3 => self.act(&Action::Crash(p)),
+            3..7 => self.act(&Action::Recover(p)),
+            7..10 => self.act(&Action::Suspect { observer: p, target, auto: false }),
+            10 => self.act(&Action::Restore { observer: p, target, auto: false }),
+            11..14 => self.some_message().into_iter().for_each(|(link, which)| self.act(&Action::Drop(link, which))),
+            14 => self.act(&Action::Slow(p)),
+            15 => self.act(&Action::Partition(vec![ProcessSet::EMPTY.with(p)])),
+            16 => self.act(&Action::Wipe(p)),
+            17 => self.set(Setting::Detection(Detection::Manual)),
+            18 => self.set(Setting::Order(Order::Random(7))),
+            19 => {
+                let effects = self.below(3) as u16;
+                self.set(Setting::Interrupt(p, effects));
+            }
+            20 | 21 => self.request(Some(p)),
+            _ => {
+                if let Some(due) = self.moment.world.first_due() {
+                    self.moment.apply(&due).unwrap();
+                    self.text += "step\n";
+                }
+            }
+        }
+    }
+
+    fn request(&mut self, at: Option<ProcessId>) {
+        let p = at.unwrap_or_else(|| self.process());
+        let action = if self.moment.algorithm().is_total_order() {
+            Action::Broadcast(p, self.pick(&["a", "b", "c"]).into())
+        } else {
+            Action::Propose(p, self.below(9) as i64)
+        };
+        self.act(&action);
+    }
+}
