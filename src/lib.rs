@@ -11,3 +11,5 @@ pub mod scenario;
 pub mod scene;
 pub mod search;
 pub mod sim;
+#[cfg(feature = "page")]
+pub mod ui;

@@ -69,8 +69,7 @@ fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\nProperties")?;
     for row in verdicts::properties(frame) {
         let aside = (!row.promised).then(|| "(not promised)".to_owned());
-        let notes: Vec<String> =
-            aside.into_iter().chain(row.findings.iter().map(|finding| plain(&finding.text))).collect();
+        let notes: Vec<String> = aside.into_iter().chain(row.findings.iter().map(told)).collect();
         writeln!(
             out,
             "{}",
@@ -79,12 +78,14 @@ fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     }
     writeln!(out, "\nAssumptions")?;
     for row in verdicts::assumptions(frame) {
-        let standing = row
-            .breach
-            .map_or("kept".into(), |breach| format!("broken    Step {}: {}", breach.step.unwrap_or(0), breach.text));
+        let standing = row.breach.map_or("kept".into(), |breach| format!("broken    {}", told(&breach)));
         writeln!(out, "  {:<21}{standing}", row.assumption.name())?;
     }
     Ok(())
+}
+
+fn told(finding: &verdicts::Finding) -> String {
+    format!("{}{}.", plain(&finding.text), finding.step.map_or(String::new(), |step| format!(" (step {step})")))
 }
 
 /// A caption from someone else's file must not be able to steer the terminal.

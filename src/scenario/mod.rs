@@ -3,10 +3,12 @@
 //! The text is the only thing that is ever saved or shared. A [`Script`] is a text that has been read,
 //! a [`Run`] is one of its scenes played out, and a [`Playback`] is all of them.
 
+pub mod authoring;
 mod challenge;
 mod command;
 mod error;
 mod expectation;
+mod history;
 mod lexer;
 pub mod limits;
 pub mod link;
@@ -16,12 +18,16 @@ mod printer;
 mod run;
 mod schedule;
 mod script;
+mod stride;
+pub mod variation;
 
 pub use challenge::{Challenge, Fault, Faults, Standing};
 pub use command::{Command, Note, Pace, Panel, SetupLine, Spot, Term};
 pub use error::Error;
 pub use expectation::Expectation;
+pub use history::{Branch, Cursor, History};
 pub use playback::Playback;
 pub use printer::setup_lines;
 pub use run::{Caption, Choice, Remark, RemarkKind, Run};
 pub use script::{Line, Scene, Script};
+pub use stride::Stride;

@@ -105,6 +105,11 @@ impl Chart {
         self.events.len() == run.steps().len()
     }
 
+    /// How many steps have been charted.
+    pub fn steps(&self) -> usize {
+        self.events.len()
+    }
+
     /// What has become of a message by this step.
     pub fn fate(&self, id: MessageId, step: usize) -> Option<Fate> {
         self.messages.get(id as usize)?.1.filter(|fate| fate.step() <= step)

@@ -46,6 +46,8 @@ pub enum Stage {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
+    /// 0 for what is unordered.
+    pub instance: Round,
     pub stage: Stage,
     pub tiles: Vec<Tile>,
     /// How many entries are not shown.
@@ -85,7 +87,7 @@ pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
         Row {
             process,
             note,
-            cells: instances.clone().map(|round| cells.of(round, &mut next)).collect(),
+            cells: instances.clone().map(|round| Cell { instance: round, ..cells.of(round, &mut next) }).collect(),
             unordered: cells.unordered(),
         }
     };
@@ -116,6 +118,7 @@ impl Cells<'_> {
         if start < *next {
             let tiles = (start..*next).take(MOST_ENTRIES).map(|index| self.tile(&log[index].entry, Some(index + 1)));
             return Cell {
+                instance: 0,
                 stage: Stage::Logged,
                 tiles: tiles.collect(),
                 more: (*next - start).saturating_sub(MOST_ENTRIES),
@@ -147,7 +150,7 @@ impl Cells<'_> {
         let total = batch.size().saturating_sub(except.map_or(0, Batch::size));
         let shown = batch.iter().filter(|entry| except.is_none_or(|except| !except.contains(entry))).take(total.min(8));
         let tiles: Vec<Tile> = shown.map(|entry| self.tile(entry, None)).collect();
-        Cell { stage, more: total - tiles.len(), tiles }
+        Cell { instance: 0, stage, more: total - tiles.len(), tiles }
     }
 
     fn tile(&self, entry: &Entry, position: Option<usize>) -> Tile {
@@ -162,6 +165,6 @@ impl Cells<'_> {
 
 impl Cell {
     fn bare(stage: Stage) -> Self {
-        Self { stage, tiles: Vec::new(), more: 0 }
+        Self { instance: 0, stage, tiles: Vec::new(), more: 0 }
     }
 }

@@ -2,7 +2,7 @@
 //! written as well, so no meaning rests on the colour.
 
 use super::text::{Rich, clipped, first_few, tinted};
-use crate::protocol::{Batch, Entry, Map, Set, Value};
+use crate::protocol::{Batch, Entry, Map, ProcessSet, Set, Value};
 use crate::sim::Observation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,15 @@ impl Palette {
         {
             self.entries.insert_mut(entry.clone(), next);
         }
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.entries.size()
+    }
+
+    /// Whether any of these processes has broadcast this text.
+    pub fn knows(&self, senders: ProcessSet, text: &str) -> bool {
+        senders.iter().any(|from| self.entries.contains_key(&Entry { from, text: text.into() }))
     }
 
     pub fn of_number(&self, number: i64) -> Hue {

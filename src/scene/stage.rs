@@ -69,6 +69,8 @@ pub struct Stack {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chip {
     pub id: MessageId,
+    /// Its place on its link, counted from 1 for the oldest.
+    pub nth: usize,
     pub label: Label,
 }
 
@@ -198,18 +200,18 @@ fn stack(frame: &Frame, link: Link, wants_label: bool, focus: Focus, ring: &Ring
     let (from, to) = (start + aside + along_link * (ring.radius + 2.0), end + aside - along_link * (ring.radius + 4.0));
 
     let count = world.network.count(link);
-    let mut envelopes: Vec<_> = world.network.on(link).take(if is_roomy { 8 } else { 4 }).collect();
-    envelopes.sort_by_key(|envelope| !focus.includes(&envelope.message));
+    let mut envelopes: Vec<_> = world.network.on(link).take(if is_roomy { 8 } else { 4 }).zip(1..).collect();
+    envelopes.sort_by_key(|(envelope, _)| !focus.includes(&envelope.message));
     let chips: Vec<Chip> = envelopes
         .iter()
-        .map(|envelope| Chip { id: envelope.id, label: Label::of(&envelope.message, frame.palette()) })
+        .map(|&(envelope, nth)| Chip { id: envelope.id, nth, label: Label::of(&envelope.message, frame.palette()) })
         .collect();
     let size = point(width(&chips[0].label.short, TEXT.into()) + 18.0, CHIP_HEIGHT);
     // The badge that counts the chips beneath needs room too.
     let badge =
         if count > 1 { point(width(&format!("+{}", count - 1), TEXT.into()) + 8.0, 4.0) } else { Point::default() };
     let room = size + badge + point(3.0, 3.0);
-    let labelled = if wants_label && focus.includes(&envelopes[0].message) {
+    let labelled = if wants_label && focus.includes(&envelopes[0].0.message) {
         floor.find(room, &mut along(from, to, room))
     } else {
         None

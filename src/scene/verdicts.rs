@@ -7,7 +7,7 @@ use crate::check::{Assumption, Breach, Cause, Property, Status, Verdict, Witness
 use crate::protocol::{Algorithm, Entry, ProcessId};
 use crate::sim::Link;
 
-/// A sentence, and the step that it is about.
+/// A sentence without its full stop, and the step that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub text: Rich,
@@ -44,7 +44,7 @@ pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
 
 pub fn assumptions(frame: &Frame) -> Vec<AssumptionRow> {
     let finding = |breach: Breach| Finding {
-        text: format!("{}.{}", cause(breach.cause), harmless(breach, frame).unwrap_or_default()),
+        text: format!("{}{}", cause(breach.cause), harmless(breach, frame).unwrap_or_default()),
         step: Some(breach.step),
     };
     let row = |assumption| AssumptionRow { assumption, breach: frame.now.breach(assumption).map(finding) };
@@ -56,28 +56,28 @@ fn findings(verdict: &Verdict, frame: &Frame) -> Vec<Finding> {
         let past = verdict.episode.iter().filter_map(|episode| {
             let crashed = frame.run.steps()[episode.ended? - 1].actor()?;
             Some(Finding {
-                text: format!("Was violated at step {}; {crashed} has since crashed.", episode.began),
+                text: format!("Was violated at step {}; {crashed} has since crashed", episode.began),
                 step: Some(episode.began),
             })
         });
         return past.collect();
     };
     let mut findings = vec![Finding {
-        text: format!("{}.", testimony(witness, frame.palette())),
+        text: testimony(witness, frame.palette()),
         step: verdict.episode.as_ref().map(|episode| episode.began),
     }];
     if !verdict.promised {
         return findings;
     }
     let blamed = verdict.blame.iter().map(|&(assumption, breach)| Finding {
-        text: format!("Blame: {}, broken at step {}.", assumption.name(), breach.step),
+        text: format!("Blame: {}", assumption.name()),
         step: Some(breach.step),
     });
     findings.extend(blamed);
     let left_out: Vec<String> =
         frame.setup().without.iter().map(|safeguard| purpose(safeguard).title.to_owned()).collect();
     if !left_out.is_empty() {
-        findings.push(Finding { text: format!("Left out: {}.", and(&left_out)), step: None });
+        findings.push(Finding { text: format!("Left out: {}", and(&left_out)), step: None });
     }
     findings
 }
@@ -100,7 +100,7 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
         Some(envelope) => format!("still learned the decision from {}", envelope.link.from),
         None => "ended up choosing the same value as the rest".into(),
     };
-    Some(format!(" Harmless this time: {observer} {why}."))
+    Some(format!(", harmlessly this time: {observer} {why}"))
 }
 
 pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
@@ -194,21 +194,17 @@ pub fn property_meaning(property: Property, algorithm: Algorithm) -> &'static st
     }
 }
 
-/// Its title, and what it takes for granted.
-pub fn assumption_words(assumption: Assumption) -> (&'static str, &'static str) {
+/// What it takes for granted.
+pub fn assumption_meaning(assumption: Assumption) -> &'static str {
     match assumption {
-        Assumption::Accuracy => ("Detector accuracy", "Nobody suspects a process that is up."),
-        Assumption::CleanCrash => ("Clean crashes", "A crash loses only the last messages that its victim sent."),
-        Assumption::TimelyLinks => {
-            ("Timely links", "A crash is reported only after the victim's messages have landed.")
-        }
-        Assumption::NoRestart => ("No restarts", "A crashed process stays down."),
-        Assumption::Completeness => ("Detector completeness", "In the end, everyone suspects each crashed process."),
-        Assumption::ReliableLinks => ("Reliable links", "No message from a live process is lost."),
-        Assumption::Majority => ("A majority is up", "More than half of the processes are up."),
-        Assumption::StableLeader => {
-            ("One stable leader", "In the end, all live processes trust the same live process.")
-        }
-        Assumption::StableStorage => ("Stable storage", "A disk keeps what was stored."),
+        Assumption::Accuracy => "Nobody suspects a process that is up.",
+        Assumption::CleanCrash => "A crash loses only the last messages that its victim sent.",
+        Assumption::TimelyLinks => "A crash is reported only after the victim's messages have landed.",
+        Assumption::NoRestart => "A crashed process stays down.",
+        Assumption::Completeness => "In the end, everyone suspects each crashed process.",
+        Assumption::ReliableLinks => "No message from a live process is lost.",
+        Assumption::Majority => "More than half of the processes are up.",
+        Assumption::StableLeader => "In the end, all live processes trust the same live process.",
+        Assumption::StableStorage => "A disk keeps what was stored.",
     }
 }

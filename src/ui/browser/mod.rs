@@ -1,0 +1,106 @@
+//! The browser's side of the page. Whatever it can refuse leaves the app usable, and is said.
+
+pub mod errands;
+pub mod events;
+pub mod memory;
+pub mod rescue;
+pub mod searcher;
+
+use js_sys::{Array, Reflect};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, Document, Response, Url, Window};
+
+use crate::scene::drawing::{Point, point};
+
+pub fn window() -> Window {
+    web_sys::window().expect("the page runs in a window")
+}
+
+pub fn document() -> Document {
+    window().document().expect("a window has a document")
+}
+
+/// The address from `#` on.
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+/// The page's own address, with this fragment.
+pub fn link(fragment: &str) -> String {
+    let address = window().location().href().unwrap_or_default();
+    format!("{}{fragment}", address.split('#').next().unwrap_or_default())
+}
+
+pub fn show_fragment(fragment: &str) {
+    // A sandboxed frame may refuse. Its storage and the Share panel still have the run.
+    _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(fragment)));
+}
+
+pub fn show_theme(dark: bool) {
+    _ = document().document_element().map(|root| root.set_attribute("data-theme", if dark { "dark" } else { "light" }));
+}
+
+/// Presenting fills the window even where full screen is refused, as it is in many frames.
+pub fn full_screen(on: bool) {
+    let document = document();
+    let Some(root) = document
+        .document_element()
+        .filter(|_| document.fullscreen_enabled() && on == document.fullscreen_element().is_none())
+    else {
+        return;
+    };
+    let (target, method): (JsValue, _) =
+        if on { (root.into(), "requestFullscreen") } else { (document.into(), "exitFullscreen") };
+    // web-sys drops the promise, and a refusal would then be logged as an error.
+    if let Ok(promise) = property(&target, method).unchecked_into::<js_sys::Function>().call0(&target) {
+        wasm_bindgen_futures::spawn_local(async move { _ = JsFuture::from(js_sys::Promise::resolve(&promise)).await });
+    }
+}
+
+/// The size of an element in the scene's units, of which 16 make one em of its text.
+pub fn measure(id: &str) -> Option<Point> {
+    let element = document().get_element_by_id(id)?;
+    let em =
+        js_sys::parse_float(&window().get_computed_style(&element).ok()??.get_property_value("font-size").ok()?) as f32;
+    let size = point(element.client_width() as f32, element.client_height() as f32) * (16.0 / em);
+    (size.x >= 100.0 && size.y >= 60.0).then_some(size)
+}
+
+pub fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+/// One of the site's own files. The single-file build carries them as `data:` addresses.
+async fn asset(path: &str) -> Result<Response, JsValue> {
+    let embedded = document().get_element_by_id(&format!("asset:{path}")).and_then(|element| element.text_content());
+    let address =
+        embedded.unwrap_or_else(|| js_sys::encode_uri(path).replace_all("#", "%23").replace_all("?", "%3F").into());
+    let response: Response = JsFuture::from(window().fetch_with_str(&address)).await?.unchecked_into();
+    if response.ok() { Ok(response) } else { Err(JsValue::NULL) }
+}
+
+async fn asset_text(path: &str) -> Result<String, JsValue> {
+    Ok(JsFuture::from(asset(path).await?.text()?).await?.as_string().unwrap_or_default())
+}
+
+/// An address for some data, which stays valid until this is dropped.
+struct BlobUrl(String);
+
+impl BlobUrl {
+    fn of_text(parts: &[&str], media_type: &str) -> Result<Self, JsValue> {
+        let options = BlobPropertyBag::new();
+        options.set_type(media_type);
+        let blob = Blob::new_with_str_sequence_and_options(
+            &parts.iter().map(|&part| JsValue::from(part)).collect::<Array>(),
+            &options,
+        )?;
+        Url::create_object_url_with_blob(&blob).map(Self)
+    }
+}
+
+impl Drop for BlobUrl {
+    fn drop(&mut self) {
+        _ = Url::revoke_object_url(&self.0);
+    }
+}

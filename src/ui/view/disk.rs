@@ -1,0 +1,34 @@
+//! One process's memory and disk, apart. After a recovery, each record says what became of it.
+
+use yew::{Html, html};
+
+use super::Page;
+use super::widgets::{element, list, maybe, rich, words};
+use crate::scenario::Panel;
+use crate::scene::disk::{self, RecordRow};
+use crate::scene::text::counted;
+
+/// Shows at most `most` appended records.
+pub fn tab(page: &Page, most: usize) -> Html {
+    let p = page.state.inspected(&page.frame);
+    let view = disk::view(&page.frame, p, most);
+    let record = |(index, row): (usize, &RecordRow)| {
+        let restores =
+            (view.is_recovery && !row.is_new).then(|| words("td", "restores", &format!("→ {}", row.restores)));
+        let number = row.number.map_or("var".into(), |number| number.to_string());
+        html! {
+            <tr class={row.is_new.then_some("fired")} style={format!("--i:{}", index.min(20))} data-record={row.kind}>
+                { words("td", "number", &number) }{ words("td", "", row.kind) }{ element("td", "", rich(&row.detail)) }{ maybe(restores) }
+            </tr>
+        }
+    };
+    let title =
+        if view.total == 0 { "empty".into() } else { format!("{}, newest last", counted(view.total, "record")) };
+    html! {
+        <div class={page.panel_class("disk", Panel::Disk)}>
+            { element("p", "memory", list([words("strong", "", &format!("{p}'s memory: ")), rich(&view.memory)])) }
+            { element("p", "", list([words("strong", "", &format!("{p}'s disk: ")), rich(&title)])) }
+            <div class="records" tabindex="0">{ element("table", "", element("tbody", "", list(view.rows.iter().enumerate().map(record)))) }</div>
+        </div>
+    }
+}

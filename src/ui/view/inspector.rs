@@ -1,0 +1,108 @@
+//! One process's variables and rules, a section for each layer.
+
+use yew::Html;
+
+use super::Page;
+use super::widgets::{element, list, maybe, plain, rich, row, words};
+use crate::scenario::Panel;
+use crate::scene::inspector::{self, Marked, RuleView, Section};
+use crate::ui::action::Look;
+
+pub fn tab(page: &Page) -> Html {
+    let (state, p) = (page.state, page.state.inspected(&page.frame));
+    let inspection = inspector::inspect(&page.frame, p, state.focus.instance);
+    let standing = match &inspection.waiting {
+        _ if !page.frame.world().is_up(p) => " is down, and its memory is lost.".into(),
+        Some(need) => format!(" is waiting for {need}."),
+        None => " is waiting for nothing.".into(),
+    };
+    let open = state.focus.instance.map(|instance| {
+        page.button("close-instance", &format!("Close instance {instance}"), Look::Instance(None)).draw()
+    });
+    let follow =
+        page.button("follow", "Follow", Look::ToggleFollow).called("Follow whoever acts").pressed(state.follow).draw();
+    let is_alone = inspection.sections.len() == 1;
+    let sections = inspection.sections.iter().enumerate().map(|(index, each)| {
+        let is_usual = if state.focus.instance.is_some() { each.is_instance } else { index == 0 };
+        section(
+            page,
+            each,
+            index,
+            is_alone || is_usual != (state.toggled_sections >> index & 1 == 1),
+            (index == 0).then_some(inspection.last_step).flatten(),
+        )
+    });
+    list([
+        element(
+            "div",
+            "heading",
+            list([
+                element("p", "", list([words("strong", "who", &p.to_string()), rich(&standing)])),
+                maybe(open),
+                follow,
+            ]),
+        ),
+        list(sections),
+    ])
+}
+
+fn section(page: &Page, section: &Section, index: usize, is_open: bool, last_step: Option<usize>) -> Html {
+    let fired: String =
+        section.rules.iter().filter(|rule| rule.fired && !is_open).map(|rule| format!(" R{}", rule.number)).collect();
+    let label = list([
+        plain(&format!("{} {}", if is_open { "▾" } else { "▸" }, section.title)),
+        maybe((!fired.is_empty()).then(|| words("mark", "", &fired))),
+    ]);
+    let messages = section.layer.map(|layer| {
+        page.tick(None, plain("messages"), !page.state.focus.is_folded(layer), Look::ToggleLayer(layer).into())
+    });
+    let as_of = last_step
+        .filter(|&step| step != page.frame.number())
+        .map(|step| words("small", "", &format!("marks: step {step}")));
+    let body = is_open.then(|| {
+        list([
+            maybe((!section.variables.is_empty()).then(|| {
+                element(
+                    "dl",
+                    &page.panel_class("variables", Panel::Variables),
+                    list(section.variables.iter().map(variable)),
+                )
+            })),
+            element("ul", &page.panel_class("rules", Panel::Rules), list(section.rules.iter().map(rule))),
+        ])
+    });
+    let fold = page.rich_button("fold", label, Look::ToggleSection(index).into()).class("fold").draw();
+    element("div", "layer", list([row([fold, maybe(as_of), maybe(messages)]), maybe(body)]))
+}
+
+fn variable(variable: &Marked) -> Html {
+    let items = variable.items.iter().enumerate().map(|(index, (item, is_new))| {
+        list([plain(if index > 0 { ", " } else { "" }), element(if *is_new { "mark" } else { "span" }, "", rich(item))])
+    });
+    let value = match (variable.is_set, variable.items.is_empty()) {
+        (true, true) => plain("∅"),
+        (true, false) => list([plain("{"), list(items), plain("}")]),
+        (false, _) => list(items),
+    };
+    element(
+        "div",
+        "",
+        list([
+            words("dt", "", &variable.name),
+            element("dd", "", element(if variable.shrank { "mark" } else { "span" }, "", value)),
+        ]),
+    )
+}
+
+/// A rule that fired is open. Any other shows its condition, and opens on a click.
+fn rule(rule: &RuleView) -> Html {
+    let head = list([words("small", "", &format!("R{} ", rule.number)), plain(rule.condition)]);
+    let instead = rule.instead.map(|instead| words("div", "alarm", &format!("Left out: {instead}.")));
+    let body = element("div", "body", list(rule.body.iter().map(|line| words("div", "", line))));
+    let content = if rule.fired {
+        list([element("div", "", head), body])
+    } else {
+        element("details", "", list([element("summary", "", head), body]))
+    };
+    element("li", if rule.fired { "fired" } else { "" }, list([content, maybe(instead)]))
+}

@@ -1,0 +1,126 @@
+//! The logs side by side, a column for each consensus instance.
+
+use yew::{Html, Properties, component, html};
+
+use super::Page;
+use super::widgets::{element, hue_class, list, maybe, plain, rich, row, words};
+use crate::protocol::Round;
+use crate::scenario::Panel;
+use crate::scene::logs::{self, Cell, Row, Stage, Tile};
+use crate::scene::text::clipped;
+use crate::ui::action::Look;
+
+/// How many instances the table holds at once. Opening an earlier one brings up those around it.
+const WIDTH: Round = 40;
+
+pub fn tab(page: &Page) -> Html {
+    let up = page.frame.world().up().iter();
+    let waiting: Vec<Html> = up
+        .filter_map(|p| Some(element("li", "", rich(&format!("{p} waits for {}.", page.frame.viewer(p).waiting()?)))))
+        .collect();
+    let sample =
+        |class: &str, label| list([element("span", class, words("span", "tile", "a")), words("span", "", label)]);
+    let legend = [
+        sample("unordered", "unordered"),
+        sample("proposed", "proposed"),
+        sample("held", "decided, held"),
+        sample("logged", "in the log"),
+    ];
+    list([table(page, true), element("div", "legend", row(legend)), element("ul", "waiting", list(waiting))])
+}
+
+/// Only the run on show has the handles and buttons of `is_ours`.
+pub fn table(page: &Page, is_ours: bool) -> Html {
+    let open = page.state.focus.instance.filter(|_| is_ours);
+    let table = logs::table(&page.frame, open, WIDTH);
+    let opener = |round: Round, label: &str, called: &str| {
+        let action = Look::Instance((open != Some(round)).then_some(round));
+        if is_ours {
+            page.button("instance", label, action)
+                .target(&round)
+                .called(&format!("{label}: {called}"))
+                .pressed(open == Some(round))
+                .draw()
+        } else {
+            plain(label)
+        }
+    };
+    let heads = table
+        .instances
+        .clone()
+        .map(|round| element("th", "", opener(round, &format!("#{round}"), "open this instance")));
+    let first = *table.instances.start();
+    let corner = if first > 1 {
+        opener(first - 1, "‹", "open the instance before these")
+    } else {
+        words("small", "", "instance")
+    };
+    let rows = table.rows.into_iter().map(|each| line(each, is_ours));
+    let fork = table.fork.map(|(position, round)| {
+        element(
+            "p",
+            "alarm",
+            list([
+                plain(&format!("⚡ The logs fork at position {position}, in ")),
+                opener(round, &format!("#{round}"), "open it"),
+            ]),
+        )
+    });
+    let head = element("tr", "", list([element("th", "", corner), list(heads), words("th", "", "unordered")]));
+    html! {
+        <div class={page.panel_class("logs", Panel::Logs)}>
+            <div class="sideways" tabindex="0"><table aria-label="Logs, by consensus instance">{ element("thead", "", head) }{ element("tbody", "", list(rows)) }</table></div>
+            { maybe(fork) }
+        </div>
+    }
+}
+
+fn line(row: Row, is_ours: bool) -> Html {
+    let name =
+        list([plain(&row.process.to_string()), maybe(row.note.map(|note| words("small", "", &format!(" {note}"))))]);
+    let cells = row
+        .cells
+        .into_iter()
+        .chain([row.unordered])
+        .map(|cell| html! { <LogCell key={cell.instance} {is_ours} cell={cell.clone()} /> });
+    html! { <tr data-log={is_ours.then(|| row.process.to_string())}><th scope="row">{ name }</th>{ list(cells) }</tr> }
+}
+
+#[derive(PartialEq, Properties)]
+struct CellProps {
+    cell: Cell,
+    is_ours: bool,
+}
+
+/// A component, so that the many cells that a step leaves alone are not drawn again.
+#[component]
+fn LogCell(CellProps { cell, is_ours }: &CellProps) -> Html {
+    let (class, note) = match cell.stage {
+        Stage::Empty => ("", ""),
+        Stage::Unordered => ("unordered", ""),
+        Stage::Early => ("", "made early"),
+        Stage::Joined => ("", "running"),
+        Stage::Proposed => ("proposed", "proposed"),
+        Stage::Held => ("held", "held"),
+        Stage::Logged => ("logged", ""),
+    };
+    let tile = |Tile { entry, hue, position, forks }: &Tile| {
+        let class = format!("tile {}{}", hue_class(Some(*hue)), if *forks { " forks" } else { "" });
+        let title = format!(
+            "{} from {}{}",
+            entry.text,
+            entry.from,
+            position.map_or(String::new(), |position| format!(", position {position}"))
+        );
+        html! { <span {class} {title} data-entry={(*is_ours && position.is_some()).then(|| entry.text.clone())}>{ if position.is_some() { entry.text.to_string() } else { clipped(&entry.text, 12) } }</span> }
+    };
+    let more = if cell.more > 0 { format!("+{} ", cell.more) } else { String::new() };
+    element(
+        "td",
+        class,
+        list([
+            list(cell.tiles.iter().map(tile)),
+            maybe((cell.more > 0 || !note.is_empty()).then(|| words("small", "", &format!("{more}{note}")))),
+        ]),
+    )
+}

@@ -1,0 +1,109 @@
+//! The stage as buttons. It is drawn once per step, and CSS transforms do all the motion.
+
+use yew::{Html, html};
+
+use super::Page;
+use super::widgets::{element, flag, hue_class, list, maybe, picture, words};
+use crate::scenario::{Panel, Spot};
+use crate::scene::drawing::{Point, whole};
+use crate::scene::stage::{self, Chip, Node, Stack, Stage};
+use crate::scene::{Fate, text};
+use crate::sim::{Action, Which};
+use crate::ui::action::Look;
+
+/// More than this many travelling at once cannot be followed.
+const MOST_GHOSTS: usize = 24;
+
+/// What the stage last showed, so that a message that has since gone can be seen to travel on.
+#[derive(Default)]
+pub struct Trail {
+    step: usize,
+    stacks: Vec<Stack>,
+    ghosts: Vec<Html>,
+}
+
+pub fn stage(page: &Page) -> Html {
+    let content = page.sizes.stage.map(|size| {
+        let stage = stage::stage(&page.frame, size, Some(page.state.selected), page.state.focus);
+        let ghosts = ghosts(page, &stage);
+        list([
+            element("div", "links", picture(&stage.links())),
+            list(stage.nodes.iter().map(|node| process(page, node, stage.radius))),
+            list(stage.stacks.iter().map(|stack| link(page, stack, size))),
+            html! { <div aria-hidden="true">{ ghosts }</div> },
+        ])
+    });
+    html! { <div id="stage" class={page.panel_class("stage", Panel::Stage)}>{ maybe(content) }</div> }
+}
+
+fn at(point: Point) -> String {
+    format!("--x:{};--y:{}", whole(point.x), whole(point.y))
+}
+
+fn process(page: &Page, node: &Node, radius: f32) -> Html {
+    let class = format!("process {}{}", hue_class(node.hue), if node.decision.is_some() { " decided" } else { "" });
+    let notes = node.notes.iter().map(|note| words("div", if note.is_alarm { "alarm" } else { "" }, &note.text));
+    html! { <>
+        <button type="button" class={page.class(&class, Spot::Process(node.id))} style={format!("{};--r:{};--size:{}", at(node.centre), whole(radius), node.value_size)}
+            data-process={node.id.to_string()} data-up={flag(node.up)} data-decision={node.decision.map(|decision| decision.to_string())}
+            aria-pressed={flag(page.state.selected == node.id)} aria-label={node.description.clone()} title={node.description.clone()} onclick={page.on(Look::Select(node.id).into())}>
+            { words("span", "name", &format!("{} ", node.id)) }{ words("span", "value", &node.value) }
+        </button>
+        <div class="notes" aria-hidden="true" style={at(node.notes_at.centre)}>{ list(notes) }</div>
+    </> }
+}
+
+fn link(page: &Page, stack: &Stack, stage: Point) -> Html {
+    let (rect, from) = (stack.rect, stack.from - stack.rect.centre);
+    let kinds =
+        [(" dot", stack.is_dot), (" held", stack.is_slow || stack.is_cut), (" upward", rect.centre.y > stage.y / 2.0)];
+    let class: String =
+        ["stack"].into_iter().chain(kinds.iter().filter(|(_, is)| *is).map(|(name, _)| *name)).collect();
+    let style = format!("{};--w:{};--dx:{};--dy:{}", at(rect.centre), whole(rect.size.x), whole(from.x), whole(from.y));
+    let more = (stack.count > 1 && !stack.is_dot).then(|| words("span", "more", &format!("+{}", stack.count - 1)));
+    html! {
+        <div key={stack.link.from.index() * 16 + stack.link.to.index()} {class} {style}>
+            { list(stack.chips.iter().enumerate().map(|(index, each)| chip(page, stack, each, index))) }{ maybe(more) }
+        </div>
+    }
+}
+
+fn chip_class(chip: &Chip) -> String {
+    format!("chip {}{}", hue_class(chip.label.hue), if chip.label.is_decision { " solid" } else { "" })
+}
+
+fn chip(page: &Page, stack: &Stack, chip: &Chip, index: usize) -> Html {
+    let (link, which) = (stack.link, Which::Oldest(chip.nth));
+    let held = if stack.is_cut {
+        ", cut off"
+    } else if stack.is_slow {
+        ", slow"
+    } else {
+        ""
+    };
+    let name = format!("{} from {} to {}{held}", chip.label.short, link.from, link.to);
+    html! {
+        <div key={chip.id} class={chip_class(chip)} style={format!("--i:{index}")}>
+            <button type="button" data-message={chip.id.to_string()} data-from={link.from.to_string()} data-to={link.to.to_string()}
+                title={format!("Deliver {} from {} to {}{held}", text::plain(&chip.label.long), link.from, link.to)} aria-label={format!("{name}: deliver")}
+                onclick={page.on(Action::Deliver(link, which).into())}>{ &chip.label.short }</button>
+            { page.button("drop", "×", Action::Drop(link, which)).called(&format!("Drop {name}")).draw() }
+        </div>
+    }
+}
+
+fn ghosts(page: &Page, stage: &Stage) -> Html {
+    let (mut trail, now) = (page.trail.borrow_mut(), page.frame.number());
+    if trail.step != now {
+        let since = trail.step;
+        let gone = trail.stacks.iter().flat_map(|stack| stack.chips.iter().map(move |chip| (stack, chip))).filter_map(|(stack, chip)| {
+            let fate = page.frame.chart.fate(chip.id, now).filter(|fate| fate.step() > since)?;
+            let way = if matches!(fate, Fate::Delivered(_)) { stack.to - stack.rect.centre } else { Point::default() };
+            let style = format!("{};--dx:{};--dy:{}", at(stack.rect.centre), whole(way.x), whole(way.y));
+            Some(html! { <div key={chip.id} class={format!("ghost {}", chip_class(chip))} {style}>{ if stack.is_dot { "" } else { &chip.label.short } }</div> })
+        });
+        trail.ghosts = gone.take(MOST_GHOSTS).collect();
+    }
+    (trail.step, trail.stacks) = (now, stage.stacks.clone());
+    list(trail.ghosts.clone())
+}

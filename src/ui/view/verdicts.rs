@@ -1,0 +1,103 @@
+//! The verdicts: every property and assumption, each violation with its witnesses and a way to its step.
+
+use yew::{Html, html};
+
+use super::widgets::{element, list, maybe, plain, rich, words};
+use super::{Page, challenge};
+use crate::check::{Property, Status};
+use crate::scenario::{Challenge, Cursor, Panel, Spot};
+use crate::scene::verdicts::{
+    self, AssumptionRow, Finding, PropertyRow, assumption_meaning, property_meaning, property_title,
+};
+use crate::ui::action::Move;
+
+pub fn panel(page: &Page) -> Html {
+    let challenge = Challenge::of(page.frame.run).map(|challenge| challenge::card(page, &challenge));
+    html! {
+        <section class={page.panel_class("card verdicts", Panel::Verdicts)} aria-label="Verdicts" tabindex="0">
+            { maybe(challenge) }{ all(page, page.state.presenting, true) }
+        </section>
+    }
+}
+
+/// With `is_brief`, only what has gone wrong, what the algorithm is known for and what the caption points
+/// at is visible. Only the run on show has the handles and links of `is_ours`.
+pub fn all(page: &Page, is_brief: bool, is_ours: bool) -> Html {
+    let (broken, kept): (Vec<_>, Vec<_>) =
+        verdicts::assumptions(&page.frame).into_iter().partition(|row| row.breach.is_some());
+    let properties = verdicts::properties(&page.frame);
+    let assumptions = |rows: &[AssumptionRow]| list(rows.iter().map(|row| assumption(page, row, is_ours)));
+    let is_in_trouble = |row: &PropertyRow| row.status == Status::Violated;
+    // An unpromised property that merely fails along with a promised one adds nothing to read.
+    let has_a_failure = properties.iter().any(|row| row.promised && is_in_trouble(row));
+    let rows = properties.iter().enumerate().map(|(index, row)| {
+        let is_news = is_in_trouble(row) && (row.promised || !has_a_failure);
+        property(page, row, is_news, index == 0 || row.property == Property::Termination, is_ours)
+    });
+    element(
+        "div",
+        if is_brief { "brief" } else { "" },
+        list([
+            words("h2", "", "Properties"),
+            element("ul", "properties", list(rows)),
+            words("h2", "", "Assumptions"),
+            element("ul", "assumptions", list([assumptions(&broken), assumptions(&kept)])),
+        ]),
+    )
+}
+
+fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool, is_ours: bool) -> Html {
+    let sign = match row.status {
+        Status::Holds => "✓",
+        Status::Violated => "✗",
+        Status::Pending => "…",
+    };
+    let has_findings = !row.findings.is_empty() && (is_news || row.status != Status::Violated);
+    let class = format!(
+        "{}{}{}",
+        row.status.name(),
+        if has_findings { " news" } else { "" },
+        if is_headline { " headline" } else { "" }
+    );
+    let aside = (!row.promised).then(|| words("small", "", " not promised"));
+    html! {
+        <li class={page.class(&class, Spot::Property(row.property))} title={property_meaning(row.property, page.frame.setup().algorithm)}
+            data-property={is_ours.then(|| row.property.name())} data-compared={(!is_ours).then(|| row.property.name())} data-status={row.status.name()}>
+            { element("span", "what", list([plain(property_title(row.property)), maybe(aside)])) }
+            { words("span", "status", &format!("{sign} {}", row.status.name())) }
+            { maybe(has_findings.then(|| findings(page, &row.findings, is_ours))) }
+        </li>
+    }
+}
+
+fn assumption(page: &Page, row: &AssumptionRow, is_ours: bool) -> Html {
+    let (name, meaning) = (row.assumption.name(), assumption_meaning(row.assumption));
+    let (status, content) = match &row.breach {
+        Some(breach) => (
+            "broken",
+            list([
+                words("span", "what", name),
+                words("span", "status", "✗ broken"),
+                findings(page, std::slice::from_ref(breach), is_ours),
+            ]),
+        ),
+        None => ("kept", list([words("span", "status", "✓ "), plain(name)])),
+    };
+    let class = if row.breach.is_some() { "violated news" } else { "holds kept" };
+    html! { <li class={page.class(class, Spot::Assumption(row.assumption))} title={meaning} data-assumption={is_ours.then_some(name)} data-status={status}>{ content }</li> }
+}
+
+fn findings(page: &Page, findings: &[Finding], is_ours: bool) -> Html {
+    let scene = page.state.history.cursor().scene;
+    let finding = |finding: &Finding| {
+        let link = finding.step.map(|step| match is_ours {
+            true => page
+                .button("go-to-step", &format!("step {step}"), Move::To(Cursor::at(scene, step)))
+                .class("link")
+                .draw(),
+            false => plain(&format!("step {step}")),
+        });
+        list([rich(&finding.text), maybe(link.map(|link| list([plain(" ("), link, plain(")")]))), plain(". ")])
+    };
+    element("p", "", list(findings.iter().map(finding)))
+}

@@ -1,0 +1,5 @@
+/** The bindings that wasm-bindgen generates for src/bin/worker.rs. */
+declare const wasm_bindgen: {
+  (code: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  search(request: string, progress: (json: string) => void): string;
+};

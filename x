@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Builds, serves, tests, times and packs Roundtable. Each command first installs what it lacks.
+set -euo pipefail
+cd "$(dirname "$0")"
+# shellcheck source=scripts/tools.sh
+source scripts/tools.sh
+
+usage() {
+  cat <<'END'
+usage: ./x COMMAND
+
+  serve [--port N]  build the app and serve it, at http://127.0.0.1:8080 by default
+  build             write the site to dist/, and the whole app to dist/roundtable.html
+  test              formatting, lints, types, Rust tests and browser tests
+  bench [PART]      print the speed tables; PART is page, core or search
+  package           write an archive of the site, the single file and the command to target/
+END
+}
+
+build() {
+  need_wasm_tools
+  trunk build "${trunk_flags[@]}"
+}
+
+command_line() {
+  cargo build --locked --release --bin roundtable
+}
+
+lint() {
+  local manifest
+  for manifest in Cargo.toml benches/search-baseline/Cargo.toml fuzz/Cargo.toml; do
+    cargo fmt --manifest-path "$manifest" --check
+    cargo clippy --manifest-path "$manifest" --target-dir target --all-targets -- -D warnings
+  done
+  cargo clippy --locked --target wasm32-unknown-unknown --no-default-features --features page,worker --lib --bins -- -D warnings
+  npx eslint .
+  npx tsc
+}
+
+case "${1:-}" in
+  serve)
+    need_wasm_tools
+    trunk serve "${trunk_flags[@]}" "${@:2}"
+    ;;
+  build) build ;;
+  test)
+    need_wasm_tools
+    need_browser_tools
+    need_test_tools
+    lint
+    cargo test --locked
+    build
+    command_line
+    node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+    ;;
+  bench)
+    need_browser_tools
+    build
+    command_line
+    part=${2:-all}
+    [[ $part != @(all|page) ]] || node benches/page.mjs
+    [[ $part != @(all|core) ]] || cargo bench --locked --bench core
+    [[ $part != @(all|search) ]] || { cargo bench --locked --bench search && node benches/search.mjs; }
+    ;;
+  package)
+    build
+    command_line
+    bash scripts/package.sh
+    ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac
