@@ -97,6 +97,11 @@ fn check_memory(p: ProcessId, moment: &Moment) {
         assert_eq!(&order.delivered, moment.judge.log(p), "the judge sees the log that the process holds");
         assert!(!order.recovering, "recovery needs no message to finish");
         assert!(order.proposals.values().all(|batch| !batch.is_empty()));
+        for record in moment.world.host(p).node.disk.records() {
+            if let Record::Proposed { instance, value: Value::Batch(batch) } = record {
+                assert_eq!(order.proposals.get(instance), Some(batch), "a stored proposal is never replaced");
+            }
+        }
         assert!(order.delivered.iter().all(|ordered| !order.unordered.contains(&ordered.entry)));
     }
     if let Some(leadership) = &process.consensus.leadership {

@@ -59,6 +59,28 @@ fn a_retry_jumps_the_whole_gap() {
 }
 
 #[test]
+fn a_late_offer_does_not_replace_a_newer_one() {
+    in_both_forms("suspect p2 p1; restore p2 p1; suspect p2 p1", |driver| {
+        let driver = driver.deliver(2, 3, "NewEpoch(5)").deliver(2, 3, "NewEpoch(2)");
+        assert_eq!(driver.then("suspect p3 p1").round(3), 5);
+    });
+}
+
+#[test]
+fn a_process_that_no_longer_trusts_itself_does_not_retry() {
+    in_both_forms("suspect p2 p1; suspect p3 p1; suspect p3 p2; restore p3 p2; deliver p2 p3", |driver| {
+        assert_eq!(driver.then("restore p2 p1").deliver(3, 2, "Nack").fired(epoch_change::RETRY), 0);
+    });
+}
+
+#[test]
+fn a_leader_that_has_decided_does_not_read_again() {
+    in_both_forms("propose p1 1; propose p2 2; run; crash p1; run", |driver| {
+        assert_eq!((driver.round(2), driver.fired(leader_driven::LEAD)), (2, 1));
+    });
+}
+
+#[test]
 fn a_read_that_overtakes_its_epoch_is_held() {
     in_both_forms("crash p1; propose p2 2; suspect p2 p1; suspect p3 p1", |driver| {
         let driver = driver.deliver(2, 3, "Read");

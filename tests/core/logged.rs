@@ -29,6 +29,13 @@ fn what_was_sent_before_a_crash_is_never_repeated() {
 }
 
 #[test]
+fn a_dropped_message_to_a_crashed_process_waits_for_its_recovery() {
+    let driver = consensus("propose p1 1; drop p1 p3; crash p3; run");
+    assert!(!driver.run().steps().iter().any(|step| matches!(step.action, Action::Resend(..))));
+    assert!(driver.then("recover p3").on(1, 3)[0].contains("Read"));
+}
+
+#[test]
 fn a_recovery_gets_every_peers_messages_by_peer_and_age_before_it_sends_its_own() {
     let driver = total_order("broadcast p3 a; run; crash p2; broadcast p1 b; run; recover p2");
     let (repeats, own) = driver.last().sent.split_at(driver.last().sent.partition_point(|copy| copy.repeat));

@@ -79,6 +79,17 @@ fn an_interrupt_waits_for_the_next_step_of_its_process() {
 }
 
 #[test]
+fn a_step_that_is_cut_short_enters_no_round() {
+    assert_eq!(flooding("deliver p3 p2; interrupt p2 after 0; suspect p2 p1").round(2), 1);
+}
+
+#[test]
+fn a_wave_skips_what_a_crash_in_its_midst_took_away() {
+    let wave = "deliver p1 p2; deliver p1 p3; deliver p2 p1; deliver p2 p3; deliver p3 p1";
+    assert_eq!(steps(flooding("interrupt p2 after 0"), "wave"), wave);
+}
+
+#[test]
 fn finish_stops_when_everyone_has_delivered_that_instance() {
     let driver = Driver::new("algorithm total-order; broadcast p1 a; broadcast p2 b; finish 1");
     driver.then("expect p1 log a; expect p3 log a; finish 2; expect p2 log a b");

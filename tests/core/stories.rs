@@ -51,7 +51,8 @@ fn each_safeguard_has_a_story_that_fails_without_it_and_only_then() {
     let stories = files("tests/stories", "txt");
     for safeguard in Safeguard::VARIANTS {
         let line = format!("without {}", safeguard.name());
-        let (_, text) = stories.iter().find(|(_, text)| text.lines().any(|other| other == line)).expect(&line);
+        let name = format!("without-{}.txt", safeguard.name());
+        let (_, text) = stories.iter().find(|(path, _)| path.to_string_lossy().ends_with(&name)).expect(&name);
         assert!(broken_promises(&Playback::load(text).unwrap()) > 0, "{line}");
         let guarded = Script::parse(&text.replace(&line, "")).unwrap().scenes.remove(0);
         assert_eq!(broken_promises(&Playback::lenient(guarded).finished().unwrap()), 0, "{line}");
