@@ -78,7 +78,8 @@ fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     }
     writeln!(out, "\nAssumptions")?;
     for row in verdicts::assumptions(frame) {
-        let standing = row.breach.map_or("kept".into(), |breach| format!("broken    {}", told(&breach)));
+        let findings: Vec<String> = row.findings.iter().map(told).collect();
+        let standing = if findings.is_empty() { "kept".into() } else { format!("broken    {}", findings.join(" ")) };
         writeln!(out, "  {:<21}{standing}", row.assumption.name())?;
     }
     Ok(())

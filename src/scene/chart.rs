@@ -41,6 +41,14 @@ pub(super) struct Event {
     pub clock: Clock,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Journey {
+    x: i32,
+    /// Its sender's latest step when it left.
+    cause: usize,
+    fate: Option<Fate>,
+}
+
 /// A stretch of a lane that begins at a step: a round, or being down.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Band {
@@ -58,6 +66,8 @@ pub(super) struct Lane {
     own: Vec<usize>,
     pub bands: Vec<Band>,
     proposals: Vec<(usize, i64)>,
+    /// Messages that were slow arrive no earlier than this.
+    released: i32,
     /// The first x that is free.
     free: i32,
     clock: Clock,
@@ -73,8 +83,8 @@ pub struct Chart {
     pub(super) lanes: Vec<Lane>,
     /// The partitions and heals, which cross every lane.
     pub(super) cuts: Vec<usize>,
-    /// By message id: the x at which it left, and its fate.
-    messages: Vec<(i32, Option<Fate>)>,
+    /// By message id.
+    messages: Vec<Journey>,
     /// Where the latest delivery or fault lies. What the user does next is drawn no earlier.
     present: i32,
 }
@@ -112,11 +122,11 @@ impl Chart {
 
     /// What has become of a message by this step.
     pub fn fate(&self, id: MessageId, step: usize) -> Option<Fate> {
-        self.messages.get(id as usize)?.1.filter(|fate| fate.step() <= step)
+        self.messages.get(id as usize)?.fate.filter(|fate| fate.step() <= step)
     }
 
     pub(super) fn departure(&self, id: MessageId) -> i32 {
-        self.messages[id as usize].0
+        self.messages[id as usize].x
     }
 
     pub(super) fn event(&self, step: usize) -> Event {
@@ -153,7 +163,8 @@ impl Chart {
         for envelope in &step.sent {
             let from =
                 if envelope.repeat { event.x.max(self.lanes[envelope.link.from.index()].free - 8) } else { event.x };
-            self.messages.push((from, None));
+            let cause = self.lanes[envelope.link.from.index()].own.last().copied().unwrap_or(0);
+            self.messages.push(Journey { x: from, cause, fate: None });
         }
         let own_fate = match step.action {
             Action::Deliver(..) => Some(Fate::Delivered(number)),
@@ -162,7 +173,7 @@ impl Chart {
         };
         let vanished = step.vanished.iter().map(|envelope| (envelope, Fate::Vanished(number)));
         for (envelope, fate) in step.message.iter().zip(own_fate).chain(vanished) {
-            self.messages[envelope.id as usize].1 = Some(fate);
+            self.messages[envelope.id as usize].fate = Some(fate);
         }
     }
 
@@ -172,7 +183,8 @@ impl Chart {
         let span = drawing::whole(marks.iter().map(|mark| mark.width() + marks::GAP).sum());
         let (earliest, cause) = match (&step.action, &step.message) {
             (Action::Deliver(..), Some(envelope)) => {
-                (self.departure(envelope.id) + HOP, self.event(envelope.step as usize).clock)
+                let Journey { x, cause, .. } = self.messages[envelope.id as usize];
+                ((x + HOP).max(self.lanes[envelope.link.from.index()].released), self.event(cause).clock)
             }
             _ => (self.present + lead, Clock::default()),
         };
@@ -181,6 +193,9 @@ impl Chart {
         // What follows a send must be seen to come after it.
         lane.free = x - lead + span.max(if step.sent.is_empty() { 4 } else { 10 });
         lane.steps.push(number);
+        if matches!(step.action, Action::Release(_)) {
+            lane.released = lane.free;
+        }
         if step.actor().is_some() {
             lane.own.push(number);
             lane.clock = std::array::from_fn(|index| lane.clock[index].max(cause[index]));

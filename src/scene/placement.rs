@@ -1,7 +1,5 @@
 //! Finds room on the stage: a ring for the processes, and for each label and chip the first free spot.
 
-use std::f32::consts::TAU;
-
 use super::drawing::{Point, Rect, point};
 
 /// The processes' places: clockwise from p1, spread to fill the stage.
@@ -23,10 +21,8 @@ impl Ring {
             4 => -0.125,
             _ => 0.0,
         };
-        let on_circle: Vec<Point> = (0..processes)
-            .map(|index| (TAU * (turn + index as f32 / processes as f32)).sin_cos())
-            .map(|(sin, cos)| point(sin, -cos))
-            .collect();
+        let on_circle: Vec<Point> =
+            (0..processes).map(|index| clockwise(turn + index as f32 / processes as f32)).collect();
         let reach = |along: fn(&Point) -> f32| on_circle.iter().map(along).fold(0.001, f32::max);
         let (right, up, down) = (reach(|at| at.x), reach(|at| -at.y), reach(|at| at.y));
         let margin = point(radius + if processes == 5 { 10.0 } else { 28.0 }, radius + caption);
@@ -41,6 +37,12 @@ impl Ring {
         };
         Self { centres: on_circle.iter().map(place).collect(), radius }
     }
+}
+
+/// The point of the unit circle that is this share of a turn from the top.
+fn clockwise(share: f32) -> Point {
+    let (sin, cos) = (std::f32::consts::TAU * share).sin_cos();
+    point(sin, -cos)
 }
 
 /// The stage, and what already stands on it.
@@ -90,12 +92,14 @@ pub(super) fn around(centre: Point, radius: f32, label: Point, middle: Point) ->
     spots.into_iter().map(move |(x, y)| centre + point(x * away.x * clear.x, y * away.y * clear.y))
 }
 
-/// Spots for a chip on a link, best first. Each touches the link, so it is clear whose the chip is.
-pub(super) fn along(from: Point, to: Point, chip: Point) -> impl Iterator<Item = Point> {
+/// Spots for a chip on a link, best first. Each touches the link, and the first keep clear of the
+/// link back, which runs `gap` away, so it is plain whose the chip is.
+pub(super) fn along(from: Point, to: Point, gap: f32, chip: Point) -> impl Iterator<Item = Point> {
     let normal = (to - from).unit().normal();
-    let slack = (normal.x.abs() * chip.x + normal.y.abs() * chip.y) * 0.4;
+    let reach = (normal.x.abs() * (chip.x - chip.y) + chip.y) / 2.0;
+    let furthest = reach - 6.0;
     let shares = [0.3, 0.38, 0.22, 0.46, 0.14, 0.54, 0.62, 0.07, 0.7, 0.78, 0.86];
-    [0.0, 0.5, 1.0, -0.6]
+    [(reach + 3.0 - gap).clamp(0.0, furthest.max(0.0)), furthest, 0.0, -furthest / 2.0]
         .into_iter()
-        .flat_map(move |aside| shares.into_iter().map(move |share| from.towards(to, share) + normal * (slack * aside)))
+        .flat_map(move |aside| shares.into_iter().map(move |share| from.towards(to, share) + normal * aside))
 }

@@ -158,7 +158,15 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
         if let Some(why) = dismissal(step, frame.viewer_before(p)) {
             return format!(", but {why}");
         }
-        let need = frame.viewer(p).waiting().filter(|_| !matches!(step.action, Action::Recover(_)));
+        // The message has already named its instance.
+        let (viewer, message) = (frame.viewer(p), step.message.as_ref().map(|envelope| &*envelope.message));
+        let need = match message {
+            Some(Message::Consensus { instance, .. }) => viewer
+                .instance(*instance)
+                .filter(|_| *instance == viewer.current())
+                .and_then(|instance| instance.waiting(viewer)),
+            _ => viewer.waiting().filter(|_| !matches!(step.action, Action::Recover(_))),
+        };
         return need.map_or(String::new(), |need| format!(", and waits for {need}"));
     }
     // The last rules to fire are the ones that matter: a decision comes after what led to it.
@@ -192,6 +200,7 @@ fn clauses(step: &Step, viewer: Viewer) -> Vec<Rich> {
             clauses.push(clause);
         }
     }
+    clauses.extend(total_order::discarded(recent, viewer));
     clauses
 }
 

@@ -212,13 +212,13 @@ fn stack(frame: &Frame, link: Link, wants_label: bool, focus: Focus, ring: &Ring
         if count > 1 { point(width(&format!("+{}", count - 1), TEXT.into()) + 8.0, 4.0) } else { Point::default() };
     let room = size + badge + point(3.0, 3.0);
     let labelled = if wants_label && focus.includes(&envelopes[0].0.message) {
-        floor.find(room, &mut along(from, to, room))
+        floor.find(room, &mut along(from, to, 2.0 * aside.length(), size).map(|spot| spot + badge * 0.5))
     } else {
         None
     };
     let rect = labelled.map(|rect| Rect { centre: rect.centre - badge * 0.5, size }).unwrap_or_else(|| {
         let size = point(DOT, DOT);
-        floor.find(size, &mut along(from, to, size)).unwrap_or(Rect { centre: from.towards(to, 0.3), size })
+        floor.find(size, &mut along(from, to, DOT, size)).unwrap_or(Rect { centre: from.towards(to, 0.3), size })
     });
     Stack {
         link,

@@ -25,8 +25,8 @@ pub struct PropertyRow {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AssumptionRow {
     pub assumption: Assumption,
-    /// `None` while it is kept.
-    pub breach: Option<Finding>,
+    /// Empty while it is kept.
+    pub findings: Vec<Finding>,
 }
 
 pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
@@ -43,11 +43,12 @@ pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
 }
 
 pub fn assumptions(frame: &Frame) -> Vec<AssumptionRow> {
-    let finding = |breach: Breach| Finding {
-        text: format!("{}{}", cause(breach.cause), harmless(breach, frame).unwrap_or_default()),
-        step: Some(breach.step),
+    let findings = |breach: Breach| {
+        let excuse = harmless(breach, frame).map(|text| Finding { text, step: None });
+        [Finding { text: cause(breach.cause), step: Some(breach.step) }].into_iter().chain(excuse).collect()
     };
-    let row = |assumption| AssumptionRow { assumption, breach: frame.now.breach(assumption).map(finding) };
+    let row =
+        |assumption| AssumptionRow { assumption, findings: frame.now.breach(assumption).map_or(Vec::new(), findings) };
     Assumption::of(frame.setup().algorithm).into_iter().map(row).collect()
 }
 
@@ -98,9 +99,9 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
     let why = match informant {
         _ if index + 1 < breach.step => "had already decided".into(),
         Some(envelope) => format!("still learned the decision from {}", envelope.link.from),
-        None => "ended up choosing the same value as the rest".into(),
+        None => "still had the value that the others chose".into(),
     };
-    Some(format!(", harmlessly this time: {observer} {why}"))
+    Some(format!("Harmless this time: {observer} {why}"))
 }
 
 pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {

@@ -3,7 +3,7 @@
 use super::{Firing, Sheet, Variables, Viewer};
 use crate::protocol::logged_total_order::{RECOVER, RESUME};
 use crate::protocol::total_order::{BROADCAST, COLLECT, NOTE, ORDER, PROPOSE, READ, ROUTE, Spreading, TotalOrder};
-use crate::protocol::{Announcement, Batch, Effect, Map, Round, Value};
+use crate::protocol::{Announcement, Batch, Effect, Map, Round, Safeguard, Value};
 use crate::scene::text::{Rich, first_few};
 
 pub const SHEET: Sheet = Sheet {
@@ -100,4 +100,15 @@ pub fn clause(firing: &Firing, viewer: Viewer) -> Option<Rich> {
         }),
         _ => None,
     }
+}
+
+/// Says so if the step decided an instance whose decision this process no longer has.
+pub fn discarded(effects: &[Effect], viewer: Viewer) -> Option<Rich> {
+    let (_, order) = viewer
+        .process
+        .ordering
+        .as_ref()
+        .filter(|_| viewer.process.setup.without.contains(Safeguard::EarlyDecisions))?;
+    let is_lost = |effect: &Effect| matches!(effect, Effect::Announce(Announcement::Decide { instance, .. }) if !order.decisions.contains_key(instance));
+    effects.iter().any(is_lost).then(|| "discards that decision, which has come early".into())
 }

@@ -2,23 +2,23 @@
 //!
 //! Only the part that is in view is drawn, so a frame costs the same anywhere in a long run.
 
+mod arrows;
+mod lanes;
 pub(super) mod marks;
 
 use std::ops::Range;
 
-use super::algorithms::{Label, unit};
-use super::chart::{Band, HOP, Lane};
-use super::drawing::{Drawing, Ink, Pen, Point, Rect, point, whole};
-use super::text::width;
-use super::{Fate, Focus, Frame};
+use super::chart::{HOP, Lane};
+use super::drawing::{Drawing, Ink, Pen, Point, point, whole};
+use super::{Focus, Frame};
 use crate::protocol::ProcessId;
-use crate::sim::{Action, Envelope};
+use crate::sim::Action;
 
 /// The room for the processes' names, and the gap between them and x = 0.
 const GUTTER: f32 = 40.0;
 const INSET: i32 = 10;
-/// Past this many, more arrows would only blacken the picture.
-const MOST_IN_FLIGHT: usize = 300;
+/// A short run is stretched to fill the room, by the largest of these that lets all of it show.
+const ZOOMS: [f32; 4] = [2.6, 2.0, 1.6, 1.25];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct View {
@@ -51,23 +51,25 @@ impl Diagram {
 
 /// The part around the current step, with a cursor on it.
 pub fn around(frame: &Frame, view: View) -> Diagram {
-    let (chart, room) = (frame.chart, whole(view.size.x - GUTTER));
-    let here = chart.event(frame.number());
+    let (chart, here) = (frame.chart, frame.chart.event(frame.number()));
+    let zoom = zoom(chart.event(chart.steps()).frontier, view.size.x - GUTTER);
+    let room = whole((view.size.x - GUTTER) / zoom);
     let follow = (here.frontier + HOP - room).min(here.x - 2 * HOP).max(-INSET);
     let last =
-        (chart.event(if view.future { chart.events.len() } else { frame.number() }).frontier + HOP - room).max(follow);
-    let mut painter = Painter::new(frame, view, (follow + view.pan).clamp(-INSET, last));
+        (chart.event(if view.future { chart.steps() } else { frame.number() }).frontier + HOP - room).max(follow);
+    let mut painter = Painter::new(frame, view, (follow + view.pan).clamp(-INSET, last), zoom);
     painter.paint(true);
     Diagram { drawing: painter.drawing, targets: painter.targets, pans: -INSET - follow..last - follow + 1 }
 }
 
 /// The run up to the current step, for export, in pieces no wider than `widest`.
 pub fn whole_run(frame: &Frame, focus: Focus, widest: i32) -> Vec<Drawing> {
-    let length = (frame.chart.event(frame.number()).frontier + HOP + INSET).max(3 * HOP);
+    let frontier = frame.chart.event(frame.number()).frontier;
+    let (length, zoom) = ((frontier + HOP + INSET).max(3 * HOP), zoom(frontier, 1_000.0));
     let room = length.min(widest);
-    let size = point(GUTTER + room as f32, 52.0 * f32::from(frame.setup().processes) + 24.0);
+    let size = point(GUTTER + room as f32 * zoom, 56.0 * f32::from(frame.setup().processes) + 24.0);
     let piece = |left: i32| {
-        let mut painter = Painter::new(frame, View { size, focus, ..View::default() }, left - INSET);
+        let mut painter = Painter::new(frame, View { size, focus, ..View::default() }, left - INSET, zoom);
         painter.paint(false);
         painter.drawing
     };
@@ -76,27 +78,29 @@ pub fn whole_run(frame: &Frame, focus: Focus, widest: i32) -> Vec<Drawing> {
     (0..length - (room - stride)).step_by(stride as usize).map(piece).collect()
 }
 
+fn zoom(frontier: i32, room: f32) -> f32 {
+    ZOOMS.into_iter().find(|zoom| (frontier + HOP + INSET) as f32 * zoom <= room).unwrap_or(1.0)
+}
+
 struct Painter<'a> {
     frame: &'a Frame<'a>,
     view: View,
     /// The chart's x at both edges of the view.
     window: Range<i32>,
+    zoom: f32,
+    /// Where the first lane's room begins, and how much each has.
+    top: f32,
     lane_height: f32,
     drawing: Drawing,
     targets: Vec<(Point, usize)>,
 }
 
 impl<'a> Painter<'a> {
-    fn new(frame: &'a Frame<'a>, view: View, left: i32) -> Self {
-        let lane_height = (view.size.y - 18.0) / f32::from(frame.setup().processes);
-        Self {
-            frame,
-            view,
-            window: left..left + whole(view.size.x - GUTTER),
-            lane_height,
-            drawing: Drawing::new(view.size),
-            targets: Vec::new(),
-        }
+    fn new(frame: &'a Frame<'a>, view: View, left: i32, zoom: f32) -> Self {
+        let top = if frame.chart.cuts.is_empty() { 2.0 } else { 14.0 };
+        let lane_height = (view.size.y - top - 2.0) / f32::from(frame.setup().processes);
+        let window = left..left + whole((view.size.x - GUTTER) / zoom);
+        Self { frame, view, window, zoom, top, lane_height, drawing: Drawing::new(view.size), targets: Vec::new() }
     }
 
     fn paint(&mut self, with_cursor: bool) {
@@ -108,10 +112,14 @@ impl<'a> Painter<'a> {
         self.cuts();
         let cursor = self.at(frame.chart.event(now).x, ProcessId::FIRST).x;
         if with_cursor && now > 0 && (GUTTER..self.view.size.x).contains(&cursor) {
-            self.drawing.line(point(cursor, 2.0), point(cursor, self.view.size.y - 2.0), Pen::new(Ink::Cursor, 30));
+            self.drawing.line(
+                point(cursor, self.top),
+                point(cursor, self.view.size.y - 2.0),
+                Pen::new(Ink::Cursor, 30),
+            );
         }
         for (_, lane) in lanes() {
-            self.in_view(lane).iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
+            lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
         self.in_flight();
         self.drawing.fading = false;
@@ -120,85 +128,21 @@ impl<'a> Painter<'a> {
         }
         for (p, lane) in lanes() {
             let last = if self.view.future { usize::MAX } else { now };
-            self.in_view(lane).iter().filter(|&&step| step <= last).for_each(|&step| self.event(p, step));
+            lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= last).for_each(|&step| self.event(p, step));
         }
     }
 
     fn at(&self, x: i32, p: ProcessId) -> Point {
-        point(GUTTER + (x - self.window.start) as f32, 16.0 + self.lane_height * (p.index() as f32 + 0.5))
+        point(
+            GUTTER + (x - self.window.start) as f32 * self.zoom,
+            self.top + self.lane_height * (p.index() as f32 + 0.5),
+        )
     }
 
-    fn in_view(&self, lane: &'a Lane) -> &'a [usize] {
+    /// Indices into the lane's steps.
+    fn in_view(&self, lane: &Lane) -> Range<usize> {
         let before = |x: i32| lane.steps.partition_point(|&step| self.frame.chart.event(step).x < x);
-        &lane.steps[before(self.window.start)..before(self.window.end)]
-    }
-
-    /// The bands in view, each with the x at which it ends.
-    fn bands(&self, lane: &'a Lane) -> impl Iterator<Item = (Band, Range<i32>)> + use<'a> {
-        let (now, window) = (self.frame.number(), self.window.clone());
-        let past = &lane.bands[..lane.bands.partition_point(|band| band.step <= now)];
-        let first = past.partition_point(|band| band.x <= window.start).saturating_sub(1);
-        let end = self.frame.chart.event(now).frontier + 12;
-        let spans = (first..past.len()).map(move |index| {
-            (
-                past[index],
-                past[index].x.max(window.start)..past.get(index + 1).map_or(end, |next| next.x).min(window.end),
-            )
-        });
-        spans.take_while(move |(band, _)| band.x < window.end).filter(|(_, span)| !span.is_empty())
-    }
-
-    fn lane(&mut self, p: ProcessId, lane: &'a Lane) {
-        let y = self.at(0, p).y;
-        self.drawing.text(
-            point(GUTTER / 2.0, y),
-            &p.to_string(),
-            if self.lane_height < 24.0 { 14 } else { 16 },
-            Ink::Text,
-        );
-        let mut up_since = self.window.start;
-        for (band, span) in self.bands(lane) {
-            let Some(round) = band.round else {
-                let is_last = lane
-                    .bands
-                    .get(lane.bands.partition_point(|other| other.step <= band.step))
-                    .is_none_or(|next| next.step > self.frame.number());
-                let end = if is_last { self.window.end } else { span.end };
-                self.drawing.line(self.at(up_since, p), self.at(span.start, p), Pen::new(Ink::Line, 15));
-                self.drawing.line(self.at(span.start, p), self.at(end, p), Pen::new(Ink::Line, 15).dashed());
-                up_since = end;
-                continue;
-            };
-            let rect = Rect {
-                centre: self.at(span.start, p).towards(self.at(span.end, p), 0.5),
-                size: point(span.len() as f32, (self.lane_height * 0.4).min(12.0)),
-            };
-            self.drawing.shape(rect, 3.0, if round % 2 == 1 { Ink::Band } else { Ink::OtherBand }, None);
-        }
-        self.drawing.line(self.at(up_since, p), self.at(self.window.end, p), Pen::new(Ink::Line, 15));
-    }
-
-    /// Names each band above its lane, or just the top lane's where lanes are close together.
-    fn band_labels(&mut self, p: ProcessId, lane: &'a Lane) {
-        if self.lane_height < 42.0 && p != ProcessId::FIRST {
-            return;
-        }
-        let (long, short) = unit(self.frame.setup().algorithm);
-        for (band, span) in self.bands(lane) {
-            let Some(round) = band.round else { continue };
-            let mut fitting = [format!("{long} {round}"), format!("{short}{round}")]
-                .into_iter()
-                .filter(|text| width(text, 14.0) + 6.0 < span.len() as f32);
-            if let Some(text) = fitting.next() {
-                let start = self.at(span.start, p);
-                self.drawing.text(
-                    point(start.x + width(&text, 14.0) / 2.0 + 2.0, (start.y - 21.0).max(8.0)),
-                    &text,
-                    14,
-                    Ink::Muted,
-                );
-            }
-        }
+        before(self.window.start)..before(self.window.end)
     }
 
     fn cuts(&mut self) {
@@ -214,9 +158,9 @@ impl<'a> Painter<'a> {
             } else {
                 ("split", Ink::Bad)
             };
-            self.drawing.line(point(x, 4.0), point(x, self.view.size.y - 18.0), Pen::new(ink, 15).dashed());
-            self.drawing.text(point(x, self.view.size.y - 9.0), word, 14, ink);
-            self.targets.push((point(x, self.view.size.y - 9.0), step));
+            self.drawing.line(point(x, 16.0), point(x, self.view.size.y - 2.0), Pen::new(ink, 15).dashed());
+            self.drawing.text(point(x, 8.0), word, 14, ink);
+            self.targets.push((point(x, 8.0), step));
         }
     }
 
@@ -226,70 +170,6 @@ impl<'a> Painter<'a> {
         let is_cause =
             steps[step - 1].actor().is_some_and(|p| step as u32 <= self.frame.chart.event(now).clock[p.index()]);
         self.view.causes && step != now && !is_cause
-    }
-
-    /// The arrow that ends at this step, and those that start at it and end out of view or nowhere.
-    fn arrows(&mut self, step: usize) {
-        let (chart, taken) = (self.frame.chart, &self.frame.run.steps()[step - 1]);
-        if let Some(envelope) = &taken.message {
-            self.arrow(envelope, Some(Fate::Delivered(step)));
-        }
-        for envelope in taken.sent.iter().take(MOST_IN_FLIGHT) {
-            match chart.fate(envelope.id, self.frame.number()) {
-                Some(Fate::Delivered(arrival)) if chart.event(arrival).x < self.window.end => {}
-                None => {}
-                fate => self.arrow(envelope, fate),
-            }
-        }
-    }
-
-    fn in_flight(&mut self) {
-        let network = &self.frame.world().network;
-        let each = MOST_IN_FLIGHT / network.busy_links().count().max(1);
-        for envelope in network.busy_links().flat_map(|link| network.on(link).take(each)) {
-            self.arrow(envelope, None);
-        }
-    }
-
-    fn arrow(&mut self, envelope: &Envelope, fate: Option<Fate>) {
-        if !self.view.focus.includes(&envelope.message) {
-            return;
-        }
-        let (frame, left) = (self.frame, self.frame.chart.departure(envelope.id));
-        let from = self.at(left, envelope.link.from);
-        let short_of = |x: i32, share: f32| {
-            point(self.at(x, envelope.link.to).x, from.towards(self.at(x, envelope.link.to), share).y)
-        };
-        let pen = Pen::new(
-            Ink::of(Label::of(&envelope.message, frame.palette()).hue),
-            if frame.setup().processes > 5 { 10 } else { 16 },
-        );
-        let (to, pen) = match fate {
-            Some(Fate::Delivered(step)) => {
-                let to = self.at(frame.chart.event(step).x, envelope.link.to);
-                let is_marked = !marks::of(&frame.run.steps()[step - 1], frame.palette()).is_empty();
-                (to - (to - from).unit() * if is_marked { 13.0 } else { 0.0 }, Pen { arrow: true, ..pen })
-            }
-            Some(Fate::Dropped(_) | Fate::Vanished(_)) => (short_of(left + HOP * 2 / 3, 0.66), pen.dashed()),
-            None => (short_of(frame.chart.event(frame.number()).frontier.max(left) + HOP / 2, 0.7), pen.dashed()),
-        };
-        self.drawing.fading = match fate {
-            Some(Fate::Delivered(step)) => self.is_beside_the_point(step),
-            Some(Fate::Vanished(_)) => true,
-            Some(Fate::Dropped(_)) | None => self.view.causes,
-        };
-        let share = |x: f32| ((x - from.x) / (to.x - from.x).max(1.0)).clamp(0.0, 1.0);
-        let (start, end) = (share(GUTTER), share(self.view.size.x));
-        if start < end {
-            self.drawing.line(
-                from.towards(to, start),
-                from.towards(to, end),
-                Pen { arrow: pen.arrow && end == 1.0, ..pen },
-            );
-        }
-        if matches!(fate, Some(Fate::Dropped(_))) && start < end && end == 1.0 {
-            self.drawing.cross(to, 4.0, Pen::new(Ink::Bad, 20));
-        }
     }
 
     fn event(&mut self, p: ProcessId, step: usize) {

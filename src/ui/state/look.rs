@@ -54,7 +54,7 @@ impl State {
     /// The process whose insides are shown: the one that a caption names, or that acted last, or that is selected.
     pub fn inspected(&self, frame: &Frame) -> ProcessId {
         let named = self.spots().iter().find_map(|spot| if let Spot::Process(p) = spot { Some(*p) } else { None });
-        named.or_else(|| frame.step()?.actor()).filter(|_| self.follow).unwrap_or(self.selected)
+        named.or_else(|| frame.step()?.actor()).filter(|_| self.follow && !self.is_opening()).unwrap_or(self.selected)
     }
 
     /// Brings up the tab that the caption points at.

@@ -2,8 +2,8 @@
 
 use yew::{Html, Properties, component, html};
 
-use super::Page;
 use super::widgets::{element, hue_class, list, maybe, plain, rich, row, words};
+use super::{Page, disk};
 use crate::protocol::Round;
 use crate::scenario::Panel;
 use crate::scene::logs::{self, Cell, Row, Stage, Tile};
@@ -18,6 +18,7 @@ pub fn tab(page: &Page) -> Html {
     let waiting: Vec<Html> = up
         .filter_map(|p| Some(element("li", "", rich(&format!("{p} waits for {}.", page.frame.viewer(p).waiting()?)))))
         .collect();
+    let disk = page.frame.setup().algorithm.is_logged().then(|| disk::tab(page, 4));
     let sample =
         |class: &str, label| list([element("span", class, words("span", "tile", "a")), words("span", "", label)]);
     let legend = [
@@ -26,7 +27,12 @@ pub fn tab(page: &Page) -> Html {
         sample("held", "decided, held"),
         sample("logged", "in the log"),
     ];
-    list([table(page, true), element("div", "legend", row(legend)), element("ul", "waiting", list(waiting))])
+    list([
+        table(page, true),
+        element("div", "legend", row(legend)),
+        element("ul", "waiting", list(waiting)),
+        maybe(disk),
+    ])
 }
 
 /// Only the run on show has the handles and buttons of `is_ours`.

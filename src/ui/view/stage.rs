@@ -55,8 +55,7 @@ fn process(page: &Page, node: &Node, radius: f32) -> Html {
 
 fn link(page: &Page, stack: &Stack, stage: Point) -> Html {
     let (rect, from) = (stack.rect, stack.from - stack.rect.centre);
-    let kinds =
-        [(" dot", stack.is_dot), (" held", stack.is_slow || stack.is_cut), (" upward", rect.centre.y > stage.y / 2.0)];
+    let kinds = [(" dot", stack.is_dot), (" upward", rect.centre.y > stage.y / 2.0)];
     let class: String =
         ["stack"].into_iter().chain(kinds.iter().filter(|(_, is)| *is).map(|(name, _)| *name)).collect();
     let style = format!("{};--w:{};--dx:{};--dy:{}", at(rect.centre), whole(rect.size.x), whole(from.x), whole(from.y));

@@ -24,7 +24,7 @@ pub fn panel(page: &Page) -> Html {
 /// at is visible. Only the run on show has the handles and links of `is_ours`.
 pub fn all(page: &Page, is_brief: bool, is_ours: bool) -> Html {
     let (broken, kept): (Vec<_>, Vec<_>) =
-        verdicts::assumptions(&page.frame).into_iter().partition(|row| row.breach.is_some());
+        verdicts::assumptions(&page.frame).into_iter().partition(|row| !row.findings.is_empty());
     let properties = verdicts::properties(&page.frame);
     let assumptions = |rows: &[AssumptionRow]| list(rows.iter().map(|row| assumption(page, row, is_ours)));
     let is_in_trouble = |row: &PropertyRow| row.status == Status::Violated;
@@ -72,18 +72,14 @@ fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool, is
 
 fn assumption(page: &Page, row: &AssumptionRow, is_ours: bool) -> Html {
     let (name, meaning) = (row.assumption.name(), assumption_meaning(row.assumption));
-    let (status, content) = match &row.breach {
-        Some(breach) => (
+    let (status, content) = match &row.findings[..] {
+        breach @ [_, ..] => (
             "broken",
-            list([
-                words("span", "what", name),
-                words("span", "status", "✗ broken"),
-                findings(page, std::slice::from_ref(breach), is_ours),
-            ]),
+            list([words("span", "what", name), words("span", "status", "✗ broken"), findings(page, breach, is_ours)]),
         ),
-        None => ("kept", list([words("span", "status", "✓ "), plain(name)])),
+        [] => ("kept", list([words("span", "status", "✓ "), plain(name)])),
     };
-    let class = if row.breach.is_some() { "violated news" } else { "holds kept" };
+    let class = if row.findings.is_empty() { "holds kept" } else { "violated news" };
     html! { <li class={page.class(class, Spot::Assumption(row.assumption))} title={meaning} data-assumption={is_ours.then_some(name)} data-status={status}>{ content }</li> }
 }
 

@@ -1,0 +1,80 @@
+//! The messages in the diagram: solid to where they arrived, dashed while in flight or if lost.
+
+use super::{GUTTER, Painter, marks};
+use crate::scene::Fate;
+use crate::scene::algorithms::Label;
+use crate::scene::chart::HOP;
+use crate::scene::drawing::{Ink, Pen, point};
+use crate::sim::Envelope;
+
+/// Past this many, more arrows would only blacken the picture.
+const MOST_IN_FLIGHT: usize = 300;
+
+impl Painter<'_> {
+    /// The arrow that ends at this step, and those that start at it and end out of view or nowhere.
+    pub(super) fn arrows(&mut self, step: usize) {
+        let (chart, taken) = (self.frame.chart, &self.frame.run.steps()[step - 1]);
+        if let Some(envelope) = &taken.message {
+            self.arrow(envelope, Some(Fate::Delivered(step)));
+        }
+        for envelope in taken.sent.iter().take(MOST_IN_FLIGHT) {
+            match chart.fate(envelope.id, self.frame.number()) {
+                Some(Fate::Delivered(arrival)) if chart.event(arrival).x < self.window.end => {}
+                None => {}
+                fate => self.arrow(envelope, fate),
+            }
+        }
+    }
+
+    pub(super) fn in_flight(&mut self) {
+        let network = &self.frame.world().network;
+        let each = MOST_IN_FLIGHT / network.busy_links().count().max(1);
+        for envelope in network.busy_links().flat_map(|link| network.on(link).take(each)) {
+            self.arrow(envelope, None);
+        }
+    }
+
+    fn arrow(&mut self, envelope: &Envelope, fate: Option<Fate>) {
+        if !self.view.focus.includes(&envelope.message) {
+            return;
+        }
+        let (frame, left) = (self.frame, self.frame.chart.departure(envelope.id));
+        let from = self.at(left, envelope.link.from);
+        let short_of = |x: i32, share: f32| {
+            point(self.at(x, envelope.link.to).x, from.towards(self.at(x, envelope.link.to), share).y)
+        };
+        let pen = Pen::new(
+            Ink::of(Label::of(&envelope.message, frame.palette()).hue),
+            if frame.setup().processes > 5 { 10 } else { 16 },
+        );
+        let (to, pen) = match fate {
+            Some(Fate::Delivered(step)) => {
+                let to = self.at(frame.chart.event(step).x, envelope.link.to);
+                let is_marked = !marks::of(&frame.run.steps()[step - 1], frame.palette()).is_empty();
+                (to - (to - from).unit() * if is_marked { 13.0 } else { 0.0 }, Pen { arrow: true, ..pen })
+            }
+            Some(Fate::Dropped(_) | Fate::Vanished(_)) => (short_of(left + HOP * 2 / 3, 0.66), pen.dashed()),
+            None => (
+                short_of(frame.chart.event(frame.number()).frontier.max(left) + HOP * 2 / 3, 0.75),
+                Pen { width: 11, ..pen.dashed() },
+            ),
+        };
+        self.drawing.fading = match fate {
+            Some(Fate::Delivered(step)) => self.is_beside_the_point(step),
+            Some(Fate::Vanished(_)) => true,
+            Some(Fate::Dropped(_)) | None => self.view.causes,
+        };
+        let share = |x: f32| ((x - from.x) / (to.x - from.x).max(1.0)).clamp(0.0, 1.0);
+        let (start, end) = (share(GUTTER), share(self.view.size.x));
+        if start < end {
+            self.drawing.line(
+                from.towards(to, start),
+                from.towards(to, end),
+                Pen { arrow: pen.arrow && end == 1.0, ..pen },
+            );
+        }
+        if matches!(fate, Some(Fate::Dropped(_))) && start < end && end == 1.0 {
+            self.drawing.cross(to, 4.0, Pen::new(Ink::Bad, 20));
+        }
+    }
+}
