@@ -1,13 +1,33 @@
 #!/usr/bin/env bash
 # Trunk runs this last. It lists the site's lessons in index.txt, and packs the whole app into roundtable.html.
 set -euo pipefail
-shopt -s nullglob
+shopt -s nullglob nocaseglob
+# The same order of lessons on every machine.
+export LC_ALL=C
 cd "$TRUNK_STAGING_DIR"
 
-scenarios=(lessons/*.txt challenges/*.txt)
-for file in "${scenarios[@]}"; do
-  title=$(LC_ALL=C sed -n $'s/^\xef\xbb\xbf//; s/\r$//; s/^[[:space:]]*[Tt][Ii][Tt][Ll][Ee][[:space:]]//p' "$file" | sed -n 1p)
-  printf '%s\t%s\n' "$file" "${title:-$(basename "$file" .txt)}"
+# The page fetches lessons as UTF-8, and some Windows programs save UTF-16.
+to_utf8() {
+  case $(od -An -N2 -tx1 <"$1" | tr -d ' \n') in
+    fffe | feff) iconv -f UTF-16 -t UTF-8 <"$1" >converted && mv -f converted "$1" ;;
+  esac
+}
+
+# The first `title` line, after any kind of line end and among any kind of space.
+title_of() {
+  perl -0777 -ne 's/\xef\xbb\xbf|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\t/ /g; s/\r|\xe2\x80\xa8/\n/g; print $1 if /^ *title +(.*?) *$/mi' <"$1"
+}
+
+assets=(index.txt worker.js worker_bg.wasm)
+for file in lessons/*.txt challenges/*.txt; do
+  if [[ $file == *[[:cntrl:]]* ]]; then
+    printf '%q: rename this file, without a tab or a line break\n' "static/$file" >&2
+    exit 1
+  fi
+  to_utf8 "$file"
+  title=$(title_of "$file")
+  printf '%s\t%s\n' "$file" "${title:-$(basename "${file%.*}")}"
+  assets+=("$file")
 done >index.txt
 
 # A file as an address that works from file://, where the page may fetch nothing else.
@@ -18,9 +38,9 @@ bindings=(page-*.js)
 {
   # The page, less the script and the hints that would fetch the app from beside it.
   perl -0pe 's{<script type="?module"?.*?</script>}{}gs; s{<link [^>]*rel="?(module)?preload[^>]*>}{}g; s{</body>\s*</html>\s*$}{}' index.html
-  for file in index.txt worker.js worker_bg.wasm "${scenarios[@]}"; do
-    name=${file//&/\&amp;}
-    printf '<script type="text/plain" id="asset:%s">%s</script>\n' "${name//\"/\&quot;}" "$(embed "$file" application/octet-stream)"
+  for file in "${assets[@]}"; do
+    name=$(sed 's/&/\&amp;/g; s/"/\&quot;/g' <<<"$file")
+    printf '<script type="text/plain" id="asset:%s">%s</script>\n' "$name" "$(embed "$file" application/octet-stream)"
   done
   printf '<script type="module">import init from "%s";\n' "$(embed "${bindings[0]}" text/javascript)"
   printf 'await init({ module_or_path: "%s" });</script>\n' "$(embed "${code[0]}" application/wasm)"

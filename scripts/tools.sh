@@ -8,6 +8,23 @@ trunk_flags=(--locked)
 
 have() { command -v "$1" >/dev/null; }
 
+# Whether the first version number that a program prints is at least MAJOR.MINOR.
+is_at_least() {
+  local program=$1 major=$2 minor=${3:-0} pattern='([0-9]+)\.?([0-9]*)'
+  have "$program" && [[ $("$program" --version 2>/dev/null) =~ $pattern ]] &&
+    ((BASH_REMATCH[1] > major || (BASH_REMATCH[1] == major && ${BASH_REMATCH[2]:-0} >= minor)))
+}
+
+# Sets a variable to the first of some programs that exists, unless the user has set it.
+find_program() {
+  local variable=$1 program
+  for program in "${!variable:-}" "${@:2}"; do
+    program=$(command -v "$program") && export "$variable=$program" && return
+    [[ -z ${!variable:-} ]] || give_up "$variable is set to ${!variable}, which is not a program."
+  done
+  return 1
+}
+
 give_up() {
   echo "./x: $*" >&2
   exit 1
@@ -20,46 +37,56 @@ conda_install() {
 }
 
 system_install() {
-  local sudo=()
-  [[ $(id -u) == 0 ]] || sudo=(sudo)
-  have apt-get && "${sudo[@]}" apt-get update -qq &&
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+  have apt-get || return 1
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  [[ $(id -u) == 0 ]] || as_root=(sudo "${as_root[@]}")
+  echo "./x: installing with apt-get, as root: $*" >&2
+  "${as_root[@]}" apt-get update -qq && "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@"
 }
 
 has_wasm_rust() {
-  local needed version
-  have rustc && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] || return 1
-  needed=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' Cargo.toml)
-  version=$(rustc --version | cut -d. -f2)
-  ((version >= needed))
+  is_at_least rustc 1 "$(sed -n 's/^rust-version = "1\.\([0-9]*\).*/\1/p' Cargo.toml)" &&
+    [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
 }
+
+has_node() { is_at_least node 20 && have npm; }
+has_chromium() {
+  find_program CHROMIUM chromium chromium-browser google-chrome \
+    "/Applications/Chromium.app/Contents/MacOS/Chromium" "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+}
+has_firefox() { find_program FIREFOX firefox-esr firefox "/Applications/Firefox.app/Contents/MacOS/firefox"; }
 
 need_wasm_tools() {
   has_wasm_rust ||
     { have rustup && rustup target add wasm32-unknown-unknown && has_wasm_rust; } ||
     conda_install rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 ||
     give_up "this needs a recent Rust with the wasm32 target. Install rustup (then 'rustup update'), or micromamba."
-  have trunk || conda_install trunk || cargo install --locked --root "$tools/cargo" trunk@0.21.14
+  is_at_least trunk 0 21 || conda_install trunk || cargo install --locked --root "$tools/cargo" trunk@0.21.14
   # The bindings generator must match the library exactly.
   local bindgen
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] ||
     cargo install --locked --debug --force --root "$tools/cargo" --bin wasm-bindgen "wasm-bindgen-cli@$bindgen"
   cargo fetch --locked
-  # Without a wasm-opt of its own, Trunk downloads one.
-  if have wasm-opt || conda_install binaryen; then trunk_flags+=(--offline); fi
+  if is_at_least wasm-opt 121 || conda_install binaryen; then
+    trunk_flags+=(--offline)
+  else
+    # Trunk downloads this one. Unless told which, it would use any on PATH, however old.
+    export TRUNK_TOOLS_WASM_OPT=version_123
+  fi
 }
 
 need_browser_tools() {
-  have node || conda_install nodejs || system_install nodejs npm || give_up "the browser tests need Node.js 20 or later."
-  [[ -n ${CHROMIUM:-} ]] || have chromium || system_install chromium fonts-liberation fonts-dejavu-core ||
+  has_node || conda_install nodejs || { system_install nodejs npm && has_node; } ||
+    give_up "the browser tests need Node.js 20 or later, with npm."
+  has_chromium || { system_install chromium fonts-liberation fonts-dejavu-core && has_chromium; } ||
     give_up "the browser tests need Chromium. Put 'chromium' on PATH, or set CHROMIUM to the program."
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci
 }
 
 need_test_tools() {
-  cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt
-  [[ -n ${FIREFOX:-} ]] || have firefox-esr || have firefox || system_install firefox-esr ||
+  { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
+  has_firefox || system_install firefox-esr ||
     give_up "one browser test needs Firefox. Put 'firefox' on PATH, or set FIREFOX to the program."
   { have kpsewhich && kpsewhich tikz.sty >/dev/null; } || system_install texlive-latex-base texlive-pictures ||
     give_up "the export tests need pdflatex with TikZ."
