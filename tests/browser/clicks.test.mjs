@@ -1,0 +1,159 @@
+// Consensus by hand: every fault, by clicks alone.
+import assert from "node:assert/strict";
+import { eventually, pageTest } from "./app.mjs";
+import { requests } from "./product.mjs";
+
+const after = (...lines) => requests("flooding", 3, ...lines);
+const UNDECIDED = [null, null, null];
+
+pageTest("the page opens on three proposals in flight, and one round decides", async (app) => {
+  await app.visit();
+  await app.showsEndOf(after());
+  await app.counts("[data-message]", 6);
+  await app.click("round");
+  await app.shows({ decisions: [1, 1, 1], agreement: "holds", termination: "holds" });
+});
+
+pageTest("slow, everyone suspects, Round, Round is the split, and withdrawing mends nothing", async (app) => {
+  await app.visit();
+  await app.click("p1", "slow", "suspect-all", "round", "round");
+  await app.shows({ decisions: [1, 2, 2], down: [], agreement: "violated", accuracy: "broken" });
+  await app.says('[data-property="agreement"]', /p1.*p2/);
+  await app.click("suspect-all", "slow");
+  await app.runOut();
+  await app.shows({ decisions: [1, 2, 2], agreement: "violated" });
+  await app.showsEndOf(await app.scenario());
+
+  await app.find('[data-assumption="accuracy"] [data-action="go-to-step"]').click();
+  await app.shows({ step: 5, accuracy: "broken", agreement: "holds" });
+  await app.click("back");
+  await app.shows({ accuracy: "kept" });
+});
+
+pageTest("a suspicion is one toggle for each peer", async (app) => {
+  await app.visit();
+  await app.click("p1", "slow", "p2", "suspect p1", "p3", "suspect p1");
+  await app.counts('[data-action="suspect"][aria-pressed="true"]', 1);
+  await app.click("suspect p1");
+  await app.counts('[data-action="suspect"][aria-pressed="true"]', 0);
+  await app.click("round", "round");
+  await app.showsEndOf(after("slow p1", "suspect p2 p1", "suspect p3 p1", "restore p3 p1", "round 2"));
+});
+
+pageTest("a click delivers a message, and its cross drops it", async (app) => {
+  await app.visit();
+  await app.message("p3", "p1").click();
+  await app.showsEndOf(after("deliver p3 p1"));
+  await app.message("p1", "p2").hover();
+  await app.find('[data-action="drop"]:visible').click();
+  await app.runOut();
+  await app.showsEndOf(after("deliver p3 p1", "drop p1 p2", "run"));
+  await app.shows({ "reliable-links": "broken" });
+});
+
+pageTest("a stack fans out, so that a younger message can overtake", async (app) => {
+  const stacked = after("slow p1", "round");
+  await app.open(stacked);
+  await app.message("p1", "p2").first().hover();
+  await app.message("p1", "p2").nth(1).click();
+  await app.showsEndOf(`${stacked}deliver p1 p2 2`);
+  await app.shows({ decisions: [1, 1, null] });
+});
+
+pageTest("the list of messages delivers and drops them too", async (app) => {
+  await app.visit();
+  await app.click("tab In flight", "deliver", "tab In flight");
+  await app.find('li [data-action="drop"]').last().click();
+  await app.showsEndOf(after("deliver p1 p2", "drop p3 p2"));
+});
+
+pageTest("a missed crash blocks the run, until the detector notices", async (app) => {
+  await app.visit();
+  await app.click("detection", "p1", "crash-midway", "crash-mid-broadcast");
+  await app.runOut();
+  await app.shows({ decisions: UNDECIDED, down: ["p1"], agreement: "holds", termination: "violated", completeness: "broken" });
+  await app.says("footer [aria-live]", /p1/);
+  await app.click("p2");
+  await app.says('[aria-label="Details"]', /waiting for[^.]*p1/);
+  await app.click("detection");
+  await app.runOut();
+  await app.shows({ decisions: [null, 2, 2], termination: "holds", completeness: "kept" });
+});
+
+pageTest("a recovered process starts afresh, and only what can happen is offered", async (app) => {
+  await app.visit();
+  await app.counts('[data-action="recover"]', 0);
+  await app.click("round", "p2", "crash");
+  await app.shows({ down: ["p2"] });
+  await app.counts('[data-action="crash"], [data-action="suspect"], [data-message][data-to="p2"]', 0);
+  await app.click("recover");
+  await app.shows({ down: [], decisions: [1, null, 1], "no-restart": "broken" });
+  await app.click("propose");
+  await app.showsEndOf(after("round", "crash p2", "recover p2", "propose p2 2"));
+});
+
+pageTest("a crash mid-broadcast reaches only those who are ticked", async (app) => {
+  await app.visit();
+  await app.click("p1", "crash-midway");
+  await app.page.getByRole("dialog").getByRole("checkbox", { name: "p2" }).check();
+  await app.click("crash-mid-broadcast");
+  await app.showsEndOf(after("crash p1", "drop p1 p3"));
+  await app.runOut();
+  await app.shows({ decisions: [null, 1, 1], agreement: "holds", "clean-crash": "kept" });
+});
+
+pageTest("a slow process's messages wait, unless clicked or released", async (app) => {
+  await app.visit();
+  await app.click("p1", "slow");
+  await app.runOut();
+  await app.shows({ decisions: [1, null, null], accuracy: "kept", termination: "pending" });
+  await app.message("p1", "p3").first().click();
+  await app.shows({ decisions: [1, null, 1] });
+  await app.click("slow");
+  await app.runOut();
+  await app.shows({ decisions: [1, 1, 1] });
+});
+
+pageTest("nothing crosses a cut until it is healed", async (app) => {
+  await app.visit();
+  await app.click("detection", "p1", "cut-off");
+  await app.runOut();
+  const cut = after("detection manual", "partition p1", "run");
+  await app.showsEndOf(cut);
+  await app.message("p1", "p2").click();
+  await app.alerts(/p1.*p2/);
+  await app.showsEndOf(cut);
+  await app.click("heal");
+  await app.counts('[role="alert"]', 0);
+  await app.runOut();
+  await app.shows({ decisions: [1, 1, 1] });
+});
+
+pageTest("there can be 2 to 12 processes", async (app) => {
+  await app.visit();
+  await app.click("fewer");
+  await app.showsEndOf(requests("flooding", 2));
+  assert.ok(await app.button("fewer").isDisabled());
+  await app.click(...Array(10).fill("more"));
+  await app.counts("[data-process]", 12);
+  assert.ok(await app.button("more").isDisabled());
+  await app.runOut();
+  await app.shows({ decisions: Array(12).fill(1) });
+});
+
+pageTest("Play runs to the end and stops there", async (app) => {
+  await app.open(requests("flooding", 2));
+  await app.field("speed").selectOption({ index: 4 });
+  const idle = await app.button("play").textContent();
+  await app.click("play");
+  await app.showsEndOf(requests("flooding", 2, "run"));
+  await eventually(async () => assert.equal(await app.button("play").textContent(), idle));
+});
+
+pageTest("a click in the diagram goes to that step", async (app) => {
+  await app.open(after("run"));
+  const last = await app.step();
+  await app.find("#diagram").click({ position: { x: 60, y: 40 } });
+  await eventually(async () => assert.ok((await app.step()) < last));
+  await app.counts('[data-action="causes"][aria-pressed="true"]', 1);
+});

@@ -1,0 +1,59 @@
+// Every screen and tab of the app, each with the way to it, for the tests that must visit them all.
+import { challenges, mainLesson, requests, story } from "./product.mjs";
+
+const SPLIT = story("flooding-slow-process");
+const LOGGED = requests("logged-total-order", 3, "finish 1", "crash p2", "recover p2", "wave", "drop p1 p3", "slow p3");
+
+/** Calls `look` with the name of each screen, while it is on show. */
+export async function visitEveryScreen(app, look) {
+  const show = async (name, ...clicks) => {
+    await app.click(...clicks);
+    await app.page.mouse.move(0, 0);
+    await app.drawn();
+    await look(name);
+  };
+  await app.visit();
+  await show("opening");
+  await show("crash midway", "crash-midway");
+  await app.click("close", "open-lessons");
+  await app.button("open-lesson").first().waitFor();
+  await show("lessons");
+  await app.click("open-author");
+  for (const summary of await app.find("summary").all()) await summary.click();
+  await show("writing, with an error", "add-caption");
+  await app.click("dismiss", "open-search", "search");
+  await app.find("[data-verdict]").waitFor();
+  await show("search");
+  await show("branches", "tab Branches");
+  await show("share", "open-share");
+  await show("compare", "open-compare");
+  await show("comparing", "compare leader-driven");
+  await app.press("Escape", "?");
+  await show("keys");
+
+  await app.open(SPLIT);
+  await show("split");
+  await show("swapped", "swap", "causes", "tab What if");
+  await app.click("swap", "tab Text");
+  await app.field("scenario").fill(`${SPLIT}crahs p1`);
+  await app.alerts(/line/i);
+  await show("text, with an error");
+
+  await app.open(LOGGED);
+  for (const tab of ["Logs", "Disk", "In flight", "What if"]) await show(`logged, ${tab}`, `tab ${tab}`);
+  await show("instance", "tab Logs", "instance 1");
+  await app.open(LOGGED, "&present");
+  await show("presenting logs and disk");
+  await app.open(story("total-order-forks"));
+  await show("fork");
+  await show("comparing logs", "open-compare", "compare logged-total-order");
+  await app.open(mainLesson().text, "&scene=1&caption=6");
+  await show("question", "choose");
+  await app.open(mainLesson().text, "&scene=1&caption=8&present");
+  await show("presenting a question");
+  await app.open(challenges()[0].text);
+  await show("challenge");
+  await show("failed challenge", "suspect p2");
+  await app.open(requests("leader-driven", 9, "crash p4", "partition p2", "suspect p3 p1", "wave"));
+  await show("nine processes");
+}
