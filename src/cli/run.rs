@@ -1,6 +1,6 @@
 //! `roundtable run`.
 
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use super::report::Report;
@@ -30,9 +30,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         }
     }
     out.flush()?;
+    let mut errors = BufWriter::new(io::stderr().lock());
     for (scene, run) in playback.runs().iter().enumerate() {
         for remark in run.remarks().iter().filter(|remark| arguments.json || remark.kind != RemarkKind::GaveUp) {
-            eprintln!("line {}: {}", playback.line_number(scene, remark.line), remark.kind);
+            writeln!(errors, "line {}: {}", playback.line_number(scene, remark.line), remark.kind)?;
         }
     }
     Ok(playback.failures().next().is_none())

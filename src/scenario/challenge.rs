@@ -119,6 +119,13 @@ impl Challenge {
                 Term::Hints(on) => challenge.hints = *on,
             }
         }
+        // It would be unfair to fail an attempt over something that the algorithm never relied on.
+        let needed = Assumption::of(run.scene().setup.algorithm);
+        let needless = [Assumption::CleanCrash, Assumption::TimelyLinks]
+            .into_iter()
+            .filter(|assumption| !needed.contains(assumption));
+        challenge.lifted.retain(|assumption| needed.contains(assumption) || *assumption == Assumption::Completeness);
+        challenge.lifted.extend(needless);
         (!challenge.goals.is_empty()).then_some(challenge)
     }
 
@@ -143,18 +150,19 @@ impl Challenge {
         if let Some(reason) = foul(&attempt.steps()[self.start..now], beginning.world.up()) {
             return Standing::Failed(reason.into());
         }
-        let rests_on = Assumption::of(moment.algorithm());
+
         let binds =
             |assumption: &&Assumption| !self.lifted.contains(assumption) && beginning.breach(**assumption).is_none();
         match Assumption::LIFTABLE.iter().filter(binds).find(|&&assumption| moment.breach(assumption).is_some()) {
             // A crash that nobody has noticed yet can still be noticed.
             Some(Assumption::Completeness) => Standing::Open,
             Some(assumption) => {
-                let aside = if rests_on.contains(assumption) { "" } else { ", though this algorithm does not need it" };
-                Standing::Failed(format!(
-                    "the challenge keeps the assumption `{}`{aside}, and this run breaks it",
-                    assumption.name()
-                ))
+                let how = if *assumption == Assumption::CleanCrash {
+                    "a crashed process's message was lost although a later one arrived"
+                } else {
+                    "a crashed process was suspected before its messages to that observer were delivered or dropped"
+                };
+                Standing::Failed(format!("{how}, which breaks `{}`", assumption.name()))
             }
             None if self.goals.iter().all(|goal| goal.is_met(moment)) => Standing::Solved,
             None => Standing::Open,

@@ -62,8 +62,12 @@ const COMMANDS: &[(&str, Reader)] = &[
     }),
     ("recover", |p| p.process().map(|id| Command::Act(Action::Recover(id)))),
     ("wipe", |p| p.process().map(|id| Command::Act(Action::Wipe(id)))),
-    ("suspect", |p| Ok(Command::Act(Action::Suspect { observer: p.process()?, target: p.process()?, auto: false }))),
-    ("restore", |p| Ok(Command::Act(Action::Restore { observer: p.process()?, target: p.process()?, auto: false }))),
+    ("suspect", |p| {
+        Ok(Command::Act(Action::Suspect { observer: p.process()?, target: p.process()?, auto: p.skip("auto") }))
+    }),
+    ("restore", |p| {
+        Ok(Command::Act(Action::Restore { observer: p.process()?, target: p.process()?, auto: p.skip("auto") }))
+    }),
     ("slow", |p| p.process().map(|id| Command::Act(Action::Slow(id)))),
     ("release", |p| p.process().map(|id| Command::Act(Action::Release(id)))),
     ("partition", |p| p.groups().map(|groups| Command::Act(Action::Partition(groups)))),

@@ -72,8 +72,12 @@ fn write_action(f: &mut Formatter<'_>, action: &Action) -> fmt::Result {
         Action::Crash(p) => write!(f, "crash {p}"),
         Action::Recover(p) => write!(f, "recover {p}"),
         Action::Wipe(p) => write!(f, "wipe {p}"),
-        Action::Suspect { observer, target, .. } => write!(f, "suspect {observer} {target}"),
-        Action::Restore { observer, target, .. } => write!(f, "restore {observer} {target}"),
+        Action::Suspect { observer, target, auto } => {
+            write!(f, "suspect {observer} {target}{}", if auto { " auto" } else { "" })
+        }
+        Action::Restore { observer, target, auto } => {
+            write!(f, "restore {observer} {target}{}", if auto { " auto" } else { "" })
+        }
         Action::Slow(p) => write!(f, "slow {p}"),
         Action::Release(p) => write!(f, "release {p}"),
         Action::Partition(ref groups) => {

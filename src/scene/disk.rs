@@ -2,7 +2,7 @@
 //! between which a crash can fall.
 
 use super::algorithms::Label;
-use super::text::{Rich, counted};
+use super::text::Rich;
 use super::{Frame, Palette};
 use crate::protocol::{Announcement, Effect, ProcessId, Record, Round, STANDALONE};
 use crate::sim::{Action, Step};
@@ -30,6 +30,9 @@ pub struct RecordRow {
     pub restores: &'static str,
 }
 
+/// A view of this many records is only a glimpse, and leaves out the epoch unless that has just changed.
+pub const FEW: usize = 4;
+
 /// Shows at most `most` appended records.
 pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
     let (node, palette) = (&frame.world().host(p).node, frame.palette());
@@ -50,8 +53,15 @@ pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
         .map(|index| row(Some(index + 1), &sequence[index]))
         .collect();
     let is_of_an_instance = |record: &&Record| record.instance().is_some();
-    rows.extend(variables.values().take_while(|record| !is_of_an_instance(record)).map(|record| row(None, record)));
-    let latest: Vec<&Record> = variables.values().rev().take_while(is_of_an_instance).take(most / 4).collect();
+    rows.extend(
+        variables
+            .values()
+            .take_while(|record| !is_of_an_instance(record))
+            .map(|record| row(None, record))
+            .filter(|row| row.is_new || most > FEW),
+    );
+    let latest: Vec<&Record> =
+        variables.values().rev().take_while(is_of_an_instance).take(most.div_ceil(FEW)).collect();
     rows.extend(latest.into_iter().rev().map(|record| row(None, record)));
     DiskView {
         memory: memory(frame, p),
@@ -65,12 +75,7 @@ fn memory(frame: &Frame, p: ProcessId) -> Rich {
     let viewer = frame.viewer(p);
     match (&viewer.process.ordering, viewer.instance(STANDALONE)) {
         _ if !frame.world().is_up(p) => "lost in the crash".into(),
-        (Some((_, order)), _) => format!(
-            "instance {}, {} unordered, a log of {}",
-            order.round,
-            order.unordered.size(),
-            counted(order.delivered.len(), "entry")
-        ),
+        (Some((_, order)), _) => format!("{} in the log, {} unordered", order.delivered.len(), order.unordered.size()),
         (None, instance) => instance.map_or(String::new(), |instance| instance.status(viewer)),
     }
 }

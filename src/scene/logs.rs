@@ -1,20 +1,21 @@
 //! The logs side by side, grouped by consensus instance, with each entry on its way from unordered to
 //! proposed, decided and logged.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Frame, Hue};
 use crate::check::Witness;
 use crate::protocol::{Batch, Entry, List, Ordered, ProcessId, Round};
 
 /// How many entries one cell shows.
-const MOST_ENTRIES: usize = 60;
+const MOST_ENTRIES: usize = 2_000;
+/// The table moves on by this many instances at a time, so that most steps leave its columns alone.
+const STRIDE: Round = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     pub instances: RangeInclusive<Round>,
-    /// The highest instance that any process has made.
-    pub last: Round,
+
     pub rows: Vec<Row>,
     /// The position, from 1, at which two logs first differ, and the instance that this is in.
     pub fork: Option<(usize, Round)>,
@@ -25,6 +26,8 @@ pub struct Row {
     pub process: ProcessId,
     /// "down" or "lags".
     pub note: Option<&'static str>,
+    /// Its entries from before the first instance of the table.
+    pub earlier: Cell,
     pub cells: Vec<Cell>,
     /// What it knows of and has not proposed.
     pub unordered: Cell,
@@ -46,7 +49,7 @@ pub enum Stage {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
-    /// 0 for what is unordered.
+    /// 0 for a cell that is not of one instance.
     pub instance: Round,
     pub stage: Stage,
     pub tiles: Vec<Tile>,
@@ -63,7 +66,7 @@ pub struct Tile {
     pub forks: bool,
 }
 
-/// At most `width` instances: the latest, or those around the one that is `open`.
+/// About `width` instances: the latest, or those around the one that is `open`.
 pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
     let (world, judge) = (frame.world(), &frame.now.judge);
     let everyone = world.setup.everyone();
@@ -73,7 +76,7 @@ pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
     };
     let last = everyone.iter().map(furthest).max().unwrap_or(1);
     let end = open.map_or(last, |open| (open + width / 2).max(width).min(last));
-    let instances = (end + 1).saturating_sub(width).max(1)..=end;
+    let instances = end.saturating_sub(width) / STRIDE * STRIDE + 1..=end;
     let fork = match judge.fork(everyone) {
         Some(Witness::Fork { position, second: (p, _), .. }) => Some((position, judge.log(p)[position - 1].round)),
         _ => None,
@@ -87,11 +90,12 @@ pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
         Row {
             process,
             note,
+            earlier: cells.logged(0..next),
             cells: instances.clone().map(|round| Cell { instance: round, ..cells.of(round, &mut next) }).collect(),
             unordered: cells.unordered(),
         }
     };
-    Table { rows: everyone.iter().map(row).collect(), instances, last, fork }
+    Table { rows: everyone.iter().map(row).collect(), instances, fork }
 }
 
 /// The index of the first entry that this instance, or a later one, ordered.
@@ -116,13 +120,7 @@ impl Cells<'_> {
         let log = self.frame.now.judge.log(self.process);
         let start = std::mem::replace(next, first_of(log, round + 1));
         if start < *next {
-            let tiles = (start..*next).take(MOST_ENTRIES).map(|index| self.tile(&log[index].entry, Some(index + 1)));
-            return Cell {
-                instance: 0,
-                stage: Stage::Logged,
-                tiles: tiles.collect(),
-                more: (*next - start).saturating_sub(MOST_ENTRIES),
-            };
+            return self.logged(start..*next);
         }
         let process = self.frame.viewer(self.process).process;
         let exists = process.consensus.by_round.contains_key(&round);
@@ -136,6 +134,12 @@ impl Cells<'_> {
             }
             Some(_) | None => Cell::bare(Stage::Empty),
         }
+    }
+
+    fn logged(&self, indices: Range<usize>) -> Cell {
+        let (log, more) = (self.frame.now.judge.log(self.process), indices.len().saturating_sub(MOST_ENTRIES));
+        let tiles = indices.take(MOST_ENTRIES).map(|index| self.tile(&log[index].entry, Some(index + 1)));
+        Cell { instance: 0, stage: Stage::Logged, tiles: tiles.collect(), more }
     }
 
     fn unordered(&self) -> Cell {

@@ -93,13 +93,17 @@ pub(super) fn around(centre: Point, radius: f32, label: Point, middle: Point) ->
 }
 
 /// Spots for a chip on a link, best first. Each touches the link, and the first keep clear of the
-/// link back, which runs `gap` away, so it is plain whose the chip is.
-pub(super) fn along(from: Point, to: Point, gap: f32, chip: Point) -> impl Iterator<Item = Point> {
+/// link back, which runs `gap` away, so it is plain whose the chip is. They start near the sender, unless `late`.
+pub(super) fn along(from: Point, to: Point, gap: f32, chip: Point, late: bool) -> impl Iterator<Item = Point> {
     let normal = (to - from).unit().normal();
     let reach = (normal.x.abs() * (chip.x - chip.y) + chip.y) / 2.0;
     let furthest = reach - 6.0;
     let shares = [0.3, 0.38, 0.22, 0.46, 0.14, 0.54, 0.62, 0.07, 0.7, 0.78, 0.86];
-    [(reach + 3.0 - gap).clamp(0.0, furthest.max(0.0)), furthest, 0.0, -furthest / 2.0]
-        .into_iter()
-        .flat_map(move |aside| shares.into_iter().map(move |share| from.towards(to, share) + normal * aside))
+    [(reach + 3.0 - gap).clamp(0.0, furthest.max(0.0)), furthest, 0.0, -furthest / 2.0].into_iter().flat_map(
+        move |aside| {
+            shares
+                .into_iter()
+                .map(move |share: f32| from.towards(to, if late { 1.0 - share } else { share }) + normal * aside)
+        },
+    )
 }

@@ -7,7 +7,7 @@ use super::drawing::{Drawing, Ink, Pen, Point, Rect, point};
 use super::placement::{Floor, Ring, along, around};
 use super::text::{clipped, each_name, width};
 use super::{Focus, Frame, Hue};
-use crate::protocol::{ProcessId, ProcessSet, STANDALONE};
+use crate::protocol::{List, Ordered, ProcessId, ProcessSet, STANDALONE};
 use crate::sim::{Link, MessageId};
 
 /// The size of a chip's or a label's text.
@@ -83,17 +83,12 @@ pub fn stage(frame: &Frame, size: Point, selected: Option<ProcessId>, focus: Foc
     }
     let nodes = frame.setup().everyone().iter().map(|p| node(frame, p, &ring, &mut floor, size)).collect();
 
-    let wants_label = |link: &Link| {
-        processes <= ROOMY
-            || selected == Some(link.from)
-            || selected == Some(link.to)
-            || frame.world().network.len() <= 12
-    };
-    let (labelled, dotted): (Vec<Link>, Vec<Link>) = frame.world().network.busy_links().partition(wants_label);
-    let links = labelled.iter().map(|&link| (link, true)).chain(dotted.iter().map(|&link| (link, false)));
-    let mut stacks: Vec<Stack> =
-        links.map(|(link, wants_label)| stack(frame, link, wants_label, focus, &ring, &mut floor)).collect();
-    stacks.sort_by_key(|stack| stack.link);
+    // Labels choose their places first.
+    let (labelled, dotted): (Vec<Link>, Vec<Link>) =
+        frame.world().network.busy_links().partition(|&link| wants_label(frame, link, selected));
+    let stacks =
+        labelled.into_iter().chain(dotted).map(|link| stack(frame, link, selected, focus, &ring, &mut floor)).collect();
+
     Stage { size, radius: ring.radius, nodes, stacks }
 }
 
@@ -104,8 +99,8 @@ fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Poin
     let most = (ring.radius / 5.0) as usize + 1;
     let number = |number: i64| clipped(&number.to_string(), most);
     let (value, grand) = match (decision, proposal) {
-        _ if !up => ("down".into(), false),
-        _ if frame.setup().algorithm.is_total_order() => (format!("log {}", judge.log(id).len()), false),
+        _ if !up => (if ring.radius < 30.0 { "✗" } else { "down" }.into(), false),
+        _ if frame.setup().algorithm.is_total_order() => (log_ending(judge.log(id), ring.radius * 1.7), false),
         (Some(decision), _) => (number(decision), true),
         (None, Some(proposal)) => (format!("{}?", number(proposal)), false),
         (None, None) => ("–".into(), false),
@@ -117,6 +112,7 @@ fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Poin
     let holding = match (decision, proposal) {
         (Some(decision), _) => format!(", decided {decision}"),
         (None, Some(proposal)) => format!(", proposed {proposal}"),
+        (None, None) if frame.setup().algorithm.is_total_order() => format!(", a log of {}", judge.log(id).len()),
         (None, None) => String::new(),
     };
     let description = format!(
@@ -134,6 +130,16 @@ fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Poin
     let (notes_at, notes) = placed.next().unwrap_or_default();
     let hue = decision.or(proposal).map(|number| frame.palette().of_number(number));
     Node { id, centre, up, decision, value, value_size, hue, description, notes, notes_at }
+}
+
+/// As much of the end of a log as fits this width.
+fn log_ending(log: &List<Ordered>, room: f32) -> String {
+    let ending = |count: usize| {
+        let texts: Vec<String> =
+            (log.len() - count..log.len()).map(|index| clipped(&log[index].entry.text, 5)).collect();
+        format!("[{}{}]", if count < log.len() { "…" } else { "" }, texts.join(" "))
+    };
+    (1..=log.len().min(4)).rev().map(ending).find(|text| width(text, TEXT.into()) <= room).unwrap_or_else(|| ending(0))
 }
 
 /// What to write beside a process: in full, or as one short line.
@@ -170,10 +176,10 @@ fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
         (Some(decision), _) if !host.node.up => format!("had decided {}", clipped(&decision.to_string(), 8)),
         _ if !host.node.up => format!("crashed in {unit} {}", host.round),
         (_, Some(ec)) if algorithm.is_total_order() && ec.last.leader == p => {
-            format!("#{}, leads epoch {}", host.round, ec.last.ts)
+            format!("instance {}, leads epoch {}", host.round, ec.last.ts)
         }
         (_, Some(ec)) if algorithm.is_total_order() => {
-            format!("#{}, in {}'s epoch {}", host.round, ec.last.leader, ec.last.ts)
+            format!("instance {}, epoch {} of {}", host.round, ec.last.ts, ec.last.leader)
         }
         _ => viewer.instance(STANDALONE).map_or(format!("{unit} {}", host.round), |instance| instance.status(viewer)),
     };
@@ -191,7 +197,21 @@ fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
     lines.into_iter().flatten().map(|(text, is_alarm)| Note { text, is_alarm }).collect()
 }
 
-fn stack(frame: &Frame, link: Link, wants_label: bool, focus: Focus, ring: &Ring, floor: &mut Floor) -> Stack {
+fn wants_label(frame: &Frame, link: Link, selected: Option<ProcessId>) -> bool {
+    frame.setup().processes <= ROOMY
+        || selected == Some(link.from)
+        || selected == Some(link.to)
+        || frame.world().network.len() <= 12
+}
+
+fn stack(
+    frame: &Frame,
+    link: Link,
+    selected: Option<ProcessId>,
+    focus: Focus,
+    ring: &Ring,
+    floor: &mut Floor,
+) -> Stack {
     let (world, is_roomy) = (frame.world(), frame.setup().processes <= ROOMY);
     let (start, end) = (ring.centres[link.from.index()], ring.centres[link.to.index()]);
     let along_link = (end - start).unit();
@@ -200,8 +220,9 @@ fn stack(frame: &Frame, link: Link, wants_label: bool, focus: Focus, ring: &Ring
     let (from, to) = (start + aside + along_link * (ring.radius + 2.0), end + aside - along_link * (ring.radius + 4.0));
 
     let count = world.network.count(link);
-    let mut envelopes: Vec<_> = world.network.on(link).take(if is_roomy { 8 } else { 4 }).zip(1..).collect();
-    envelopes.sort_by_key(|(envelope, _)| !focus.includes(&envelope.message));
+    let oldest = world.network.on(link).take(if is_roomy { 8 } else { 4 }).zip(1..);
+    let (mut envelopes, folded): (Vec<_>, Vec<_>) = oldest.partition(|(envelope, _)| focus.includes(&envelope.message));
+    envelopes.extend(folded);
     let chips: Vec<Chip> = envelopes
         .iter()
         .map(|&(envelope, nth)| Chip { id: envelope.id, nth, label: Label::of(&envelope.message, frame.palette()) })
@@ -211,14 +232,16 @@ fn stack(frame: &Frame, link: Link, wants_label: bool, focus: Focus, ring: &Ring
     let badge =
         if count > 1 { point(width(&format!("+{}", count - 1), TEXT.into()) + 8.0, 4.0) } else { Point::default() };
     let room = size + badge + point(3.0, 3.0);
-    let labelled = if wants_label && focus.includes(&envelopes[0].0.message) {
-        floor.find(room, &mut along(from, to, 2.0 * aside.length(), size).map(|spot| spot + badge * 0.5))
+    // Among many processes, the room for labels is at the far ends of the selected one's links.
+    let late = !is_roomy && selected == Some(link.from);
+    let labelled = if wants_label(frame, link, selected) && focus.includes(&envelopes[0].0.message) {
+        floor.find(room, &mut along(from, to, 2.0 * aside.length(), size, late).map(|spot| spot + badge * 0.5))
     } else {
         None
     };
     let rect = labelled.map(|rect| Rect { centre: rect.centre - badge * 0.5, size }).unwrap_or_else(|| {
         let size = point(DOT, DOT);
-        floor.find(size, &mut along(from, to, DOT, size)).unwrap_or(Rect { centre: from.towards(to, 0.3), size })
+        floor.find(size, &mut along(from, to, DOT, size, false)).unwrap_or(Rect { centre: from.towards(to, 0.3), size })
     });
     Stack {
         link,

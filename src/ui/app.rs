@@ -32,6 +32,8 @@ pub struct App {
     work: Option<Timeout>,
     typing: Option<Timeout>,
     remember: Option<Timeout>,
+    /// The element to scroll to after the next render, where the screen is too small for all of them.
+    reveal: Option<&'static str>,
     has_warned_of_storage: bool,
     _listeners: Vec<EventListener>,
 }
@@ -56,6 +58,7 @@ impl Component for App {
             work: None,
             typing: None,
             remember: None,
+            reveal: None,
             has_warned_of_storage: false,
             _listeners: listeners,
         };
@@ -95,6 +98,9 @@ impl Component for App {
             stage: browser::measure("stage").or(self.sizes.stage),
             diagram: browser::measure("diagram").or(self.sizes.diagram),
         };
+        if let Some(id) = self.reveal.take() {
+            browser::reveal(id);
+        }
         if measured != self.sizes {
             self.sizes = measured;
             self.emit.emit(Look::Resized.into());
@@ -114,6 +120,11 @@ impl App {
             action,
             Action::Change(_) | Action::Escape | Action::Look(Look::Compare(_) | Look::Present(_) | Look::Tab(_))
         );
+        self.reveal = match action {
+            Action::Look(Look::Tab(_)) => Some("panel"),
+            Action::Change(Change::Open { .. } | Change::Tour) | Action::Search(Search::Watch) => Some("stage"),
+            _ => self.reveal,
+        };
         self.state.reduce(action);
 
         let state = &self.state;

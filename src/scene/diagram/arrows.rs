@@ -9,6 +9,8 @@ use crate::sim::Envelope;
 
 /// Past this many, more arrows would only blacken the picture.
 const MOST_IN_FLIGHT: usize = 300;
+/// Past this many, those in flight are faded, so that the ones that have arrived can be told apart.
+const MANY: usize = 24;
 
 impl Painter<'_> {
     /// The arrow that ends at this step, and those that start at it and end out of view or nowhere.
@@ -62,6 +64,7 @@ impl Painter<'_> {
         self.drawing.fading = match fate {
             Some(Fate::Delivered(step)) => self.is_beside_the_point(step),
             Some(Fate::Vanished(_)) => true,
+            None if frame.world().network.len() > MANY => true,
             Some(Fate::Dropped(_)) | None => self.view.causes,
         };
         let share = |x: f32| ((x - from.x) / (to.x - from.x).max(1.0)).clamp(0.0, 1.0);

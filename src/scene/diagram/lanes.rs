@@ -66,11 +66,17 @@ impl Painter<'_> {
             let left = x - marks.first().map_or(6.0, |mark| mark.width() / 2.0);
             (left, left + marks.iter().map(|mark| mark.width() + marks::GAP).sum::<f32>().max(10.0))
         };
+        // Among close lanes, the first speaks for those that are in the same rounds.
+        let named_above = if self.lane_height < 30.0 && p != ProcessId::FIRST {
+            self.bands(&self.frame.chart.lanes[0])
+        } else {
+            Vec::new()
+        };
         let steps = &lane.steps[self.in_view(lane)];
         let taken: Vec<(f32, f32)> =
             steps.iter().filter(|&&step| self.view.future || step <= self.frame.number()).map(extent).collect();
         for (round, span) in self.bands(lane) {
-            let Some(round) = round else { continue };
+            let Some(round) = round.filter(|_| !named_above.iter().any(|(above, _)| *above == round)) else { continue };
             let (start, end) = (self.at(span.start, p), self.at(span.end, p).x);
             let (mut free, mut widest) = (start.x, (0.0, 0.0));
             for &(left, right) in taken.iter().filter(|(left, _)| *left < end).chain(&[(end, end)]) {
@@ -86,12 +92,6 @@ impl Painter<'_> {
                 continue;
             };
             let centre = point(widest.0 + widest.1 / 2.0, start.y);
-            self.drawing.shape(
-                Rect { centre, size: point(width(&text, 14.0) + 2.0, self.band_height()) },
-                3.0,
-                shade(round),
-                None,
-            );
             self.drawing.text(centre, &text, 14, Ink::Muted);
         }
     }

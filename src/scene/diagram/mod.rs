@@ -108,6 +108,7 @@ impl<'a> Painter<'a> {
         let lanes = || frame.setup().everyone().iter().zip(&frame.chart.lanes);
         for (p, lane) in lanes() {
             self.lane(p, lane);
+            self.band_labels(p, lane);
         }
         self.cuts();
         let cursor = self.at(frame.chart.event(now).x, ProcessId::FIRST).x;
@@ -122,10 +123,7 @@ impl<'a> Painter<'a> {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
         self.in_flight();
-        self.drawing.fading = false;
-        for (p, lane) in lanes() {
-            self.band_labels(p, lane);
-        }
+
         for (p, lane) in lanes() {
             let last = if self.view.future { usize::MAX } else { now };
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= last).for_each(|&step| self.event(p, step));

@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Element, Event, HtmlElement, KeyboardEvent};
 use yew::Callback;
 
-use super::{document, fragment, window};
+use super::{document, window};
 use crate::ui::action::{Action, Change, Errand, Look};
 use crate::ui::keys;
 
@@ -21,7 +21,8 @@ pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListe
     let keydown = move |event: &Event| _ = press(event.unchecked_ref()).map(|name| key.emit(name));
     vec![
         EventListener::new_with_options(&window(), "keydown", EventListenerOptions::enable_prevent_default(), keydown),
-        on("hashchange", |_| Some(Change::Link(fragment()).into())),
+        // Not the address itself, which a lazy update may have overwritten by now.
+        on("hashchange", |event| Some(Change::Link(super::property(event, "newURL").as_string()?).into())),
         on("resize", |_| Some(Look::Resized.into())),
         on("pagehide", |_| Some(Errand::Remember.into())),
         on("dragover", |event| {

@@ -67,6 +67,13 @@ pub fn measure(id: &str) -> Option<Point> {
     (size.x >= 100.0 && size.y >= 60.0).then_some(size)
 }
 
+/// Scrolls the page, if it scrolls at all, so that this element is at the top.
+pub fn reveal(id: &str) {
+    if let Some(element) = document().get_element_by_id(id) {
+        window().scroll_by_with_x_and_y(0.0, element.get_bounding_client_rect().top());
+    }
+}
+
 pub fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }

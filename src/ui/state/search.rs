@@ -21,6 +21,8 @@ pub struct Inquiry {
     /// The revision and the place that it started from.
     pub from: (u32, Cursor),
     pub outcome: Outcome,
+    /// The revision in which its counterexample was opened.
+    opened: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +47,17 @@ impl State {
         (self.history.revision(), self.history.cursor())
     }
 
+    /// The step that a search would start from. At the end of a counterexample that is where the
+    /// counterexample began, so that the question can be varied and asked again.
+    pub fn search_start(&self) -> usize {
+        self.answered_here().map_or(self.history.cursor(), |inquiry| inquiry.from.1).step
+    }
+
+    fn answered_here(&self) -> Option<&Inquiry> {
+        let is_at_end = self.history.cursor().step == self.history.run().steps().len();
+        self.inquiry.as_ref().filter(|inquiry| is_at_end && inquiry.opened == Some(self.history.revision()))
+    }
+
     pub(super) fn search(&mut self, search: Search) {
         match search {
             Search::Property(property) => self.question.goals = vec![Expectation::Property(property, Status::Violated)],
@@ -65,10 +78,17 @@ impl State {
     }
 
     fn ask(&mut self, question: &Question, is_hint: bool) {
-        let scenario = self.history.ending_in(self.history.run().scene_until(self.history.cursor().step)).text();
+        let (scenario, from) = match self.answered_here() {
+            Some(inquiry) => (inquiry.request.scenario.clone(), (self.history.revision(), inquiry.from.1)),
+            None => (
+                self.history.ending_in(self.history.run().scene_until(self.history.cursor().step)).text(),
+                self.place(),
+            ),
+        };
+        self.history.seek(from.1);
         let request = Request { scenario, question: question.lines(), memory_bytes: MEMORY_BYTES };
         let outcome = Outcome::Running(Progress { states: 0, phase: "starting".into() });
-        (self.inquiry, self.motion) = (Some(Inquiry { request, is_hint, from: self.place(), outcome }), None);
+        (self.inquiry, self.motion) = (Some(Inquiry { request, is_hint, from, outcome, opened: None }), None);
     }
 
     fn ask_for_a_hint(&mut self) {
@@ -114,8 +134,11 @@ impl State {
             Ok(script) => {
                 self.history.branch_off("Counterexample", script, if at_its_start { *from } else { Cursor::END })
             }
-            Err(error) => self.refuse(error),
+            Err(error) => return self.refuse(error),
         }
+        self.work();
+        let revision = self.history.revision();
+        self.inquiry.iter_mut().for_each(|inquiry| inquiry.opened = Some(revision));
     }
 }
 

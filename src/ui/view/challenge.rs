@@ -5,6 +5,7 @@ use yew::{Html, html};
 
 use super::Page;
 use super::widgets::{element, list, rich, row, words};
+use crate::check::Assumption;
 use crate::scenario::{Challenge, Fault, Standing};
 use crate::scene::text::and;
 use crate::ui::action::{Errand, Search, Sharing};
@@ -18,8 +19,12 @@ pub fn card(page: &Page, challenge: &Challenge) -> Html {
         .filter(|&&fault| challenge.allowed[fault] > 0)
         .map(|&fault| format!("{} of {}", left[fault], fault.counted(challenge.allowed[fault])))
         .collect();
-    let lifted: String =
-        challenge.lifted.iter().map(|assumption| format!(" You may break {}.", assumption.name())).collect();
+    let lifted: String = challenge
+        .lifted
+        .iter()
+        .filter(|lifted| Assumption::of(page.frame.setup().algorithm).contains(lifted))
+        .map(|assumption| format!(" You may break {}.", assumption.name()))
+        .collect();
     let budget = if budget.is_empty() { "No faults allowed.".into() } else { format!("Left: {}.", and(&budget)) };
     let goals = challenge
         .goals

@@ -56,7 +56,7 @@ pub fn panel(page: &Page) -> Html {
         ])
     });
     let strip = list([
-        words("span", &page.panel_class("costs", Panel::Costs), &costs(page.frame.world())),
+        words("span", &page.panel_class("costs", Panel::Costs), &costs(page.frame.world()).join(" · ")),
         maybe((!state.presenting).then(|| actions::detection(page))),
         maybe(tools),
     ]);
@@ -70,16 +70,12 @@ pub fn panel(page: &Page) -> Html {
     }
 }
 
-pub fn costs(world: &World) -> String {
+pub fn costs(world: &World) -> Vec<String> {
     let costs = world.costs;
-    let stored = if world.setup.algorithm.is_logged() {
-        format!(" · {} stored", counted(costs.bytes_stored as usize, "byte"))
-    } else {
-        String::new()
-    };
-    format!(
-        "{} · {}{stored}",
-        counted(costs.messages as usize, "message"),
-        counted(costs.communication_steps as usize, "communication step")
-    )
+    let stored =
+        world.setup.algorithm.is_logged().then(|| format!("{} stored", counted(costs.bytes_stored as usize, "byte")));
+    [counted(costs.messages as usize, "message"), counted(costs.communication_steps as usize, "communication step")]
+        .into_iter()
+        .chain(stored)
+        .collect()
 }

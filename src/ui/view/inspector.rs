@@ -14,8 +14,10 @@ pub fn tab(page: &Page) -> Html {
     let standing = match &inspection.waiting {
         _ if !page.frame.world().is_up(p) => " is down, and its memory is lost.".into(),
         Some(need) => format!(" is waiting for {need}."),
-        None => " is waiting for nothing.".into(),
+        None => " has nothing to wait for.".into(),
     };
+    let why = (p != state.selected && page.frame.step().is_some_and(|step| step.actor() == Some(p)))
+        .then(|| words("small", "", " (acted last)"));
     let open = state.focus.instance.map(|instance| {
         page.button("close-instance", &format!("Close instance {instance}"), Look::Instance(None)).draw()
     });
@@ -37,7 +39,7 @@ pub fn tab(page: &Page) -> Html {
             "div",
             "heading",
             list([
-                element("p", "", list([words("strong", "who", &p.to_string()), rich(&standing)])),
+                element("p", "", list([words("strong", "who", &p.to_string()), maybe(why), rich(&standing)])),
                 maybe(open),
                 follow,
             ]),

@@ -10,15 +10,15 @@ use crate::scene::logs::{self, Cell, Row, Stage, Tile};
 use crate::scene::text::clipped;
 use crate::ui::action::Look;
 
-/// How many instances the table holds at once. Opening an earlier one brings up those around it.
-const WIDTH: Round = 40;
+/// How many instances have a column of their own. Earlier ones share one, until one of them is opened.
+const WIDTH: Round = 16;
 
 pub fn tab(page: &Page) -> Html {
     let up = page.frame.world().up().iter();
     let waiting: Vec<Html> = up
         .filter_map(|p| Some(element("li", "", rich(&format!("{p} waits for {}.", page.frame.viewer(p).waiting()?)))))
         .collect();
-    let disk = page.frame.setup().algorithm.is_logged().then(|| disk::tab(page, 4));
+    let disk = page.frame.setup().algorithm.is_logged().then(|| disk::tab(page, crate::scene::disk::FEW));
     let sample =
         |class: &str, label| list([element("span", class, words("span", "tile", "a")), words("span", "", label)]);
     let legend = [
@@ -56,12 +56,10 @@ pub fn table(page: &Page, is_ours: bool) -> Html {
         .clone()
         .map(|round| element("th", "", opener(round, &format!("#{round}"), "open this instance")));
     let first = *table.instances.start();
-    let corner = if first > 1 {
-        opener(first - 1, "‹", "open the instance before these")
-    } else {
-        words("small", "", "instance")
-    };
-    let rows = table.rows.into_iter().map(|each| line(each, is_ours));
+    let earlier = (first > 1).then(|| {
+        element("th", "earlier", opener(first - 1, &format!("#1 to #{}", first - 1), "open the last of these"))
+    });
+    let rows = table.rows.into_iter().map(|each| line(each, first > 1, is_ours));
     let fork = table.fork.map(|(position, round)| {
         element(
             "p",
@@ -72,7 +70,20 @@ pub fn table(page: &Page, is_ours: bool) -> Html {
             ]),
         )
     });
-    let head = element("tr", "", list([element("th", "", corner), list(heads), words("th", "", "unordered")]));
+    let head = element(
+        "tr",
+        "",
+        list([
+            element(
+                "th",
+                "",
+                words("small", "", if table.instances.end() - first >= 7 { "‹ instance" } else { "instance" }),
+            ),
+            maybe(earlier),
+            list(heads),
+            words("th", "", "unordered"),
+        ]),
+    );
     html! {
         <div class={page.panel_class("logs", Panel::Logs)}>
             <div class="sideways" tabindex="0"><table aria-label="Logs, by consensus instance">{ element("thead", "", head) }{ element("tbody", "", list(rows)) }</table></div>
@@ -81,15 +92,18 @@ pub fn table(page: &Page, is_ours: bool) -> Html {
     }
 }
 
-fn line(row: Row, is_ours: bool) -> Html {
+fn line(row: Row, has_earlier: bool, is_ours: bool) -> Html {
     let name =
         list([plain(&row.process.to_string()), maybe(row.note.map(|note| words("small", "", &format!(" {note}"))))]);
-    let cells = row
-        .cells
-        .into_iter()
-        .chain([row.unordered])
-        .map(|cell| html! { <LogCell key={cell.instance} {is_ours} cell={cell.clone()} /> });
-    html! { <tr data-log={is_ours.then(|| row.process.to_string())}><th scope="row">{ name }</th>{ list(cells) }</tr> }
+    let cell = |cell: Cell| {
+        let key = cell.instance;
+        html! { <LogCell {key} {is_ours} {cell} /> }
+    };
+    html! {
+        <tr data-log={is_ours.then(|| row.process.to_string())}>
+            <th scope="row">{ name }</th>{ maybe(has_earlier.then(|| cell(row.earlier))) }{ list(row.cells.into_iter().map(cell)) }{ list([cell(row.unordered)]) }
+        </tr>
+    }
 }
 
 #[derive(PartialEq, Properties)]

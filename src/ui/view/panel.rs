@@ -43,7 +43,7 @@ pub fn tabbed(page: &Page) -> Html {
     let logs = (algorithm.is_total_order() && state.tab != Tab::Logs)
         .then(|| html! { <div hidden=true>{ logs::table(page, true) }</div> });
     html! {
-        <section class="card panel" aria-label="Details">
+        <section id="panel" class="card panel" aria-label="Details">
             { element("div", "tabs", list(buttons)) }
             { list([html! { <div key={state.tab as u8} class="content" tabindex="0">{ content }</div> }]) }
             { maybe(logs) }
@@ -56,7 +56,7 @@ pub fn for_presenting(page: &Page) -> Html {
     let algorithm = page.frame.setup().algorithm;
     let parts = [
         algorithm.is_total_order().then(|| logs::table(page, true)),
-        algorithm.is_logged().then(|| disk::tab(page, 4)),
+        algorithm.is_logged().then(|| disk::tab(page, crate::scene::disk::FEW)),
     ];
     html! { <section class="card panel" aria-label="Logs and disk" tabindex="0" hidden={parts.iter().all(Option::is_none)}>{ list(parts.map(maybe)) }</section> }
 }

@@ -58,7 +58,7 @@ pub fn tab(page: &Page) -> Html {
         "div",
         "search",
         list([
-            row([plain(&format!("From step {}, can", page.frame.number())), menu, plain("be broken?")]),
+            row([plain(&format!("From step {}, can", page.state.search_start())), menu, plain("be broken?")]),
             element("div", "faults", row(faults.map(allow))),
             row([words("span", "lead", "Lift"), list(Assumption::LIFTABLE.iter().map(lift))]),
             row([go.draw()]),

@@ -29,7 +29,14 @@ pub fn stage(page: &Page) -> Html {
         list([
             element("div", "links", picture(&stage.links())),
             list(stage.nodes.iter().map(|node| process(page, node, stage.radius))),
-            list(stage.stacks.iter().map(|stack| link(page, stack, size))),
+            list(
+                page.frame
+                    .world()
+                    .network
+                    .busy_links()
+                    .filter_map(|busy| stage.stacks.iter().find(|stack| stack.link == busy))
+                    .map(|stack| link(page, stack, size)),
+            ),
             html! { <div aria-hidden="true">{ ghosts }</div> },
         ])
     });

@@ -93,7 +93,13 @@ fn findings(page: &Page, findings: &[Finding], is_ours: bool) -> Html {
                 .draw(),
             false => plain(&format!("step {step}")),
         });
-        list([rich(&finding.text), maybe(link.map(|link| list([plain(" ("), link, plain(")")]))), plain(". ")])
+        list([
+            rich(&finding.text),
+            maybe(
+                link.map(|link| list([plain(" "), element("span", "unbroken", list([plain("("), link, plain(")")]))])),
+            ),
+            plain(". "),
+        ])
     };
     element("p", "", list(findings.iter().map(finding)))
 }
