@@ -1,6 +1,6 @@
 // Every feature of the page, on a small, a crowded and a long run.
 import { dice, featureInputs, link, questions } from "./inputs.mjs";
-import { figure, judged, median, sample, table } from "./report.mjs";
+import { judged, median, sample, table, taskFigure } from "./report.mjs";
 import { FRAME_MS, INSTANT_MS, PATIENCE_MS, SEARCH_MS, stepGoal } from "./settings.mjs";
 import { attempt, button, firstPicture, goTo, longestTask, meter, press, seek, stepShown, time, withTab } from "./tab.mjs";
 
@@ -24,8 +24,8 @@ const EXPORTS = [
 async function row(page, name, goal, count, take) {
   const takes = await sample(count, take);
   const longest = await longestTask(page);
-  const label = takes.some(({ refusal }) => refusal) ? `${name} (refused)` : name;
-  return [label, longest ? figure(longest, "ms") : "< 50 ms", ...judged(median(takes.map(({ ms }) => ms)), goal, "ms")];
+  const [took, bound, result] = judged(median(takes.map(({ ms }) => ms)), goal, "ms");
+  return [name, taskFigure(longest), took, bound, takes.some(({ refusal }) => refusal) ? "refused" : result];
 }
 
 /** @param {Page} page @param {Input} input */

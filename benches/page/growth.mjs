@@ -1,7 +1,7 @@
 // What a long run costs the page, what a run at the limits does, and what an hour of use leaves behind.
 import { ask } from "./features.mjs";
 import { dice, link, longRun, opening, padded } from "./inputs.mjs";
-import { figure, judged, median, sample, table, verdict } from "./report.mjs";
+import { figure, judged, median, sample, table, taskFigure, verdict } from "./report.mjs";
 import { FRAME_MS, INSTANT_MS } from "./settings.mjs";
 import { button, firstPicture, goTo, longestTask, meter, press, rest, seek, stepShown, time, trace, withTab } from "./tab.mjs";
 
@@ -95,7 +95,7 @@ export async function limits(site) {
       const step = await stepShown(page);
       if (step !== MOST_STEPS) throw new Error(`${input.name} opened at step ${step}`);
       const [opened, opening] = [await firstPicture(page), await longestTask(page)];
-      const seeking = await worstSeek(page, MOST_STEPS, 4);
+      const seeking = await worstSeek(page, MOST_STEPS, 3);
       const afterwards = await longestTask(page);
       const { footprint } = await memory(site, page);
       await time(page, { on: `${button("tab")}[data-target="Text"]`, changes: ".numbers" });
@@ -103,8 +103,7 @@ export async function limits(site) {
     };
     const visits = await sample(3, () => withTab(site, link(input.text), visit));
     const middle = (/** @type {keyof typeof visits[0]} */ part) => median(visits.map((each) => each[part]));
-    // Chromium reports no task shorter than 50 ms.
-    const task = (/** @type {number} */ ms) => [ms < 50 ? "< 50 ms" : figure(ms, "ms"), ...verdict(ms, 2 * INSTANT_MS, "ms")];
+    const task = (/** @type {number} */ ms) => [taskFigure(ms), ...verdict(ms, 2 * INSTANT_MS, "ms")];
     table(
       [`At the limits: ${input.name}, 1 MiB`, "Measured"],
       [
@@ -119,27 +118,28 @@ export async function limits(site) {
   }
 }
 
-/** Two minutes of use: a restart, a step a second, another restart, and a search. @param {Page} page */
+/** Two minutes of use: a step a second, a restart each minute, and a search. @param {Page} page */
 async function twoMinutes(page) {
-  await page.click(`${button("tab")}[data-target="Logs"]`);
-  await page.evaluate(async ([step, restart]) => {
-    const click = async (/** @type {string} */ selector) => {
-      const before = document.querySelector(".count")?.textContent;
-      /** @type {HTMLElement} */ (document.querySelector(selector)).click();
-      await new Promise((resolve) => setTimeout(resolve));
-      if (document.querySelector(".count")?.textContent === before) throw new Error(`${selector} did nothing`);
-    };
-    for (let minute = 0; minute < 2; minute++) {
-      for (let second = 0; second < 60; second++) await click(step);
-      await click(restart);
+  for (let minute = 0; minute < 2; minute++) {
+    await page.evaluate(async (step) => {
+      for (let second = 0; second < 60; second++) {
+        const before = document.querySelector(".count")?.textContent;
+        /** @type {HTMLElement} */ (document.querySelector(step)).click();
+        await new Promise((resolve) => setTimeout(resolve));
+        if (document.querySelector(".count")?.textContent === before) throw new Error("the run ended too soon");
+      }
+    }, button("step"));
+    if (minute === 0) {
+      await ask(page, { property: "agreement", crashes: 0, suspicions: 0 });
+      await page.click(`${button("tab")}[data-target="Process"]`);
     }
-  }, [button("step"), button("restart")]);
-  await ask(page, { property: "no-creation", crashes: 0, suspicions: 0 });
+    await time(page, press("restart"));
+  }
 }
 
 /** @param {Site} site */
 export async function leak(site) {
-  const [before, after] = await withTab(site, link(opening("logged-total-order", 5).text), async (page) => {
+  const [before, after] = await withTab(site, link(opening("flooding-uniform", 5).text), async (page) => {
     const use = async (/** @type {number} */ minutes) => {
       await sample(minutes / 2, () => twoMinutes(page));
       await page.waitForTimeout(1000);

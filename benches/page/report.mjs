@@ -25,6 +25,9 @@ export function figure(value, unit = "") {
   return `${value.toLocaleString("en", { maximumFractionDigits })} ${unit}`.trim();
 }
 
+/** Chromium reports no task shorter than 50 ms. @param {number} ms */
+export const taskFigure = (ms) => (ms < 50 ? "< 50 ms" : figure(ms, "ms"));
+
 /** The cells for a goal and its verdict. @param {number} value @param {number} most @param {string} unit */
 export const verdict = (value, most, unit) => [`≤ ${figure(most, unit)}`, value <= most ? "met" : "**missed**"];
 

@@ -91,7 +91,11 @@ export const attempt = (page, gesture) =>
     const read = () => (downloads ? probe.downloads : text(changes));
     const [before, complaint] = [read(), text("[role=alert]")];
     const refusal = () => (text("[role=alert]") === complaint ? undefined : text("[role=alert]"));
-    const isDone = () => refusal() || (![before, undefined].includes(read()) && !document.querySelector("[aria-busy=true]"));
+    let hasChanged = false;
+    const isDone = () => {
+      hasChanged ||= read() !== before;
+      return refusal() || (hasChanged && read() !== undefined && !document.querySelector("[aria-busy=true]"));
+    };
     const target = /** @type {HTMLInputElement} */ (document.querySelector(on ?? "body"));
     if (!target) throw new Error(`the page has no ${on}`);
 
