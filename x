@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source=scripts/tools.sh
 source scripts/tools.sh
+# Panic messages name source files, and the published page should not name the folders of whoever built it.
+export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src="
 
 usage() {
   cat <<'END'
@@ -57,10 +59,13 @@ case "${1:-}" in
     need_browser_tools
     build
     command_line
-    part=${2:-all}
-    [[ $part != @(all|page) ]] || node benches/page.mjs
-    [[ $part != @(all|core) ]] || cargo bench --locked --bench core
-    [[ $part != @(all|search) ]] || { cargo bench --locked --bench search && node benches/search.mjs; }
+    case "${2:-all}" in
+      page) node benches/page.mjs "${@:3}" ;;
+      core) cargo bench --locked --bench core ;;
+      search) cargo bench --locked --bench search && node benches/search.mjs ;;
+      all) for part in page core search; do ./x bench "$part"; done ;;
+      *) give_up "there is no benchmark called '$2': try page, core or search." ;;
+    esac
     ;;
   package)
     build

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::{Challenge, Command, Cursor, History, Line, Pace, Run, Scene, Script};
+use super::{Command, Cursor, History, Line, Pace, Run, Scene, Script};
 use crate::protocol::Round;
 use crate::sim::{Action, Step, Which};
 
@@ -95,16 +95,16 @@ impl History {
         if self.branch().is_lesson {
             return self.seek(Cursor::on_caption(0, 0));
         }
-        let run = self.run();
-        let mut scene = run.scene().clone();
-        if Challenge::of(run).is_some() {
-            scene.lines.truncate(
-                scene
-                    .lines
-                    .iter()
-                    .rposition(|line| matches!(line.command, Some(Command::Challenge(_))))
-                    .map_or(0, |last| last + 1),
-            );
+        // An attempt that went back past the start of its challenge no longer holds the challenge's lines.
+        let prepared =
+            self.branch().origin.and_then(|(root, _)| Script::parse(&self.branches()[root].text).ok()?.scenes.pop());
+        let last_term =
+            |scene: &Scene| scene.lines.iter().rposition(|line| matches!(line.command, Some(Command::Challenge(_))));
+        let own = self.run().scene().clone();
+        let mut scene =
+            prepared.filter(|prepared| last_term(prepared).is_some() && last_term(&own).is_none()).unwrap_or(own);
+        if let Some(last) = last_term(&scene) {
+            scene.lines.truncate(last + 1);
         } else {
             let opening =
                 scene.lines.iter().filter(|line| matches!(&line.command, Some(Command::Act(_) | Command::Advance(_))));

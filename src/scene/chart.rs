@@ -218,6 +218,6 @@ impl Chart {
 }
 
 /// The process on whose line a step is drawn.
-fn lane_of(step: &Step) -> Option<ProcessId> {
+pub(super) fn lane_of(step: &Step) -> Option<ProcessId> {
     if let Action::Slow(p) | Action::Release(p) = step.action { Some(p) } else { step.actor() }
 }

@@ -14,7 +14,6 @@ mod frame;
 pub mod inspector;
 pub mod logs;
 mod palette;
-mod placement;
 pub mod sentence;
 pub mod stage;
 pub mod svg;

@@ -181,13 +181,15 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
 }
 
 fn clauses(step: &Step, viewer: Viewer) -> Vec<Rich> {
-    let sender = step.message.as_ref().map(|envelope| envelope.link.from);
+    let mut sender = step.message.as_ref().map(|envelope| envelope.link.from);
     // A recovery or a new leader can fire a rule for every instance there has been.
     let recent = &step.effects[step.effects.len().saturating_sub(20_000)..];
     let mut clauses: Vec<Rich> = Vec::new();
     for chunk in recent.chunk_by(|_, next| next.is_outward()) {
         let [Effect::Fired(rule, instance), effects @ ..] = chunk else { continue };
         let firing = Firing { rule: *rule, effects, sender };
+        // From here on, a message may be the process's own.
+        sender = sender.filter(|_| !effects.iter().any(|effect| matches!(effect, Effect::Broadcast(_))));
         let clause = match (rule.chapter, rule.algorithm) {
             (3, _) => broadcast::clause(&firing),
             (2, _) | (5, 5) => leadership::clause(&firing, viewer),

@@ -105,7 +105,8 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
 }
 
 pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
-    let (number, entry) = (|number: &i64| palette.number(*number), |entry: &Entry| palette.entry(entry));
+    let (number, entry) =
+        (|number: &i64| palette.number(*number), |entry: &Entry| format!("“{}”", palette.entry(entry)));
     match witness {
         Witness::NeverProposed(p, value) => format!("{p} decided {}, which nobody proposed", number(value)),
         Witness::DecidedTwice(p, first, second) => {

@@ -90,7 +90,8 @@ pub enum Look {
     Pick(usize),
     /// The list of lessons and challenges has arrived.
     Catalogue(String),
-    Resized,
+    /// A field that takes effect on Enter is being typed in: its name, and what it holds.
+    Typing(String, String),
 }
 
 #[derive(Clone, Debug, PartialEq)]

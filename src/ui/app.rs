@@ -7,8 +7,9 @@ use gloo_timers::callback::Timeout;
 use yew::{Callback, Component, Context, Html};
 
 use super::action::{Action, Change, Errand, Look, Search};
+use super::browser::ruler::Ruler;
 use super::browser::searcher::Searcher;
-use super::browser::{self, errands, events, memory, rescue};
+use super::browser::{self, Attention, errands, events, memory, rescue};
 use super::state::{State, Tab};
 use super::view::{self, Sizes, Trail};
 
@@ -19,12 +20,14 @@ const TYPING_MS: u32 = 350;
 pub enum Message {
     Act(Action),
     Key(String),
+    Resized,
 }
 
 pub struct App {
     state: State,
     emit: Callback<Action>,
     sizes: Sizes,
+    ruler: Ruler,
     trail: RefCell<Trail>,
     searcher: Option<Searcher>,
     /// Dropping a timer cancels it.
@@ -32,33 +35,34 @@ pub struct App {
     work: Option<Timeout>,
     typing: Option<Timeout>,
     remember: Option<Timeout>,
-    /// The element to scroll to after the next render, where the screen is too small for all of them.
-    reveal: Option<&'static str>,
+    /// What the user's eye or focus must be taken to after the next render.
+    attention: Option<Attention>,
     has_warned_of_storage: bool,
     _listeners: Vec<EventListener>,
 }
 
 impl Component for App {
     type Message = Message;
-    type Properties = ();
+    type Properties = Sizes;
 
     fn create(ctx: &Context<Self>) -> Self {
         let emit = ctx.link().callback(Message::Act);
         let mut state = State::new(memory::prefers_dark());
         state.resume(memory::load(), &browser::fragment());
         let listeners = events::listen(&emit, &ctx.link().callback(Message::Key));
-        let (sizes, trail) = (Sizes::default(), RefCell::default());
+        let (sizes, trail) = (*ctx.props(), RefCell::default());
         let mut app = Self {
             state,
             emit,
             sizes,
+            ruler: Ruler::new(ctx.link().callback(|()| Message::Resized)),
             trail,
             searcher: None,
             tick: None,
             work: None,
             typing: None,
             remember: None,
-            reveal: None,
+            attention: None,
             has_warned_of_storage: false,
             _listeners: listeners,
         };
@@ -71,6 +75,11 @@ impl Component for App {
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         let action = match message {
             Message::Act(action) => action,
+            Message::Resized => {
+                let before = self.sizes;
+                self.sizes = Ruler::measure(before);
+                return self.sizes != before;
+            }
             Message::Key(key) => match super::keys::action(&key, &self.state) {
                 Some(action) => action,
                 None => return false,
@@ -91,19 +100,10 @@ impl Component for App {
         view::page(&self.state, self.sizes, &self.trail, &self.emit)
     }
 
-    /// The stage and the diagram are laid out for the room that they really get. A change of that room
-    /// draws them again before the browser paints.
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        let measured = Sizes {
-            stage: browser::measure("stage").or(self.sizes.stage),
-            diagram: browser::measure("diagram").or(self.sizes.diagram),
-        };
-        if let Some(id) = self.reveal.take() {
-            browser::reveal(id);
-        }
-        if measured != self.sizes {
-            self.sizes = measured;
-            self.emit.emit(Look::Resized.into());
+        self.ruler.watch();
+        if let Some(attention) = self.attention.take() {
+            browser::attend(attention);
         }
     }
 }
@@ -120,10 +120,14 @@ impl App {
             action,
             Action::Change(_) | Action::Escape | Action::Look(Look::Compare(_) | Look::Present(_) | Look::Tab(_))
         );
-        self.reveal = match action {
-            Action::Look(Look::Tab(_)) => Some("panel"),
-            Action::Change(Change::Open { .. } | Change::Tour) | Action::Search(Search::Watch) => Some("stage"),
-            _ => self.reveal,
+
+        self.attention = match action {
+            Action::Look(Look::Tab(_)) => Some(Attention::Top("#panel")),
+            Action::Look(Look::Popover(Some(_))) => Some(Attention::Focus(".popover .close")),
+            Action::Change(Change::Open { .. } | Change::Link(_)) => Some(Attention::Opened),
+            Action::Change(Change::Tour) | Action::Search(Search::Watch) => Some(Attention::Top("#stage")),
+
+            _ => self.attention,
         };
         self.state.reduce(action);
 

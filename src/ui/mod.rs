@@ -14,5 +14,7 @@ mod view;
 pub fn start() {
     browser::rescue::install();
     let root = browser::document().get_element_by_id("app").expect("the page has an #app element");
-    yew::Renderer::<app::App>::with_root(root).render();
+    // The page arrives with its empty panels, so the very first render knows how much room it has.
+    let sizes = browser::ruler::Ruler::measure(view::Sizes::default());
+    yew::Renderer::<app::App>::with_root_and_props(root, sizes).render();
 }

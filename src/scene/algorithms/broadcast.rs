@@ -31,7 +31,7 @@ pub fn label(entry: &Entry, palette: &Palette) -> Label {
     Label {
         short: format!("DATA {}", tight(&text)),
         long: format!("{}'s entry {text}", entry.from),
-        hue: Some(palette.of_entry(entry)),
+
         is_decision: false,
     }
 }

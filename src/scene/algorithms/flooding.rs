@@ -2,7 +2,7 @@
 
 use super::{ALREADY_DECIDED, Explain, Firing, Label, OWN_PROPOSAL, Present, Sheet, Variables, Viewer, round_status};
 use crate::protocol::flooding::{ADOPT, ADVANCE, COLLECT, DECIDE, Flooding, Message, PROPOSE};
-use crate::protocol::{ConsensusMessage, ProcessId};
+use crate::protocol::{ConsensusMessage, ProcessId, Value};
 use crate::scene::Palette;
 use crate::scene::text::{Rich, names};
 
@@ -27,6 +27,13 @@ const SHEET: Sheet = Sheet {
 impl Present for Flooding {
     const TITLE: &'static str = SHEET.title;
     const SHEETS: &'static [&'static Sheet] = &[&SHEET];
+
+    fn carried(message: &Message) -> Option<&Value> {
+        match message {
+            Message::Proposal { values, .. } => values.first(),
+            Message::Decided(value) => Some(value),
+        }
+    }
 
     fn label(message: &Message, palette: &Palette) -> Label {
         match message {

@@ -2,7 +2,7 @@
 
 use super::{ALREADY_DECIDED, Explain, Firing, Label, OWN_PROPOSAL, Present, Sheet, Variables, Viewer, round_status};
 use crate::protocol::flooding_uniform::{ADVANCE, COLLECT, DECIDE, FloodingUniform, Message, PROPOSE};
-use crate::protocol::{ConsensusMessage, ProcessId};
+use crate::protocol::{ConsensusMessage, ProcessId, Value};
 use crate::scene::Palette;
 use crate::scene::text::{Rich, first_few, names};
 
@@ -26,6 +26,10 @@ const SHEET: Sheet = Sheet {
 impl Present for FloodingUniform {
     const TITLE: &'static str = SHEET.title;
     const SHEETS: &'static [&'static Sheet] = &[&SHEET];
+
+    fn carried(message: &Message) -> Option<&Value> {
+        message.values.first()
+    }
 
     fn label(message: &Message, palette: &Palette) -> Label {
         Label::flood(message.round, &message.values, palette)

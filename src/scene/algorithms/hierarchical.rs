@@ -2,7 +2,7 @@
 
 use super::{ALREADY_DECIDED, Explain, Firing, Label, OWN_PROPOSAL, Present, Sheet, Variables, Viewer, round_status};
 use crate::protocol::hierarchical::{ADOPT, ADVANCE, Hierarchical, IMPOSE, Message, PROPOSE};
-use crate::protocol::{ConsensusMessage, ProcessId};
+use crate::protocol::{ConsensusMessage, ProcessId, Value};
 use crate::scene::Palette;
 use crate::scene::text::Rich;
 
@@ -23,6 +23,11 @@ const SHEET: Sheet = Sheet {
 impl Present for Hierarchical {
     const TITLE: &'static str = SHEET.title;
     const SHEETS: &'static [&'static Sheet] = &[&SHEET];
+
+    fn carried(message: &Message) -> Option<&Value> {
+        let Message::Decided(value) = message;
+        Some(value)
+    }
 
     fn label(Message::Decided(value): &Message, palette: &Palette) -> Label {
         Label::decided(value, palette)

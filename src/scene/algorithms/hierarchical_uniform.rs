@@ -6,7 +6,7 @@ use super::{
 use crate::protocol::hierarchical_uniform::{
     ACKNOWLEDGE, ADVANCE, ANNOUNCE, COUNT, DECIDE, HierarchicalUniform, Message, OFFER, PROPOSE,
 };
-use crate::protocol::{ConsensusMessage, ProcessId};
+use crate::protocol::{ConsensusMessage, ProcessId, Value};
 use crate::scene::Palette;
 use crate::scene::text::{Rich, names};
 
@@ -27,6 +27,14 @@ const SHEET: Sheet = Sheet {
 impl Present for HierarchicalUniform {
     const TITLE: &'static str = SHEET.title;
     const SHEETS: &'static [&'static Sheet] = &[&SHEET, &broadcast::RELIABLE];
+
+    fn carried(message: &Message) -> Option<&Value> {
+        match message {
+            Message::Proposal(value) | Message::BareDecided(value) => Some(value),
+            Message::Decided(data) => Some(&data.payload),
+            Message::Ack => None,
+        }
+    }
 
     fn label(message: &Message, palette: &Palette) -> Label {
         match message {

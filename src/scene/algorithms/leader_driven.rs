@@ -3,7 +3,7 @@
 use super::{ALREADY_DECIDED, Explain, Firing, Label, OWN_PROPOSAL, Present, Quorum, Sheet, Variables, Viewer};
 use crate::protocol::epoch_consensus::{self as ep, Phase, State};
 use crate::protocol::leader_driven::{LEAD, LEARN, LeaderDriven, Message, PROPOSE, RELAY, ROUTE, SWITCH};
-use crate::protocol::{ConsensusMessage, ProcessId, Safeguard, logged_epoch_consensus, logged_leader_driven};
+use crate::protocol::{ConsensusMessage, ProcessId, Safeguard, Value, logged_epoch_consensus, logged_leader_driven};
 use crate::scene::Palette;
 use crate::scene::text::{Rich, first_few};
 
@@ -49,6 +49,14 @@ const EPOCH: Sheet = Sheet {
 impl Present for LeaderDriven {
     const TITLE: &'static str = SHEET.title;
     const SHEETS: &'static [&'static Sheet] = &[&SHEET, &EPOCH];
+
+    fn carried(message: &Message) -> Option<&Value> {
+        match message {
+            Message::Decided(value) | Message::Epoch(_, ep::Message::Write(value)) => Some(value),
+            Message::Epoch(_, ep::Message::State(state)) => state.val.as_ref(),
+            Message::Epoch(_, ep::Message::Read | ep::Message::Accept) => None,
+        }
+    }
 
     fn label(message: &Message, palette: &Palette) -> Label {
         let (ts, message) = match message {

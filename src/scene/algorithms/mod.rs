@@ -118,24 +118,18 @@ pub struct Label {
     pub short: String,
     /// For a sentence, with the book's name for it.
     pub long: Rich,
-    /// The colour of the value that it carries, or of the smallest.
-    pub hue: Option<Hue>,
+
     pub is_decision: bool,
 }
 
 impl Label {
     fn bare(name: String) -> Self {
-        Self { short: name.clone(), long: name, hue: None, is_decision: false }
+        Self { short: name.clone(), long: name, is_decision: false }
     }
 
     fn carrying(name: &str, value: &Value, palette: &Palette) -> Self {
         let text = palette.value(value);
-        Self {
-            short: format!("{name} {}", tight(&text)),
-            long: format!("{name} {text}"),
-            hue: Some(palette.of(value)),
-            is_decision: false,
-        }
+        Self { short: format!("{name} {}", tight(&text)), long: format!("{name} {text}"), is_decision: false }
     }
 
     fn decided(value: &Value, palette: &Palette) -> Self {
@@ -144,11 +138,10 @@ impl Label {
 
     fn flood(round: Round, values: &Set<Value>, palette: &Palette) -> Self {
         let text = palette.values(values);
-        let hue = values.first().map(|value| palette.of(value));
+
         Self {
             short: format!("r{round} {}", tight(&text)),
             long: format!("round {round}'s PROPOSAL {text}"),
-            hue,
             is_decision: false,
         }
     }
@@ -167,6 +160,15 @@ impl Label {
                 }
             }
         }
+    }
+}
+
+/// The colour of the value that a message carries, or of the smallest.
+pub fn hue(message: &Message, palette: &Palette) -> Option<Hue> {
+    match message {
+        Message::Data(data) => Some(palette.of_entry(&data.payload)),
+        Message::EpochChange(_) => None,
+        Message::Consensus { message, .. } => carried(message).map(|value| palette.of(value)),
     }
 }
 
@@ -213,6 +215,9 @@ pub trait Present: Consensus {
     const SHEETS: &'static [&'static Sheet];
 
     fn label(message: &Self::Message, palette: &Palette) -> Label;
+
+    /// The value that gives the message its colour.
+    fn carried(message: &Self::Message) -> Option<&Value>;
 }
 
 /// How one running instance is described. Clauses follow the process's name, as in "p1 decides 3".
@@ -245,6 +250,10 @@ macro_rules! dispatch {
 
         fn label(message: &ConsensusMessage, palette: &Palette) -> Label {
             match message { $(ConsensusMessage::$name(m) => protocol::$module::$name::label(m, palette),)* }
+        }
+
+        fn carried(message: &ConsensusMessage) -> Option<&Value> {
+            match message { $(ConsensusMessage::$name(m) => protocol::$module::$name::carried(m),)* }
         }
 
         pub fn consensus_title(kind: ConsensusKind) -> &'static str {

@@ -56,7 +56,7 @@ pub fn waiting(viewer: Viewer) -> Option<Rich> {
     if order.wait {
         let need = viewer.instance(order.round).and_then(|instance| instance.waiting(viewer));
         return Some(format!(
-            "{}, in instance {}",
+            "{} (instance {})",
             need.unwrap_or("a decision that it has discarded".into()),
             order.round
         ));

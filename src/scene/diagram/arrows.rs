@@ -2,7 +2,7 @@
 
 use super::{GUTTER, Painter, marks};
 use crate::scene::Fate;
-use crate::scene::algorithms::Label;
+use crate::scene::algorithms::hue;
 use crate::scene::chart::HOP;
 use crate::scene::drawing::{Ink, Pen, point};
 use crate::sim::Envelope;
@@ -46,7 +46,7 @@ impl Painter<'_> {
             point(self.at(x, envelope.link.to).x, from.towards(self.at(x, envelope.link.to), share).y)
         };
         let pen = Pen::new(
-            Ink::of(Label::of(&envelope.message, frame.palette()).hue),
+            Ink::of(hue(&envelope.message, frame.palette())),
             if frame.setup().processes > 5 { 10 } else { 16 },
         );
         let (to, pen) = match fate {

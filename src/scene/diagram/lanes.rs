@@ -59,12 +59,8 @@ impl Painter<'_> {
     pub(super) fn band_labels(&mut self, p: ProcessId, lane: &Lane) {
         let (long, short) = unit(self.frame.setup().algorithm);
         let extent = |&step: &usize| {
-            let (x, marks) = (
-                self.at(self.frame.chart.event(step).x, p).x,
-                marks::of(&self.frame.run.steps()[step - 1], self.frame.palette()),
-            );
-            let left = x - marks.first().map_or(6.0, |mark| mark.width() / 2.0);
-            (left, left + marks.iter().map(|mark| mark.width() + marks::GAP).sum::<f32>().max(10.0))
+            let marks = marks::of(&self.frame.run.steps()[step - 1], self.frame.palette());
+            marks::extent(&marks, self.at(self.frame.chart.event(step).x, p).x)
         };
         // Among close lanes, the first speaks for those that are in the same rounds.
         let named_above = if self.lane_height < 30.0 && p != ProcessId::FIRST {
@@ -87,7 +83,7 @@ impl Painter<'_> {
             }
             let Some(text) = [format!("{long} {round}"), format!("{short}{round}")]
                 .into_iter()
-                .find(|text| width(text, 14.0) + 2.0 < widest.1)
+                .find(|text| width(text, 14.0) + 8.0 < widest.1)
             else {
                 continue;
             };

@@ -57,6 +57,12 @@ pub fn of(step: &Step, palette: &Palette) -> Vec<Mark> {
     marks
 }
 
+/// From where to where an event at `x` reaches. Its first mark is centred there, and the others follow.
+pub fn extent(marks: &[Mark], x: f32) -> (f32, f32) {
+    let left = x - marks.first().map_or(6.0, |mark| mark.width() / 2.0);
+    (left, left + (marks.iter().map(|mark| mark.width() + GAP).sum::<f32>() - GAP).max(12.0))
+}
+
 impl Mark {
     pub fn width(&self) -> f32 {
         match self {

@@ -8,8 +8,8 @@ pub(super) mod marks;
 
 use std::ops::Range;
 
-use super::chart::{HOP, Lane};
-use super::drawing::{Drawing, Ink, Pen, Point, point, whole};
+use super::chart::{HOP, Lane, lane_of};
+use super::drawing::{Drawing, Ink, Pen, Point, Rect, point, whole};
 use super::{Focus, Frame};
 use crate::protocol::ProcessId;
 use crate::sim::Action;
@@ -111,13 +111,8 @@ impl<'a> Painter<'a> {
             self.band_labels(p, lane);
         }
         self.cuts();
-        let cursor = self.at(frame.chart.event(now).x, ProcessId::FIRST).x;
-        if with_cursor && now > 0 && (GUTTER..self.view.size.x).contains(&cursor) {
-            self.drawing.line(
-                point(cursor, self.top),
-                point(cursor, self.view.size.y - 2.0),
-                Pen::new(Ink::Cursor, 30),
-            );
+        if with_cursor {
+            self.cursor();
         }
         for (_, lane) in lanes() {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
@@ -143,6 +138,22 @@ impl<'a> Painter<'a> {
         before(self.window.start)..before(self.window.end)
     }
 
+    /// A halo, and no line across the lanes: what lies to the right of an event may well have happened.
+    fn cursor(&mut self) {
+        let Some((p, step)) = self.frame.step().and_then(|step| Some((lane_of(step)?, step))) else { return };
+        let (x, marks) = (self.frame.chart.event(self.frame.number()).x, marks::of(step, self.frame.palette()));
+        let (left, right) = marks::extent(&marks, self.at(x, p).x);
+        let size = point(right - left + 9.0, if marks.is_empty() { 21.0 } else { (self.lane_height + 5.0).min(33.0) });
+        if self.window.contains(&x) {
+            self.drawing.shape(
+                Rect { centre: point(left.midpoint(right), self.at(x, p).y), size },
+                10.0,
+                Ink::Cursor,
+                None,
+            );
+        }
+    }
+
     fn cuts(&mut self) {
         let chart = self.frame.chart;
         let first = chart.cuts.partition_point(|&step| chart.event(step).x < self.window.start);
@@ -154,7 +165,7 @@ impl<'a> Painter<'a> {
             let (word, ink) = if self.frame.run.steps()[step - 1].action == Action::Heal {
                 ("heal", Ink::Muted)
             } else {
-                ("split", Ink::Bad)
+                ("partition", Ink::Bad)
             };
             self.drawing.line(point(x, 16.0), point(x, self.view.size.y - 2.0), Pen::new(ink, 15).dashed());
             self.drawing.text(point(x, 8.0), word, 14, ink);
@@ -179,7 +190,7 @@ impl<'a> Painter<'a> {
         if marks.is_empty() && step > self.frame.number() {
             self.drawing.line(at - point(0.0, 4.0), at + point(0.0, 4.0), Pen::new(Ink::Text, 20));
         }
-        let mut left = at.x - marks.first().map_or(0.0, |mark| mark.width() / 2.0);
+        let (mut left, _) = marks::extent(&marks, at.x);
         for mark in marks {
             if left >= GUTTER - 4.0 && left + mark.width() <= self.view.size.x {
                 mark.draw(

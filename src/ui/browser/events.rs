@@ -6,7 +6,7 @@ use web_sys::{DragEvent, Element, Event, HtmlElement, KeyboardEvent};
 use yew::Callback;
 
 use super::{document, window};
-use crate::ui::action::{Action, Change, Errand, Look};
+use crate::ui::action::{Action, Change, Errand};
 use crate::ui::keys;
 
 /// `key` gets the keys that no button and no field has taken.
@@ -23,7 +23,11 @@ pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListe
         EventListener::new_with_options(&window(), "keydown", EventListenerOptions::enable_prevent_default(), keydown),
         // Not the address itself, which a lazy update may have overwritten by now.
         on("hashchange", |event| Some(Change::Link(super::property(event, "newURL").as_string()?).into())),
-        on("resize", |_| Some(Look::Resized.into())),
+        on("pointermove", |_| note_input("moving")),
+        // A pointer that is pressed must find the stack as it saw it, so only the click ends the fan.
+        on("pointerdown", |_| note_input("moving")),
+        on("click", let_go),
+        on("change", let_go),
         on("pagehide", |_| Some(Errand::Remember.into())),
         on("dragover", |event| {
             event.prevent_default();
@@ -37,10 +41,31 @@ pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListe
     ]
 }
 
+/// Tells the style sheet, and [`let_go`], what the user last did.
+fn note_input(kind: &str) -> Option<Action> {
+    let root = document().document_element()?;
+    if root.get_attribute("data-input").as_deref() != Some(kind) {
+        root.set_attribute("data-input", kind).ok()?;
+    }
+    None
+}
+
+/// What was clicked or picked with a pointer must not keep the focus, or Space would press it again
+/// and the letter keys would go to a menu.
+fn let_go(event: &Event) -> Option<Action> {
+    let by_pointer = document().document_element()?.get_attribute("data-input")? != "key";
+    let kind = if event.type_() == "click" { "button:not(.close)" } else { "select" };
+    note_input(if by_pointer { "pointer" } else { "key" });
+    let focused = document().active_element().filter(|focused| by_pointer && focused.matches(kind).unwrap_or(false))?;
+    focused.unchecked_into::<HtmlElement>().blur().ok()?;
+    None
+}
+
 /// Presses the key's button, or returns the key if it has none.
 fn press(event: &KeyboardEvent) -> Option<String> {
     // Autofill sends a `keydown` that has no key.
     let key = super::property(event, "key").as_string()?;
+    note_input("key");
     let target: Option<Element> = event.target().and_then(|target| target.dyn_into().ok());
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| target.matches(selector).unwrap_or(false));
     let is_taken = match key.as_str() {

@@ -4,14 +4,13 @@ pub mod errands;
 pub mod events;
 pub mod memory;
 pub mod rescue;
+pub mod ruler;
 pub mod searcher;
 
 use js_sys::{Array, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, Document, Response, Url, Window};
-
-use crate::scene::drawing::{Point, point};
+use web_sys::{Blob, BlobPropertyBag, Document, Element, HtmlElement, Response, Url, Window};
 
 pub fn window() -> Window {
     web_sys::window().expect("the page runs in a window")
@@ -58,20 +57,26 @@ pub fn full_screen(on: bool) {
     }
 }
 
-/// The size of an element in the scene's units, of which 16 make one em of its text.
-pub fn measure(id: &str) -> Option<Point> {
-    let element = document().get_element_by_id(id)?;
-    let em =
-        js_sys::parse_float(&window().get_computed_style(&element).ok()??.get_property_value("font-size").ok()?) as f32;
-    let size = point(element.client_width() as f32, element.client_height() as f32) * (16.0 / em);
-    (size.x >= 100.0 && size.y >= 60.0).then_some(size)
+/// Where to take the user. The selectors name elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attention {
+    /// To the top of the window, on a screen so small that the page scrolls.
+    Top(&'static str),
+    Focus(&'static str),
+    /// To the line that kept a text from opening, or else to the run.
+    Opened,
 }
 
-/// Scrolls the page, if it scrolls at all, so that this element is at the top.
-pub fn reveal(id: &str) {
-    if let Some(element) = document().get_element_by_id(id) {
-        window().scroll_by_with_x_and_y(0.0, element.get_bounding_client_rect().top());
-    }
+pub fn attend(attention: Attention) {
+    let find = |selector| document().query_selector(selector).ok().flatten();
+    let top = |element: Element| window().scroll_by_with_x_and_y(0.0, element.get_bounding_client_rect().top());
+    match attention {
+        Attention::Top(selector) => find(selector).map(top),
+        Attention::Focus(selector) => find(selector).map(|element| _ = element.unchecked_into::<HtmlElement>().focus()),
+        Attention::Opened => {
+            find(".faulty").map(|line| line.scroll_into_view_with_bool(false)).or_else(|| find("main").map(top))
+        }
+    };
 }
 
 pub fn property(object: &JsValue, name: &str) -> JsValue {

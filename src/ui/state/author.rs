@@ -25,6 +25,7 @@ impl State {
             }
             Author::ToggleSpot(spot) => self.form.spots.push(spot),
             Author::Title(title) => {
+                self.typing = None;
                 let mut first = self.history.playback().runs()[0].scene().clone();
                 authoring::entitle(&mut first, &one_line(&title));
                 self.revise(0, first, cursor);

@@ -20,6 +20,7 @@ impl State {
             .motion
             .filter(|&motion| motion == Motion::Play && matches!(change, Change::Act(_) | Change::Broadcast));
         (self.cause, self.notice, self.error, self.popover, self.causes) = (Cause::Click, None, None, None, false);
+        self.typing.take_if(|_| matches!(change, Change::Proposal(..)));
         if let Err(error) = self.try_change(change) {
             self.refuse(error);
         }

@@ -12,7 +12,8 @@ impl State {
         let processes = usize::from(self.history.run().scene().setup.processes);
         match look {
             Look::Select(p) if p.index() < processes => (self.selected, self.follow, self.popover) = (p, false, None),
-            Look::Select(_) | Look::Resized => {}
+            Look::Select(_) => {}
+            Look::Typing(name, text) => self.typing = Some((name, text)),
             Look::SelectNext(next) => self.look(Look::Select(ProcessId::at(
                 (self.selected.index() + if next { 1 } else { processes - 1 }) % processes,
             ))),

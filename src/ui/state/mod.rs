@@ -83,6 +83,7 @@ pub struct State {
     pub popover: Option<Popover>,
     pub hearers: ProcessSet,
     pub entry: String,
+    pub typing: Option<(String, String)>,
     pub focus: Focus,
     /// A bit for each section of the inspector that the user has folded or unfolded.
     pub toggled_sections: u8,
@@ -125,6 +126,7 @@ impl State {
             popover: None,
             hearers: ProcessSet::EMPTY,
             entry: String::new(),
+            typing: None,
             focus: Focus::default(),
             toggled_sections: 0,
             causes: false,
@@ -238,6 +240,7 @@ impl State {
         }
         if is_another_setup {
             self.question = Question::natural(setup);
+            self.inquiry.take_if(|inquiry| inquiry.setup != setup);
             (self.focus, self.toggled_sections, self.popover) = (Focus::default(), 0, None);
             self.form.spots.clear();
             if !setup.everyone().contains(self.selected) {
@@ -265,7 +268,7 @@ impl State {
             .last()
             .filter(|remark| remark.kind == RemarkKind::GaveUp && remark.line + 1 == run.scene().lines.len())
         {
-            self.notice = Some(format!("That {}.", remark.kind));
+            self.notice = Some(format!("The last command {}.", remark.kind));
         }
     }
 

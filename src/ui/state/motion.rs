@@ -3,7 +3,7 @@
 use super::{Cause, State};
 use crate::scenario::{Cursor, Stride};
 use crate::scene::sentence;
-use crate::ui::action::Move;
+use crate::ui::action::{Change, Move};
 
 /// Each speed's name, and the milliseconds that a step then lasts.
 pub const SPEEDS: [(&str, u32); 5] = [("¼×", 4_000), ("½×", 2_000), ("1×", 1_000), ("2×", 500), ("4×", 250)];
@@ -111,7 +111,15 @@ impl State {
                     "That is the end of this lesson. Try something from here, or pick another under Lessons.".into(),
                 );
             }
-            (_, None) => _ = self.forward(Stride::Step),
+            (_, None) => {
+                // With only a clicker, the way back from a detour is to go on to its end.
+                let lesson = self.history.branch().origin.filter(|&(root, _)| self.history.branches()[root].is_lesson);
+                if let Some((root, cursor)) = lesson.filter(|_| !self.history.advance(Stride::Step)) {
+                    self.change(Change::Switch(root, Some(cursor)));
+                } else if lesson.is_none() {
+                    self.forward(Stride::Step);
+                }
+            }
         }
     }
 }

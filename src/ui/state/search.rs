@@ -2,6 +2,7 @@
 
 use super::{Cause, State};
 use crate::check::Status;
+use crate::protocol::Setup;
 use crate::scenario::{Challenge, Cursor, Expectation, Playback, Script};
 use crate::scene::text::{Rich, counted};
 use crate::scene::{Chart, sentence};
@@ -18,6 +19,7 @@ const MOST_FAULTS: u32 = 100;
 pub struct Inquiry {
     pub request: Request,
     pub is_hint: bool,
+    pub setup: Setup,
     /// The revision and the place that it started from.
     pub from: (u32, Cursor),
     pub outcome: Outcome,
@@ -31,6 +33,8 @@ pub enum Outcome {
     Answered(Answer),
     Hinted(Verdict, Rich),
     Failed(String),
+    /// The question has been changed since.
+    Withdrawn,
 }
 
 impl State {
@@ -47,6 +51,11 @@ impl State {
         (self.history.revision(), self.history.cursor())
     }
 
+    /// Whether an inquiry is about the place on show, or its counterexample is on show.
+    pub fn is_about_here(&self, inquiry: &Inquiry) -> bool {
+        inquiry.from == self.place() || inquiry.opened == Some(self.history.revision())
+    }
+
     /// The step that a search would start from. At the end of a counterexample that is where the
     /// counterexample began, so that the question can be varied and asked again.
     pub fn search_start(&self) -> usize {
@@ -59,6 +68,10 @@ impl State {
     }
 
     pub(super) fn search(&mut self, search: Search) {
+        // An answer must never stand under a question that it does not answer.
+        if matches!(search, Search::Property(_) | Search::Allow(..) | Search::ToggleLift(_)) {
+            self.inquiry.iter_mut().for_each(|inquiry| inquiry.outcome = Outcome::Withdrawn);
+        }
         match search {
             Search::Property(property) => self.question.goals = vec![Expectation::Property(property, Status::Violated)],
             Search::Allow(fault, typed) => {
@@ -88,7 +101,10 @@ impl State {
         self.history.seek(from.1);
         let request = Request { scenario, question: question.lines(), memory_bytes: MEMORY_BYTES };
         let outcome = Outcome::Running(Progress { states: 0, phase: "starting".into() });
-        (self.inquiry, self.motion) = (Some(Inquiry { request, is_hint, from, outcome, opened: None }), None);
+        (self.inquiry, self.motion) = (
+            Some(Inquiry { request, is_hint, setup: self.history.run().scene().setup, from, outcome, opened: None }),
+            None,
+        );
     }
 
     fn ask_for_a_hint(&mut self) {

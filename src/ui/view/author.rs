@@ -68,14 +68,14 @@ pub fn tab(page: &Page) -> Html {
                 Rc::new(|title| Author::Title(title).into()),
             ),
             page.field(Field::Live, "caption", "Caption", &form.text, Rc::new(|text| Author::Text(text).into())),
-            folded("Highlight", row(spots.map(spot))),
-            folded("Make it a question", list(form.choices.iter().enumerate().map(choice))),
             row([
                 page.button("add-caption", &format!("Add at step {}", page.frame.number()), Author::Add)
                     .class("primary")
                     .draw(),
                 page.button("open-share", "Save or share…", Look::Tab(Tab::Share)).draw(),
             ]),
+            folded("Highlight", row(spots.map(spot))),
+            folded("Make it a question", list(form.choices.iter().enumerate().map(choice))),
             element("ul", "items", list(page.frame.run.captions().iter().enumerate().take(200).map(caption))),
             words(
                 "p",

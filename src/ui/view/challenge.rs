@@ -62,6 +62,6 @@ fn hint(page: &Page) -> Html {
         ]),
         Some(Outcome::Hinted(verdict, text)) => html! { <p data-hint={verdict.name()}>{ rich(text) }</p> },
         Some(Outcome::Failed(why)) => html! { <p role="alert" class="alarm">{ format!("No hint: {why}.") }</p> },
-        Some(Outcome::Answered(_)) | None => row([ask]),
+        Some(Outcome::Answered(_) | Outcome::Withdrawn) | None => row([ask]),
     }
 }

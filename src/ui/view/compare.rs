@@ -64,5 +64,8 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Html {
 
 fn outcome(page: &Page, is_ours: bool) -> Html {
     let logs = page.frame.setup().algorithm.is_total_order().then(|| logs::table(page, is_ours));
-    html! { <div class="verdicts" tabindex="0">{ verdicts::all(page, false, is_ours) }{ words("h2", "", "Costs") }{ element("div", "bill", list(diagram::costs(page.frame.world()).iter().map(|cost| words("div", "", cost)))) }{ maybe(logs) }</div> }
+    let verdicts = verdicts::all(page, page.state.presenting || logs.is_some(), is_ours);
+    let costs =
+        element("div", "bill", list(diagram::costs(page.frame.world()).iter().map(|cost| words("div", "", cost))));
+    html! { <div class="verdicts" tabindex="0">{ maybe(logs) }{ verdicts }{ words("h2", "", "Costs") }{ costs }</div> }
 }

@@ -31,7 +31,7 @@ pub fn tab(page: &Page) -> Html {
         .chain(faults)
         .map(|(line, class)| html! { <div {class} style={format!("--line:{line}")} /> });
     let complaint = error.map(|error| {
-        let undo = page.button("discard", "Revert", Change::DiscardDraft).draw();
+        let undo = page.button("discard", "Discard this text", Change::DiscardDraft).draw();
         html! { <div class="error"><p role="alert">{ format!("{error}{} The last good run is still on show.", if error.cause.ends_with(['?', '.']) { "" } else { "." }) }</p>{ undo }</div> }
     });
     html! {

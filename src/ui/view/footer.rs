@@ -50,7 +50,7 @@ fn narration(page: &Page) -> Html {
                 <p {class} aria-live="polite" data-caption={caption.map(|_| "")} tabindex={(text.len() > 260).then_some("0")}>{ if caption.is_some() { plain(&text) } else { rich(&text) } }</p>
                 { maybe(caption.filter(|caption| !caption.choices.is_empty()).map(|caption| choices(page, caption))) }
             </div>
-            { maybe(tour.or(back)) }
+            { maybe(back.or(tour)) }
             { maybe(turn("next-caption", "Next ›", Move::NextCaption, history.next_caption()).map(|button| button.class("primary").draw())) }
         </div>
     }
@@ -90,7 +90,9 @@ fn controls(page: &Page) -> Html {
         "controls",
         list([
             page.button("back", "← Back", Move::Back).draw(),
-            forward("step", "Step →", Stride::Step).class("primary").draw(),
+            forward("step", "Step →", Stride::Step)
+                .class(if state.history.branch().is_lesson && !state.presenting { "" } else { "primary" })
+                .draw(),
             forward("wave", "Deliver all", Stride::Wave).draw(),
             forward("round", if is_ordering { "Next decision" } else { "Round" }, Stride::Round).draw(),
             maybe(

@@ -4,7 +4,7 @@ use yew::Html;
 
 use super::Page;
 use super::widgets::{element, list, maybe, plain, rich, row, words};
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Spot};
 use crate::scene::inspector::{self, Marked, RuleView, Section};
 use crate::ui::action::Look;
 
@@ -46,6 +46,26 @@ pub fn tab(page: &Page) -> Html {
         ),
         list(sections),
     ])
+}
+
+/// Just the variables, or the conditions of the rules, if the caption points at them.
+pub fn pointed_at(page: &Page) -> Option<Html> {
+    let [variables, rules] =
+        [Panel::Variables, Panel::Rules].map(|panel| page.state.spots().contains(&Spot::Panel(panel)));
+    let p = Some(page.state.inspected(&page.frame)).filter(|_| variables || rules)?;
+    let sections = inspector::inspect(&page.frame, p, None).sections;
+    let section = sections.iter().find(|section| section.rules.iter().any(|rule| rule.fired)).unwrap_or(&sections[0]);
+    let condition = |rule: &RuleView| words("li", if rule.fired { "fired" } else { "" }, rule.condition);
+    let body = if variables {
+        element("dl", "variables", list(section.variables.iter().map(variable)))
+    } else {
+        element("ul", "rules", list(section.rules.iter().map(condition)))
+    };
+    Some(element(
+        "div",
+        "insides spot",
+        list([words("strong", "", &format!("{p}'s {}", if variables { "variables" } else { "rules" })), body]),
+    ))
 }
 
 fn section(page: &Page, section: &Section, index: usize, is_open: bool, last_step: Option<usize>) -> Html {

@@ -18,14 +18,17 @@ pub fn lessons(page: &Page) -> Html {
                 page.button("open-lesson", title, Errand::OpenAsset(path.clone())).target(path).class("link").draw(),
             )
         };
-        list([words("h2", "", heading), element("ol", "shelf", list(entries.map(entry)))])
+        element("div", "", list([words("h2", "", heading), element("ol", "shelf", list(entries.map(entry)))]))
     };
     let own = [
         page.button("tour", "▶ The false suspicion", Change::Tour).draw(),
         page.button("open-author", "Write a lesson", Look::Tab(Tab::Author)).draw(),
         share::file_picker(page),
     ];
-    list([row(own), shelf("lessons/", "Lessons"), shelf("challenges/", "Challenges")])
+    list([
+        row(own),
+        element("div", "shelves", list([shelf("lessons/", "Lessons"), shelf("challenges/", "Challenges")])),
+    ])
 }
 
 pub fn branches(page: &Page) -> Html {

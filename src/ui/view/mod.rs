@@ -35,7 +35,7 @@ use crate::scene::Frame;
 use crate::scene::drawing::Point;
 
 /// The room that the two pictures have, once it has been measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, yew::Properties)]
 pub struct Sizes {
     pub stage: Option<Point>,
     pub diagram: Option<Point>,

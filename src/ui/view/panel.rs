@@ -51,12 +51,11 @@ pub fn tabbed(page: &Page) -> Html {
     }
 }
 
-/// In a lecture there are no tabs: just the logs and the disk, where the algorithm has them.
+/// In a lecture there are no tabs: just the logs and the disk where the algorithm has them, or the
+/// variables and rules while a caption points at those.
 pub fn for_presenting(page: &Page) -> Html {
-    let algorithm = page.frame.setup().algorithm;
-    let parts = [
-        algorithm.is_total_order().then(|| logs::table(page, true)),
-        algorithm.is_logged().then(|| disk::tab(page, crate::scene::disk::FEW)),
-    ];
-    html! { <section class="card panel" aria-label="Logs and disk" tabindex="0" hidden={parts.iter().all(Option::is_none)}>{ list(parts.map(maybe)) }</section> }
+    let (algorithm, insides) = (page.frame.setup().algorithm, inspector::pointed_at(page));
+    let disk = (algorithm.is_logged() && insides.is_none()).then(|| disk::tab(page, crate::scene::disk::FEW));
+    let parts = [algorithm.is_total_order().then(|| logs::table(page, true)), disk, insides];
+    html! { <section class="card panel" aria-label="Details" tabindex="0" hidden={parts.iter().all(Option::is_none)}>{ list(parts.map(maybe)) }</section> }
 }

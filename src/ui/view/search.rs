@@ -8,7 +8,7 @@ use super::Page;
 use super::widgets::{Field, element, list, maybe, plain, row, words};
 use crate::check::{Assumption, Property};
 use crate::scenario::Fault;
-use crate::scene::verdicts::property_title;
+use crate::scene::verdicts::{assumption_meaning, property_title};
 use crate::search::{Answer, Verdict};
 use crate::ui::action::Search;
 use crate::ui::state::{Inquiry, Outcome};
@@ -44,7 +44,7 @@ pub fn tab(page: &Page) -> Html {
     let lift = |&assumption: &Assumption| {
         page.tick(
             None,
-            plain(assumption.name()),
+            html! { <span title={assumption_meaning(assumption)}>{ assumption.name() }</span> },
             question.lifted.contains(&assumption),
             Search::ToggleLift(assumption).into(),
         )
@@ -60,7 +60,7 @@ pub fn tab(page: &Page) -> Html {
         list([
             row([plain(&format!("From step {}, can", page.state.search_start())), menu, plain("be broken?")]),
             element("div", "faults", row(faults.map(allow))),
-            row([words("span", "lead", "Lift"), list(Assumption::LIFTABLE.iter().map(lift))]),
+            row([words("span", "lead", "Also allow breaking"), list(Assumption::LIFTABLE.iter().map(lift))]),
             row([go.draw()]),
             html! { <div aria-live="polite">{ maybe(inquiry.map(|inquiry| outcome(page, inquiry))) }</div> },
         ]),
@@ -80,11 +80,11 @@ fn outcome(page: &Page, inquiry: &Inquiry) -> Html {
             };
             let watch =
                 (*verdict == Verdict::Violated).then(|| page.button("watch", "Step through it", Search::Watch).draw());
-            let asked = format!("Asked from step {} of the run then on show.", inquiry.from.1.step);
-            let is_stale = inquiry.from != page.state.place() && *verdict != Verdict::Violated;
+            let asked = format!("This answers step {} of the run then on show, not this one.", inquiry.from.1.step);
+            let is_stale = !page.state.is_about_here(inquiry);
             html! { <div class="answer" data-verdict={verdict.name()}>{ row([words("strong", "", headline), maybe(watch)]) }{ words("p", "", summary) }{ maybe(is_stale.then(|| words("p", "aside", &asked))) }</div> }
         }
         Outcome::Failed(why) => html! { <p role="alert" class="alarm">{ format!("No answer: {why}.") }</p> },
-        Outcome::Hinted(..) => Html::default(),
+        Outcome::Hinted(..) | Outcome::Withdrawn => Html::default(),
     }
 }

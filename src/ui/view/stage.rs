@@ -1,6 +1,6 @@
 //! The stage as buttons. It is drawn once per step, and CSS transforms do all the motion.
 
-use yew::{Html, html};
+use yew::{Callback, Html, Properties, component, html};
 
 use super::Page;
 use super::widgets::{element, flag, hue_class, list, maybe, picture, words};
@@ -8,8 +8,8 @@ use crate::scenario::{Panel, Spot};
 use crate::scene::drawing::{Point, whole};
 use crate::scene::stage::{self, Chip, Node, Stack, Stage};
 use crate::scene::{Fate, text};
-use crate::sim::{Action, Which};
-use crate::ui::action::Look;
+use crate::sim::{self, Link, Which};
+use crate::ui::action::{Action, Look};
 
 /// More than this many travelling at once cannot be followed.
 const MOST_GHOSTS: usize = 24;
@@ -29,14 +29,13 @@ pub fn stage(page: &Page) -> Html {
         list([
             element("div", "links", picture(&stage.links())),
             list(stage.nodes.iter().map(|node| process(page, node, stage.radius))),
-            list(
-                page.frame
-                    .world()
-                    .network
-                    .busy_links()
-                    .filter_map(|busy| stage.stacks.iter().find(|stack| stack.link == busy))
-                    .map(|stack| link(page, stack, size)),
-            ),
+            list(stage.stacks.iter().map(|stack| {
+                let (key, upward) = (
+                    stack.link.from.index() * 16 + stack.link.to.index(),
+                    stack.open == 1 && stack.rect.centre.y > size.y / 2.0,
+                );
+                html! { <LinkStack {key} stack={stack.clone()} {upward} emit={page.emit.clone()} /> }
+            })),
             html! { <div aria-hidden="true">{ ghosts }</div> },
         ])
     });
@@ -60,40 +59,50 @@ fn process(page: &Page, node: &Node, radius: f32) -> Html {
     </> }
 }
 
-fn link(page: &Page, stack: &Stack, stage: Point) -> Html {
+#[derive(PartialEq, Properties)]
+struct StackProps {
+    stack: Stack,
+    /// Whether it fans out upwards, where it has more room.
+    upward: bool,
+    emit: Callback<Action>,
+}
+
+/// A component, so that the many links that a step leaves alone are not drawn again.
+#[component]
+fn LinkStack(StackProps { stack, upward, emit }: &StackProps) -> Html {
     let (rect, from) = (stack.rect, stack.from - stack.rect.centre);
-    let kinds = [(" dot", stack.is_dot), (" upward", rect.centre.y > stage.y / 2.0)];
-    let class: String =
-        ["stack"].into_iter().chain(kinds.iter().filter(|(_, is)| *is).map(|(name, _)| *name)).collect();
-    let style = format!("{};--w:{};--dx:{};--dy:{}", at(rect.centre), whole(rect.size.x), whole(from.x), whole(from.y));
-    let more = (stack.count > 1 && !stack.is_dot).then(|| words("span", "more", &format!("+{}", stack.count - 1)));
-    html! {
-        <div key={stack.link.from.index() * 16 + stack.link.to.index()} {class} {style}>
-            { list(stack.chips.iter().enumerate().map(|(index, each)| chip(page, stack, each, index))) }{ maybe(more) }
-        </div>
-    }
+    let class = format!("stack{}{}", if stack.is_dot { " dot" } else { "" }, if *upward { " upward" } else { "" });
+    let style = format!(
+        "{};--w:{};--dx:{};--dy:{};--last:{}",
+        at(rect.centre),
+        whole(rect.size.x),
+        whole(from.x),
+        whole(from.y),
+        stack.open - 1
+    );
+    let more = stack.badge().filter(|_| !stack.is_dot).map(|badge| words("span", "more", &badge));
+    html! { <div {class} {style}>{ list((0..stack.chips.len()).map(|index| chip(stack, index, emit))) }{ maybe(more) }</div> }
 }
 
 fn chip_class(chip: &Chip) -> String {
-    format!("chip {}{}", hue_class(chip.label.hue), if chip.label.is_decision { " solid" } else { "" })
+    format!("chip {}{}", hue_class(chip.hue), if chip.label.is_decision { " solid" } else { "" })
 }
 
-fn chip(page: &Page, stack: &Stack, chip: &Chip, index: usize) -> Html {
-    let (link, which) = (stack.link, Which::Oldest(chip.nth));
-    let held = if stack.is_cut {
-        ", cut off"
-    } else if stack.is_slow {
-        ", slow"
-    } else {
-        ""
-    };
+fn chip(stack: &Stack, index: usize, emit: &Callback<Action>) -> Html {
+    let (chip, link) = (&stack.chips[index], stack.link);
+    let held = [(stack.is_cut, ", cut off"), (stack.is_slow, ", slow")]
+        .into_iter()
+        .find(|(is, _)| *is)
+        .map_or("", |(_, word)| word);
     let name = format!("{} from {} to {}{held}", chip.label.short, link.from, link.to);
+    let which = Which::Oldest(chip.nth);
+    let on = |act: fn(Link, Which) -> sim::Action| emit.reform(move |_| act(link, which).into());
     html! {
-        <div key={chip.id} class={chip_class(chip)} style={format!("--i:{index}")}>
+        <div key={chip.id} class={format!("{}{}", chip_class(chip), if index < stack.open { "" } else { " under" })} style={format!("--i:{index}")}>
             <button type="button" data-message={chip.id.to_string()} data-from={link.from.to_string()} data-to={link.to.to_string()}
                 title={format!("Deliver {} from {} to {}{held}", text::plain(&chip.label.long), link.from, link.to)} aria-label={format!("{name}: deliver")}
-                onclick={page.on(Action::Deliver(link, which).into())}>{ &chip.label.short }</button>
-            { page.button("drop", "×", Action::Drop(link, which)).called(&format!("Drop {name}")).draw() }
+                onclick={on(sim::Action::Deliver)}>{ &chip.label.short }</button>
+            <button type="button" data-action="drop" title="Drop it" aria-label={format!("Drop {name}")} onclick={on(sim::Action::Drop)}>{ "×" }</button>
         </div>
     }
 }

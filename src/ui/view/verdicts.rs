@@ -5,7 +5,8 @@ use yew::{Html, html};
 use super::widgets::{element, list, maybe, plain, rich, words};
 use super::{Page, challenge};
 use crate::check::{Property, Status};
-use crate::scenario::{Challenge, Cursor, Panel, Spot};
+use crate::scenario::{Challenge, Cursor, Panel, Run, Spot};
+use crate::scene::algorithms::title;
 use crate::scene::verdicts::{
     self, AssumptionRow, Finding, PropertyRow, assumption_meaning, property_meaning, property_title,
 };
@@ -15,9 +16,28 @@ pub fn panel(page: &Page) -> Html {
     let challenge = Challenge::of(page.frame.run).map(|challenge| challenge::card(page, &challenge));
     html! {
         <section class={page.panel_class("card verdicts", Panel::Verdicts)} aria-label="Verdicts" tabindex="0">
-            { maybe(challenge) }{ all(page, page.state.presenting, true) }
+            { maybe(whereabouts(page)) }{ maybe(challenge) }{ all(page, page.state.presenting, true) }
         </section>
     }
+}
+
+/// Which lesson, scene and caption this is. While presenting, the algorithm is named nowhere else.
+fn whereabouts(page: &Page) -> Option<Html> {
+    let (history, scene) = (&page.state.history, page.frame.run.scene());
+    let name = scene
+        .name()
+        .filter(|name| !name.is_empty())
+        .or_else(|| history.playback().title())
+        .map(|name| name.to_string());
+    let captions = |runs: &[Run]| runs.iter().map(|run| run.captions().len()).sum::<usize>();
+    let (runs, cursor) = (history.playback().runs(), history.cursor());
+    let place = cursor
+        .caption
+        .filter(|_| captions(runs) > 1)
+        .map(|index| format!("{} of {}", captions(&runs[..cursor.scene]) + index + 1, captions(runs)));
+    let algorithm = page.state.presenting.then(|| title(scene.setup.algorithm));
+    let parts: Vec<String> = [algorithm, name, place].into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| words("p", "whereabouts", &parts.join(" · ")))
 }
 
 /// With `is_brief`, only what has gone wrong, what the algorithm is known for and what the caption points
@@ -59,7 +79,7 @@ fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool, is
         if has_findings { " news" } else { "" },
         if is_headline { " headline" } else { "" }
     );
-    let aside = (!row.promised).then(|| words("small", "", " not promised"));
+    let aside = (!row.promised).then(|| words("small", "", " (not promised)"));
     html! {
         <li class={page.class(&class, Spot::Property(row.property))} title={property_meaning(row.property, page.frame.setup().algorithm)}
             data-property={is_ours.then(|| row.property.name())} data-compared={(!is_ours).then(|| row.property.name())} data-status={row.status.name()}>

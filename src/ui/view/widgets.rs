@@ -9,7 +9,7 @@ use yew::{Callback, Html, html};
 use super::Page;
 use crate::scene::drawing::{Drawing, Ink};
 use crate::scene::{Hue, svg, text};
-use crate::ui::action::Action;
+use crate::ui::action::{Action, Look};
 use crate::ui::{browser, keys};
 
 /// A button that is not drawn yet. `name` is its `data-action`, which also finds its key.
@@ -113,10 +113,14 @@ impl Page<'_> {
 
     pub fn field(&self, kind: Field, name: &str, label: &str, value: &str, read: Reader) -> Html {
         let is_count = kind == Field::Count;
-        let (oninput, onchange) = if kind == Field::Committed {
-            (None, Some(self.on_value(read)))
-        } else {
-            (Some(self.on_value(read)), None)
+        let typed = self.state.typing.as_ref().filter(|(typed_in, _)| typed_in == name).map(|(_, text)| text.as_str());
+        let (value, named) = (typed.unwrap_or(value), name.to_owned());
+        let (oninput, onchange) = match kind {
+            Field::Committed => (
+                self.on_value(Rc::new(move |text| Look::Typing(named.clone(), text).into())),
+                Some(self.on_value(read)),
+            ),
+            Field::Live | Field::Count => (self.on_value(read), None),
         };
         let input = html! { <input type={if is_count { "number" } else { "text" }} min={is_count.then_some("0")} name={name.to_owned()} value={value.to_owned()} autocomplete="off" {oninput} {onchange} /> };
         element("label", "field", list([words("span", "", label), input]))

@@ -1,6 +1,6 @@
 //! Finds room on the stage: a ring for the processes, and for each label and chip the first free spot.
 
-use super::drawing::{Point, Rect, point};
+use crate::scene::drawing::{Point, Rect, point};
 
 /// The processes' places: clockwise from p1, spread to fill the stage.
 pub(super) struct Ring {
@@ -46,6 +46,7 @@ fn clockwise(share: f32) -> Point {
 }
 
 /// The stage, and what already stands on it.
+#[derive(Clone)]
 pub(super) struct Floor {
     size: Point,
     taken: Vec<Rect>,
@@ -96,7 +97,7 @@ pub(super) fn around(centre: Point, radius: f32, label: Point, middle: Point) ->
 /// link back, which runs `gap` away, so it is plain whose the chip is. They start near the sender, unless `late`.
 pub(super) fn along(from: Point, to: Point, gap: f32, chip: Point, late: bool) -> impl Iterator<Item = Point> {
     let normal = (to - from).unit().normal();
-    let reach = (normal.x.abs() * (chip.x - chip.y) + chip.y) / 2.0;
+    let reach = (normal.x.abs() * (chip.x - chip.y).max(0.0) + chip.y) / 2.0;
     let furthest = reach - 6.0;
     let shares = [0.3, 0.38, 0.22, 0.46, 0.14, 0.54, 0.62, 0.07, 0.7, 0.78, 0.86];
     [(reach + 3.0 - gap).clamp(0.0, furthest.max(0.0)), furthest, 0.0, -furthest / 2.0].into_iter().flat_map(
@@ -106,4 +107,13 @@ pub(super) fn along(from: Point, to: Point, gap: f32, chip: Point, late: bool) -
                 .map(move |share: f32| from.towards(to, if late { 1.0 - share } else { share }) + normal * aside)
         },
     )
+}
+
+/// Spots ever further from a link, for a dot that found none on it.
+pub(super) fn anywhere_near(from: Point, to: Point) -> impl Iterator<Item = Point> {
+    let normal = (to - from).unit().normal();
+    (0..12 * 16).map(move |index| {
+        let (row, place) = (index / 16, index % 16);
+        from.towards(to, place as f32 / 15.0) + normal * ((row / 2 * 9 + 9) * if row % 2 == 0 { 1 } else { -1 }) as f32
+    })
 }

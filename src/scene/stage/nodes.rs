@@ -1,0 +1,114 @@
+//! A process on the stage: what is written in it and beside it.
+
+use super::placement::{Floor, Ring, around};
+use super::{LINE, Node, Note, ROOMY, TEXT};
+use crate::protocol::{List, Ordered, ProcessId, ProcessSet, STANDALONE};
+use crate::scene::Frame;
+use crate::scene::algorithms::{Quorum, unit};
+use crate::scene::drawing::{Point, point};
+use crate::scene::text::{clipped, each_name, width};
+
+pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Point) -> Node {
+    let (judge, up, centre) = (&frame.now.judge, frame.world().is_up(id), ring.centres[id.index()]);
+    let decision = judge.decision(id);
+    let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id));
+    let most = (ring.radius / 5.0) as usize + 1;
+    let number = |number: i64| clipped(&number.to_string(), most);
+    let (value, grand) = match (decision, proposal) {
+        _ if !up => (if ring.radius < 30.0 { "✗" } else { "down" }.into(), false),
+        _ if frame.setup().algorithm.is_total_order() => (log_ending(judge.log(id), ring.radius * 1.7), false),
+        (Some(decision), _) => (number(decision), true),
+        (None, Some(proposal)) => (format!("{}?", number(proposal)), false),
+        (None, None) => ("–".into(), false),
+    };
+    let tallest = ring.radius * if grand { 0.75 } else { 0.5 };
+    let value_size = tallest.max(TEXT.into()).min(ring.radius * 1.7 / width(&value, 1.0)) as u8;
+
+    let wordings = [true, false].map(|at_length| notes(frame, id, at_length));
+    let holding = match (decision, proposal) {
+        (Some(decision), _) => format!(", decided {decision}"),
+        (None, Some(proposal)) => format!(", proposed {proposal}"),
+        (None, None) if frame.setup().algorithm.is_total_order() => format!(", a log of {}", judge.log(id).len()),
+        (None, None) => String::new(),
+    };
+    let description = format!(
+        "{id} {value}{holding}, {}",
+        wordings[0].iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join(", ")
+    );
+    let tried = wordings.into_iter().skip(usize::from(frame.setup().processes > ROOMY));
+    let mut placed = tried.filter(|notes| !notes.is_empty()).filter_map(|notes| {
+        let extent = point(
+            notes.iter().map(|note| width(&note.text, TEXT.into())).fold(0.0, f32::max) + 4.0,
+            LINE * notes.len() as f32,
+        );
+        Some((floor.find(extent, &mut around(centre, ring.radius + 3.0, extent, size * 0.5))?, notes))
+    });
+    let (notes_at, notes) = placed.next().unwrap_or_default();
+    let hue = decision.or(proposal).map(|number| frame.palette().of_number(number));
+    Node { id, centre, up, decision, value, value_size, hue, description, notes, notes_at }
+}
+
+/// As much of the end of a log as fits this width.
+fn log_ending(log: &List<Ordered>, room: f32) -> String {
+    let ending = |count: usize| {
+        let texts: Vec<String> =
+            (log.len() - count..log.len()).map(|index| clipped(&log[index].entry.text, 5)).collect();
+        format!("[{}{}]", if count < log.len() { "…" } else { "" }, texts.join(" "))
+    };
+    (1..=log.len().min(4)).rev().map(ending).find(|text| width(text, TEXT.into()) <= room).unwrap_or_else(|| ending(0))
+}
+
+/// What to write beside a process: in full, or as one short line.
+fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
+    let (world, viewer, algorithm) = (frame.world(), frame.viewer(p), frame.setup().algorithm);
+    let host = world.host(p);
+    let (unit, letter) = unit(algorithm);
+    let leadership = viewer.process.consensus.leadership.as_ref().map(|leaders| &leaders.ec).filter(|_| host.node.up);
+    let (wrong, right) = (host.suspected.intersection(world.up()), host.suspected.minus(world.up()));
+    let listed = |set: ProcessSet, most: usize| {
+        if set.len() <= most { each_name(set).join(" ") } else { format!("×{}", set.len()) }
+    };
+    let is_cut_off = host.side.len() == 1;
+    if !at_length {
+        let leads = leadership.is_some_and(|ec| ec.last.leader == p).then(|| "★".into());
+        let suspects = if wrong.is_empty() {
+            (!right.is_empty()).then(|| format!("{}?", listed(right, 1)))
+        } else {
+            Some(format!("⚠{}", listed(wrong, 1)))
+        };
+        let words = [
+            leads,
+            Some(format!("{letter}{}", host.round)),
+            suspects,
+            host.slow.then(|| "slow".into()),
+            is_cut_off.then(|| "cut".into()),
+        ];
+        return vec![Note {
+            text: words.into_iter().flatten().collect::<Vec<String>>().join(" "),
+            is_alarm: !wrong.is_empty(),
+        }];
+    }
+    let status = match (frame.now.judge.decision(p), leadership) {
+        (Some(decision), _) if !host.node.up => format!("had decided {}", clipped(&decision.to_string(), 8)),
+        _ if !host.node.up => format!("crashed in {unit} {}", host.round),
+        (_, Some(ec)) if algorithm.is_total_order() && ec.last.leader == p => {
+            format!("instance {}, leads epoch {}", host.round, ec.last.ts)
+        }
+        (_, Some(ec)) if algorithm.is_total_order() => {
+            format!("instance {}, epoch {} of {}", host.round, ec.last.ts, ec.last.leader)
+        }
+        _ => viewer.instance(STANDALONE).map_or(format!("{unit} {}", host.round), |instance| instance.status(viewer)),
+    };
+    let quorum = viewer.instance(viewer.current()).and_then(|instance| instance.quorum(viewer));
+    let lines = [
+        Some((
+            format!("{status}{}{}", if host.slow { ", slow" } else { "" }, if is_cut_off { ", cut off" } else { "" }),
+            false,
+        )),
+        leadership.filter(|ec| ec.trusted != ec.last.leader).map(|ec| (format!("now trusts {}", ec.trusted), false)),
+        quorum.map(|Quorum { of, have, need }| (format!("has {have} {of}, needs {need}"), false)),
+        (!wrong.is_empty()).then(|| (format!("⚠ wrongly suspects {}", listed(wrong, 4)), true)),
+        (!right.is_empty()).then(|| (format!("suspects {}", listed(right, 4)), false)),
+    ];
+    lines.into_iter().flatten().map(|(text, is_alarm)| Note { text, is_alarm }).collect()
+}

@@ -1,0 +1,97 @@
+//! The messages in flight, as a stack of chips on each link.
+
+use super::placement::{Floor, Ring, along, anywhere_near};
+use super::{CHIP_HEIGHT, Chip, ROOMY, Stack, TEXT};
+use crate::protocol::ProcessId;
+use crate::scene::algorithms::{Label, hue};
+use crate::scene::drawing::{Point, Rect, point};
+use crate::scene::text::width;
+use crate::scene::{Focus, Frame};
+use crate::sim::Link;
+
+const DOT: f32 = 14.0;
+
+pub(super) fn stacks(
+    frame: &Frame,
+    selected: Option<ProcessId>,
+    focus: Focus,
+    ring: &Ring,
+    floor: &Floor,
+) -> Vec<Stack> {
+    let (network, processes) = (&frame.world().network, frame.setup().processes);
+    let is_near = |link: Link| selected == Some(link.from) || selected == Some(link.to);
+    let mut stacks: Vec<Stack> = network.busy_links().map(|link| unplaced(frame, link, focus, ring)).collect();
+    let wants_label =
+        |stack: &Stack| (processes <= ROOMY || network.len() <= 12 || is_near(stack.link)) && !stack.chips[0].is_folded;
+    // With three processes there is often room to show the second message of a link too.
+    for open in (1..=if processes <= 3 { 2 } else { 1 }).rev() {
+        let mut floor = floor.clone();
+        for stack in &mut stacks {
+            // Among many processes, the room for labels is at the far ends of the selected one's links.
+            let late = processes > ROOMY && selected == Some(stack.link.from);
+            stack.is_dot = !(wants_label(stack) && label(stack, open, late, gap(ring), &mut floor));
+        }
+        for stack in stacks.iter_mut().filter(|stack| stack.is_dot) {
+            let (size, usual) = (point(DOT, DOT), stack.from.towards(stack.to, 0.3));
+            let free = floor.find(
+                size,
+                &mut along(stack.from, stack.to, DOT, size, false).chain(anywhere_near(stack.from, stack.to)),
+            );
+            (stack.rect, stack.open) = (free.unwrap_or(Rect { centre: usual, size }), 1);
+        }
+        if !stacks.iter().any(|stack| stack.is_dot && wants_label(stack)) {
+            break;
+        }
+    }
+    stacks
+}
+
+/// How far apart the two directions of a link run.
+fn gap(ring: &Ring) -> f32 {
+    ring.radius * if ring.centres.len() <= ROOMY.into() { 0.72 } else { 0.4 }
+}
+
+fn unplaced(frame: &Frame, link: Link, focus: Focus, ring: &Ring) -> Stack {
+    let world = frame.world();
+    let (start, end) = (ring.centres[link.from.index()], ring.centres[link.to.index()]);
+    let ahead = (end - start).unit();
+    let aside = ahead.normal() * (gap(ring) / 2.0);
+    let oldest = world.network.on(link).take(if world.setup.processes <= ROOMY { 8 } else { 4 }).zip(1..);
+    let chips = oldest.map(|(envelope, nth)| Chip {
+        id: envelope.id,
+        nth,
+        hue: hue(&envelope.message, frame.palette()),
+        label: Label::of(&envelope.message, frame.palette()),
+        is_folded: !focus.includes(&envelope.message),
+    });
+    let (folded, mut chips): (Vec<Chip>, Vec<Chip>) = chips.partition(|chip| chip.is_folded);
+    chips.extend(folded);
+    Stack {
+        link,
+        from: start + aside + ahead * (ring.radius + 2.0),
+        to: end + aside - ahead * (ring.radius + 4.0),
+        rect: Rect::default(),
+        open: 1,
+        is_dot: true,
+        is_slow: world.host(link.from).slow,
+        is_cut: world.is_cut(link),
+        chips,
+        count: world.network.count(link),
+    }
+}
+
+/// Finds room for the labels of up to `open` chips, and returns whether there is any.
+fn label(stack: &mut Stack, open: usize, late: bool, gap: f32, floor: &mut Floor) -> bool {
+    let shown = stack.chips.iter().take(open).filter(|chip| !chip.is_folded);
+    let widest = shown.clone().map(|chip| width(&chip.label.short, TEXT.into())).fold(0.0, f32::max) + 18.0;
+    stack.open = shown.count();
+    let column = point(widest, CHIP_HEIGHT * stack.open as f32);
+    let badge = stack.badge().map_or(Point::default(), |badge| point(width(&badge, TEXT.into()) + 8.0, 4.0));
+    let spots = &mut along(stack.from, stack.to, gap, column, late).map(|spot| spot + badge * 0.5);
+    let Some(room) = floor.find(column + badge + point(3.0, 3.0), spots) else { return false };
+    stack.rect = Rect {
+        centre: room.centre - badge * 0.5 - point(0.0, (column.y - CHIP_HEIGHT) / 2.0),
+        size: point(widest, CHIP_HEIGHT),
+    };
+    true
+}
