@@ -16,9 +16,19 @@ const PATIENCE_MS = Number(process.env.ROUNDTABLE_PATIENCE_MS ?? 60_000);
 
 export const DESK = { width: 1280, height: 720 };
 
+// Chromium otherwise draws an address bar for every tab, which doubles the cost of a short test. The flag
+// replaces Playwright's own list, so the features that call home are named again.
+const UNWANTED = [
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"],
+  ...["AimEnabled", "HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+];
+
 let browser, site;
 
-before(async () => ([browser, site] = await Promise.all([launch(), serve(DIST, "/course/week 5/")])));
+before(async () => {
+  site = await serve(DIST, "/course/week 5/");
+  browser = await launch({ args: [`--disable-features=${UNWANTED}`] });
+});
 after(() => Promise.all([browser?.close(), site?.close()]));
 
 /** Retries until `check` stops throwing, and gives what it returned. */

@@ -83,6 +83,15 @@ pageTest("another proposal replays the same faults", async (app) => {
   await app.showsEndOf(SPLIT);
 });
 
+pageTest("a half-typed proposal survives a redraw", async (app) => {
+  await app.visit();
+  await app.click("tab What if");
+  await app.field("proposal-p1").fill("23");
+  await app.page.setViewportSize({ width: 1400, height: 800 });
+  await app.drawn();
+  assert.equal(await app.field("proposal-p1").inputValue(), "23");
+});
+
 pageTest("another algorithm meets the same faults, and what cannot happen is skipped visibly", async (app) => {
   await app.open(requests("flooding", 3, "deliver p3 p2", ...FAULTS, "run"));
   await app.shows({ agreement: "violated" });

@@ -96,6 +96,13 @@ pageTest("a challenge is failed, restarted and solved, and the command marks bot
   assert.match(marks.stdout, /^1: solved.*\n2: not solved/);
 });
 
+pageTest("Restart brings a challenge back, also from before its start", async (app) => {
+  await app.open(challenges()[0].text);
+  await app.click("back", "p1", "crash", "restart");
+  await standing(app, "open");
+  await app.showsEndOf(challenges()[0].text);
+});
+
 pageTest("a hint gives the next move, or says that it is too late", async (app) => {
   await app.open(challenges()[0].text);
   await app.click("hint");

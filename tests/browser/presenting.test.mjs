@@ -126,6 +126,14 @@ pageTest("a message is delivered and dropped by keyboard, and the focus stays in
   await app.counts("#stage :focus", 1);
 });
 
+pageTest("Space plays, and does not repeat the button that was last clicked", async (app) => {
+  await app.visit();
+  await app.field("speed").selectOption({ index: 4 });
+  await app.click("crash");
+  await app.press("Space");
+  await app.showsEndOf(requests("flooding", 3, "crash p1", "run"));
+});
+
 pageTest("typing in a field presses no button", async (app) => {
   await app.open("algorithm total-order\n");
   await app.field("entry").pressSequentially("crash 2? test");

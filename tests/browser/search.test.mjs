@@ -93,8 +93,8 @@ pageTest("a long search shows progress, leaves the page usable, and stops as unk
   await answers(app, "unknown");
   await eventually(() => assert.equal(app.page.workers().length, 0));
 
-  await app.click("back");
   await app.field("algorithm").selectOption("hierarchical");
+  await app.click("restart");
   await ask(app, "agreement", 0, 1);
   await answers(app, "violated");
 });
