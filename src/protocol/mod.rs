@@ -36,7 +36,7 @@ mod value;
 pub use consensus::{Consensus, ConsensusKind, ConsensusMessage, Instance, Model};
 pub use context::Context;
 pub use effect::{Announcement, Effect, Rule};
-pub use foresight::{Bearing, Outlook};
+pub use foresight::{Bearing, Outlook, reduced_records};
 pub use ids::{MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Round, STANDALONE, Timestamp};
 pub use message::{Message, Sendable};
 pub use process::{Input, Process};

@@ -1,5 +1,8 @@
 //! Shares the budget between an exhaustive search and random runs, and turns what they find into an answer.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::hunt::Hunt;
 use super::meter::Meter;
 use super::plain::Plain;
@@ -8,6 +11,7 @@ use super::rules::{Outcome, Rules};
 use super::shrink::{self, Example};
 use super::{Answer, Budget, Progress, Question, Request, Verdict, story, summary};
 use crate::scenario::Playback;
+use crate::sim::Step;
 
 /// Which searches to use. Anything but the default is for testing them against each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,8 +23,9 @@ pub enum Method {
     Random,
 }
 
-/// The work of one turn of the exhaustive search. Random runs get a fraction of it in between.
+/// The work of one turn of the exhaustive search, and of the random runs that follow each.
 const TURN: u64 = 8_000_000;
+const RANDOM_TURN: u64 = TURN / 8;
 
 /// Answers a request from the page. The error is a message about bad input.
 pub fn search(request: &Request, report: &mut dyn FnMut(&Progress)) -> Result<Answer, String> {
@@ -40,18 +45,20 @@ pub fn answer(
     report: &mut dyn FnMut(&Progress),
 ) -> Result<Answer, String> {
     let rules = &Rules::new(playback.last(), question)?;
-    let mut search = Search { rules, budget, method, meter: Meter::new(report), hunt: Hunt::new(rules), cleared: 0 };
-    let (verdict, scenario, summary) = match search.conclude() {
+    let report = RefCell::new(report);
+    let report = |progress: &Progress| report.borrow_mut()(progress);
+    let meter = &Meter::new(&report);
+    let mut search = Search { rules, budget, method, meter, hunt: Hunt::new(rules, meter), cleared: 0 };
+    let (conclusion, states) = (search.conclude(), meter.states.get());
+    let (verdict, scenario, summary) = match conclusion {
         Some(Conclusion::Reached(example)) => match story::tell(text, playback, rules, &example) {
             Ok(story) => (Verdict::Violated, Some(story), summary::violated(question, rules, &example)),
             Err(cause) => (Verdict::Unknown, None, format!("The search found a way, but cannot show it: {cause}.")),
         },
         Some(Conclusion::Unreachable) => (Verdict::Holds, None, summary::holds(question, rules)),
-        None => {
-            (Verdict::Unknown, None, summary::unknown(rules, search.meter.states, search.hunt.runs, search.cleared))
-        }
+        None => (Verdict::Unknown, None, summary::unknown(rules, states, search.hunt.runs, search.cleared)),
     };
-    Ok(Answer { verdict, states: search.meter.states, scenario, summary })
+    Ok(Answer { verdict, states, scenario, summary })
 }
 
 enum Conclusion {
@@ -70,7 +77,7 @@ struct Search<'a> {
     rules: &'a Rules,
     budget: Budget,
     method: Method,
-    meter: Meter<'a>,
+    meter: &'a Meter<'a>,
     hunt: Hunt<'a>,
     /// Every schedule with fewer faults than this has been tried.
     cleared: u32,
@@ -81,17 +88,23 @@ impl Search<'_> {
         if let Ok(conclusion) = self.confirm(Vec::new()).or_else(|_| self.exhaust()) {
             return Some(conclusion);
         }
-        let until = self.budget.work.min(self.meter.work + self.budget.work / 3);
-        self.hunt(if self.method == Method::Random { self.budget.work } else { until })
+        self.meter.phase.set("trying random schedules");
+        self.hunt(if self.method == Method::Random {
+            self.work_left()
+        } else {
+            self.work_left().min(self.budget.work / 3)
+        })
     }
 
     /// Tries the exhaustive searches, from the fastest to the most literal.
     fn exhaust(&mut self) -> Result<Conclusion, Setback> {
-        let (rules, memory) = (self.rules, self.budget.memory_bytes);
+        let (rules, memory, meter) = (self.rules, self.budget.memory_bytes, self.meter);
         let widest = matches!(self.method, Method::Best | Method::Reduced).then(|| Scope::of(rules));
         for scope in std::iter::successors(widest, Scope::punctual) {
-            let mut reduced = Reduced::new(rules, scope, memory);
-            match self.take_turns(|meter, until| reduced.advance(meter, until)) {
+            let Some(mut reduced) = Reduced::new(rules, scope, memory, meter) else {
+                return Ok(Conclusion::Unreachable);
+            };
+            match self.take_turns(|| reduced.advance()) {
                 Err(Setback::Mistaken) => {}
                 Err(Setback::Spent) => {
                     self.cleared = reduced.cleared();
@@ -103,41 +116,43 @@ impl Search<'_> {
         if matches!(self.method, Method::Reduced | Method::Random) {
             return Err(Setback::Spent);
         }
-        let mut plain = Plain::new(rules, memory);
-        self.take_turns(|meter, until| plain.advance(meter, until))
+        let mut plain = Plain::new(rules, memory, meter);
+        self.take_turns(|| plain.advance())
     }
 
-    fn take_turns(&mut self, mut advance: impl FnMut(&mut Meter, u64) -> Outcome) -> Result<Conclusion, Setback> {
-        while self.meter.work < self.budget.work {
-            self.meter.phase = "trying every schedule";
-            let until = self.budget.work.min(self.meter.work + TURN);
-            match advance(&mut self.meter, until) {
+    fn take_turns(&mut self, mut advance: impl FnMut() -> Outcome) -> Result<Conclusion, Setback> {
+        while self.work_left() > 0 {
+            self.meter.phase.set("trying every schedule");
+            self.meter.begin_turn(TURN.min(self.work_left()));
+            match advance() {
                 Outcome::Found(steps) => return self.confirm(steps),
                 Outcome::Exhausted => return Ok(Conclusion::Unreachable),
                 Outcome::Stuck => break,
                 Outcome::Paused => {}
             }
-            if let Some(conclusion) = self.hunt(self.meter.work + TURN / 8) {
+            if let Some(conclusion) = self.hunt(RANDOM_TURN) {
                 return Ok(conclusion);
             }
         }
         Err(Setback::Spent)
     }
 
-    fn hunt(&mut self, until: u64) -> Option<Conclusion> {
+    fn hunt(&mut self, work: u64) -> Option<Conclusion> {
         if !matches!(self.method, Method::Best | Method::Random) {
             return None;
         }
-        if until > self.meter.work + TURN {
-            self.meter.phase = "trying random schedules";
-        }
-        let steps = self.hunt.advance(&mut self.meter, until)?;
+        self.meter.begin_turn(work);
+        let steps = self.hunt.advance()?;
         self.confirm(steps).ok()
     }
 
-    fn confirm(&mut self, steps: Vec<std::rc::Rc<crate::sim::Step>>) -> Result<Conclusion, Setback> {
-        self.meter.phase = "shortening the story";
-        let example = shrink::polish(self.rules, steps, &mut self.meter).ok_or(Setback::Mistaken)?;
+    fn confirm(&self, steps: Vec<Rc<Step>>) -> Result<Conclusion, Setback> {
+        self.meter.phase.set("shortening the story");
+        let example = shrink::polish(self.rules, steps, self.meter).ok_or(Setback::Mistaken)?;
         Ok(Conclusion::Reached(Box::new(example)))
+    }
+
+    fn work_left(&self) -> u64 {
+        self.budget.work.saturating_sub(self.meter.work())
     }
 }

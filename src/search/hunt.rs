@@ -16,6 +16,7 @@ use crate::sim::{Action, Link, Step, World};
 
 pub(super) struct Hunt<'a> {
     rules: &'a Rules,
+    meter: &'a Meter<'a>,
     random: Pcg32,
     pub runs: u64,
 }
@@ -40,35 +41,38 @@ struct Plan {
 }
 
 const USUAL: u64 = 1 << 12;
+/// For one run. Only a start with thousands of messages in flight comes near it.
+const MOST_WORK: u64 = 50_000_000;
 
 impl<'a> Hunt<'a> {
-    pub fn new(rules: &'a Rules) -> Self {
-        Self { rules, random: Pcg32::seed_from_u64(0), runs: 0 }
+    pub fn new(rules: &'a Rules, meter: &'a Meter) -> Self {
+        Self { rules, meter, random: Pcg32::seed_from_u64(0), runs: 0 }
     }
 
-    /// Makes whole runs until the meter shows this much work.
-    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Option<Vec<Rc<Step>>> {
-        while meter.work < until {
+    /// Makes whole runs until the meter's turn is over.
+    pub fn advance(&mut self) -> Option<Vec<Rc<Step>>> {
+        while !self.meter.is_turn_over() {
             self.runs += 1;
-            if let Some(steps) = self.run(meter) {
+            if let Some(steps) = self.run() {
                 return Some(steps);
             }
         }
         None
     }
 
-    fn run(&mut self, meter: &mut Meter) -> Option<Vec<Rc<Step>>> {
+    fn run(&mut self) -> Option<Vec<Rc<Step>>> {
         let (rules, mut trial, mut steps) = (self.rules, self.rules.start.clone(), Vec::<Rc<Step>>::new());
         let processes = usize::from(rules.setup.processes);
         let longest = 200 + 4 * processes.pow(3) + (4 * trial.world().network.len()).min(2000);
         let mut plan = self.plan(rules.start.world());
-        while steps.len() < longest {
+        let give_up = self.meter.work() + MOST_WORK;
+        while steps.len() < longest && self.meter.work() < give_up {
             // Some failures take two acts, with another divide in the second.
             if self.below(8 * processes.pow(2) as u64) == 0 {
                 plan = Plan { calm: 0, ..self.plan(trial.world()) };
             }
             let options = rules.options(&trial);
-            meter.spend(2 * STEP + 4 * (options.len() + processes.pow(2)) as u64);
+            self.meter.spend(2 * STEP + 4 * (options.len() + processes.pow(2)) as u64);
             let weights: Vec<u64> = options.iter().map(|action| plan.weight(action, rules, &trial, &steps)).collect();
             let mut ticket = self.below(Some(weights.iter().sum()).filter(|&total| total > 0)?);
             let chosen =

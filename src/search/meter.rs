@@ -1,5 +1,8 @@
 //! The budget of a search, and its reports of progress. It counts work and never reads a clock, so a
-//! question has the same answer on every machine.
+//! busy machine gives the same answer, later.
+
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 
 use super::Progress;
 
@@ -21,30 +24,66 @@ impl Default for Budget {
 pub(super) const STEP: u64 = 150;
 const REPORT_EVERY: u64 = 1_000_000;
 
+/// How many fields a value hashes, which is a fair measure of the memory that it keeps alive and of the
+/// time that it takes to compare.
+pub(super) fn size_of_state(value: &impl Hash) -> u64 {
+    struct Counter(u64);
+    impl Hasher for Counter {
+        fn write(&mut self, _: &[u8]) {
+            self.0 += 1;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    let mut counter = Counter(0);
+    value.hash(&mut counter);
+    counter.finish()
+}
+
 pub(super) struct Meter<'a> {
-    pub states: u64,
-    pub work: u64,
-    pub phase: &'static str,
-    next_report: u64,
-    report: &'a mut dyn FnMut(&Progress),
+    pub states: Cell<u64>,
+    pub phase: Cell<&'static str>,
+    work: Cell<u64>,
+    turn_ends: Cell<u64>,
+    next_report: Cell<u64>,
+    report: &'a dyn Fn(&Progress),
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(report: &'a mut dyn FnMut(&Progress)) -> Self {
-        Self { states: 0, work: 0, phase: "", next_report: 0, report }
+    pub fn new(report: &'a dyn Fn(&Progress)) -> Self {
+        let zero = Cell::default;
+        Self { states: zero(), phase: "starting".into(), work: zero(), turn_ends: zero(), next_report: zero(), report }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.get()
+    }
+
+    pub fn begin_turn(&self, work: u64) {
+        self.turn_ends.set(self.work() + work);
+    }
+
+    pub fn is_turn_over(&self) -> bool {
+        self.work() >= self.turn_ends.get()
+    }
+
+    pub fn count_state(&self) {
+        self.states.update(|states| states + 1);
     }
 
     #[inline]
-    pub fn spend(&mut self, work: u64) {
-        self.work += work;
-        if self.work >= self.next_report {
+    pub fn spend(&self, work: u64) {
+        self.work.update(|spent| spent + work);
+        if self.work() >= self.next_report.get() {
             self.send_report();
         }
     }
 
     #[cold]
-    fn send_report(&mut self) {
-        self.next_report = self.work + REPORT_EVERY;
-        (self.report)(&Progress { states: self.states, phase: self.phase.into() });
+    fn send_report(&self) {
+        self.next_report.set(self.work() + REPORT_EVERY);
+        (self.report)(&Progress { states: self.states.get(), phase: self.phase.get().into() });
     }
 }

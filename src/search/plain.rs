@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use strum::VariantArray;
 
-use super::meter::{Meter, STEP};
+use super::meter::{Meter, STEP, size_of_state};
 use super::rules::{Outcome, Rules, Trial};
 use crate::check::{Assumption, Judge};
 use crate::protocol::{Message, ProcessSet};
@@ -28,33 +29,38 @@ struct Frame {
 
 pub(super) struct Plain<'a> {
     rules: &'a Rules,
+    meter: &'a Meter<'a>,
     nodes: IndexSet<Node, FxBuildHasher>,
     judges: IndexSet<Judge, FxBuildHasher>,
     messages: IndexSet<Rc<Message>, FxBuildHasher>,
     seen: FxHashSet<Box<[u32]>>,
     path: Vec<Frame>,
+    /// The work of taking one step and recognising where it leads.
+    step_work: u64,
     bytes_left: usize,
     was_cut_short: bool,
 }
 
 impl<'a> Plain<'a> {
-    pub fn new(rules: &'a Rules, memory_bytes: usize) -> Self {
+    pub fn new(rules: &'a Rules, memory_bytes: usize, meter: &'a Meter) -> Self {
         let untried = rules.options(&rules.start).into_iter();
         Self {
             rules,
+            meter,
             nodes: IndexSet::default(),
             judges: IndexSet::default(),
             messages: IndexSet::default(),
             seen: FxHashSet::default(),
             path: vec![Frame { trial: rules.start.clone(), step: None, untried }],
+            step_work: 2 * STEP + rules.start.world().hosts.iter().map(|host| size_of_state(&host.node)).sum::<u64>(),
             bytes_left: memory_bytes / 2,
             was_cut_short: false,
         }
     }
 
-    /// Goes on until the meter shows this much work. The start itself is the caller's to judge.
-    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Outcome {
-        while meter.work < until {
+    /// Goes on until the meter's turn is over. The start itself is the caller's to judge.
+    pub fn advance(&mut self) -> Outcome {
+        while !self.meter.is_turn_over() {
             let Some(frame) = self.path.last_mut() else {
                 return if self.was_cut_short { Outcome::Stuck } else { Outcome::Exhausted };
             };
@@ -65,12 +71,12 @@ impl<'a> Plain<'a> {
             let mut trial = frame.trial.clone();
             let step = self.rules.take(&mut trial, &action).map(Rc::new);
             let key = self.key(&trial);
-            meter.spend(3 * STEP + 4 * key.len() as u64);
+            self.meter.spend(self.step_work + 4 * key.len() as u64);
             let bytes = 4 * key.len() + 64;
             if self.rules.is_spoilt(&trial) || !self.seen.insert(key) {
                 continue;
             }
-            meter.states += 1;
+            self.meter.count_state();
             if self.rules.solved_under(&trial).is_some() {
                 return Outcome::Found(self.path.iter().filter_map(|frame| frame.step.clone()).chain(step).collect());
             }
@@ -99,7 +105,7 @@ impl<'a> Plain<'a> {
         let ordered = u32::from(someone_can_be_down);
 
         let mut key = vec![intern(&mut self.judges, &trial.moment.judge), bits(trial.has_lost)];
-        key.extend(<Fault as strum::VariantArray>::VARIANTS.iter().map(|&fault| trial.left[fault]));
+        key.extend(Fault::VARIANTS.iter().map(|&fault| trial.left[fault]));
         let is_broken = |assumption: Assumption| u32::from(trial.moment.breach(assumption).is_some());
         key.extend(self.rules.goals.iter().map(|goal| match *goal {
             Expectation::Assumption { assumption, .. } => is_broken(assumption),

@@ -31,7 +31,7 @@ enum Match {
 }
 
 /// Replays steps that are meant to reach the goals, and polishes them if they do.
-pub(super) fn polish(rules: &Rules, steps: Vec<Rc<Step>>, meter: &mut Meter) -> Option<Example> {
+pub(super) fn polish(rules: &Rules, steps: Vec<Rc<Step>>, meter: &Meter) -> Option<Example> {
     let example =
         Replay::new(rules).finish(steps.iter().map(|step| (step, &step.action)), Match::Content, false, meter)?;
     let mut shrinker = Shrinker { rules, example, meter };
@@ -50,13 +50,13 @@ pub(super) fn polish(rules: &Rules, steps: Vec<Rc<Step>>, meter: &mut Meter) -> 
     }
 }
 
-struct Shrinker<'a, 'm> {
+struct Shrinker<'a> {
     rules: &'a Rules,
     example: Example,
-    meter: &'a mut Meter<'m>,
+    meter: &'a Meter<'a>,
 }
 
-impl Shrinker<'_, '_> {
+impl Shrinker<'_> {
     /// A quiet run takes many dull deliveries at its end. One `run` says them all.
     fn end_with_run(&mut self) {
         if !self.rules.needs_quiet() {
@@ -169,7 +169,7 @@ impl<'a> Replay<'a> {
         lines: impl Iterator<Item = (&'l Rc<Step>, &'l Action)>,
         matching: Match,
         may_run_on: bool,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Option<Example> {
         let mut solved = self.rules.solved_under(&self.trial);
         for line in lines {
@@ -193,7 +193,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Does what `run` does, unless that takes a step that the rules refuse, or does not end soon.
-    fn run(&mut self, meter: &mut Meter) -> Option<()> {
+    fn run(&mut self, meter: &Meter) -> Option<()> {
         for _ in 0..limits::WAVES / 5 {
             let wave = self.trial.world().all_due();
             if wave.is_empty() {

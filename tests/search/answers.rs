@@ -123,6 +123,21 @@ fn goals_of_every_kind() {
     }
 }
 
+/// p3 has heard p2 in this round, so suspecting p2 could wait, were it not for p2's DECIDED.
+#[test]
+fn a_false_suspicion_can_make_a_run_quiet_by_discarding_a_decision() {
+    let steps = "deliver p2 p3; drop p1 p3; deliver p1 p2; deliver p3 p2; deliver p2 p1; deliver p3 p1; drop p1 p3";
+    let text = proposals("flooding", 3) + &steps.replace("; ", "\n") + "\n";
+    check(&text, "goal termination violated", Holds);
+    check(&text, "goal termination violated; allow false-suspicions 1", Violated);
+}
+
+#[test]
+fn a_pending_interrupt_is_a_crash_that_costs_nothing_and_can_lose_earlier_sends() {
+    check(&proposals("flooding", 3), "goal round 2", Holds);
+    check(&(proposals("flooding", 3) + "interrupt p1 after 0\n"), "goal round 2", Violated);
+}
+
 #[test]
 fn a_story_heals_first_uses_the_fewest_faults_and_ends_with_its_goals() {
     let text = proposals("flooding", 3) + "slow p1\npartition p1 | p2";

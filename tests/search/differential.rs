@@ -13,28 +13,55 @@ use crate::{ask_by, load, solves, steps_after};
 
 #[test]
 fn reduced_and_unreduced_agree_from_random_starting_points() {
-    let (mut compared, mut verdicts) = (HashSet::new(), Vec::new());
-    for seed in seeds(1200) {
+    let (mut compared, mut verdicts, mut unfinished) = (HashSet::new(), Vec::new(), 0);
+    for seed in seeds(1800) {
         let mut walk = Walk::new(seed, &[2, 2, 3, 3]);
         let processes = walk.moment.world.hosts.len();
         walk.wander(if processes == 2 { 8 } else { 30 });
         let algorithm = walk.moment.algorithm();
         let properties = Property::of(algorithm);
         let property = properties[seed as usize / algorithms().len() % properties.len()];
-        let question = Question { lifted: walk.lifted(), ..Question::breaking(property, walk.faults()) };
+        let mut question = Question { lifted: walk.lifted(), ..Question::breaking(property, walk.faults()) };
+        let is_about_outcomes = walk.one_in(3);
+        if is_about_outcomes {
+            question.goals.retain(|_| property.is_liveness(algorithm));
+            question.goals.extend(guess_outcomes(&mut walk));
+        }
 
         let oracle = ask_by(Method::Unreduced, 1_500_000, &walk.text, &question).verdict;
         if oracle != Verdict::Unknown {
             let reduced = ask_by(Method::Reduced, 100_000_000, &walk.text, &question).verdict;
+            // The oracle can stumble on a violation in a space that is too large for either.
+            if (reduced, oracle) == (Verdict::Unknown, Verdict::Violated) {
+                unfinished += 1;
+                continue;
+            }
             assert_eq!(reduced, oracle, "seed {seed}:\n{}{}", walk.text, question.lines());
-            compared.insert((algorithm, property));
+            compared.extend((!is_about_outcomes).then_some((algorithm, property)));
             verdicts.push(oracle);
         }
     }
     let violated = verdicts.iter().filter(|&&verdict| verdict == Verdict::Violated).count();
-    println!("{} compared, {violated} violated", verdicts.len());
-    assert!(violated * 10 > verdicts.len() && violated * 2 < verdicts.len());
+    println!("{} compared, {violated} violated, {unfinished} unfinished", verdicts.len());
+    assert!(violated * 10 > verdicts.len() && violated * 2 < verdicts.len() && unfinished * 100 < violated);
     assert_eq!(compared.len(), algorithms().into_iter().flat_map(Property::of).count());
+}
+
+/// Decisions or logs for most of the processes, which may be easy, rare or impossible.
+fn guess_outcomes(walk: &mut Walk) -> Vec<Expectation> {
+    let requests: Vec<Action> = load(&walk.text).last().steps().iter().map(|step| step.action.clone()).collect();
+    let requests: Vec<Action> = requests.into_iter().filter(Action::is_request).collect();
+    let everyone = walk.moment.world.setup.everyone();
+    let left_out = walk.one_in(2).then(|| walk.process());
+    let guess = |p| match (walk.pick(&requests), walk.pick(&requests)) {
+        (Action::Broadcast(_, one), Action::Broadcast(_, other)) => {
+            let length = walk.below(if one == other { 2 } else { 3 });
+            Expectation::Log(p, [one, other][..length].to_vec())
+        }
+        (Action::Propose(_, value), _) if !walk.one_in(4) => Expectation::Decision(p, Some(value)),
+        _ => Expectation::Decision(p, None),
+    };
+    everyone.iter().filter(|&p| Some(p) != left_out).map(guess).collect()
 }
 
 /// This reaches sizes that the unreduced search cannot: whatever a run has really done, with exactly the
@@ -121,7 +148,8 @@ fn continue_fairly(walk: &mut Walk, lifted: &[Assumption]) {
             let is_clean = lifted.contains(&Assumption::CleanCrash)
                 || trial.breach(Assumption::CleanCrash).is_some()
                     == walk.moment.breach(Assumption::CleanCrash).is_some();
-            walk.act(if is_clean { &first } else { &second });
+            let must_deliver = walk.moment.world.is_up(link.from);
+            walk.act(if is_clean || must_deliver { &first } else { &second });
         } else if let Some(resend) = resend {
             walk.act(&resend);
         }

@@ -1,6 +1,7 @@
 //! What the protocols claim about their own future, checked against what their rules then do.
 
-use roundtable::protocol::{Bearing, Effect, Input, Outlook, Process};
+use roundtable::check::Assumption;
+use roundtable::protocol::{Bearing, Effect, Input, Outlook, Process, reduced_records};
 use roundtable::sim::Action;
 
 use crate::load;
@@ -13,7 +14,8 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
     let (mut skipped, mut forgotten) = (0, 0);
     for seed in seeds(1200) {
         let mut walk = Walk::new(seed, &[3, 4, 5]);
-        walk.wander(150);
+        walk.wander(20);
+        walk.quarrel(150);
         let playback = load(&walk.text);
         let (run, steps) = (playback.last(), playback.last().steps());
         let start = steps.iter().rposition(|step| step.action.is_request()).unwrap() + 1;
@@ -32,7 +34,10 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
                 twin.forget(outlook);
                 forgotten += usize::from(twin != before);
                 idle.extend(
-                    life.iter().map(|(input, _)| input).filter(|input| is_idle(&twin, input, outlook)).cloned(),
+                    life.iter()
+                        .map(|(input, _)| input)
+                        .filter(|input| bearing(&twin, input, outlook) == Bearing::Never)
+                        .cloned(),
                 );
                 let effects = if idle.contains(input) { Vec::new() } else { twin.handle(input) };
                 skipped += usize::from(idle.contains(input));
@@ -41,6 +46,91 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
         }
     }
     assert!(skipped > 1000 && forgotten > 1000);
+}
+
+/// Inputs that can wait, and then any other: some order with that other first must end the same way.
+#[test]
+fn inputs_that_can_wait_do_the_same_after_the_next_one() {
+    let mut moved = 0;
+    for seed in seeds(2000) {
+        let mut walk = Walk::new(seed, &[3, 4, 5]);
+        let most = walk.pick(&[0, 6, 60]);
+        walk.wander(most);
+        let most = walk.pick(&[10, 60, 200]);
+        walk.quarrel(most);
+        let amnesia =
+            [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&a| walk.moment.breach(a).is_some());
+        let outlook = Outlook { restores: walk.one_in(4), amnesia, send_order: walk.one_in(2) };
+        let world = walk.moment.world.clone();
+        for p in world.up().iter().cycle().take(12) {
+            let process = &world.host(p).node.process;
+            let inbox = world.network.all().into_iter().filter(|copy| copy.link.to == p);
+            let suspicions = world.setup.everyone().without(p).minus(process.suspected).iter().map(Input::Suspect);
+            let suspicions =
+                suspicions.chain(process.suspected.iter().filter(|_| outlook.restores).map(Input::Restore));
+            let inputs = inbox.map(|copy| Input::Receive(copy.link.from, copy.message.clone())).chain(suspicions);
+            let (mut waiting, others): (Vec<_>, Vec<_>) =
+                inputs.partition(|input| matches!(bearing(process, input, outlook), Bearing::Later { .. }));
+            waiting.retain(|_| !walk.one_in(3));
+            waiting.truncate(4);
+            if waiting.is_empty() || others.is_empty() {
+                continue;
+            }
+            let next = [walk.pick(&others)];
+            let raised = waiting.iter().chain(&next).filter(|input| matches!(input, Input::Suspect(_))).count() as u8;
+            let mut after = process.clone();
+            let is_silent = waiting.iter().all(|input| outward(&after.handle(input)).is_empty());
+            let moves_along = bearing(&after, &next[0], outlook) == Bearing::Never;
+            if !moves_along
+                && waiting.iter().all(|input| bearing(process, input, outlook) > Bearing::Later { patience: raised })
+            {
+                let outcome = |first: &[Input], then: &[Input]| {
+                    let mut process = process.clone();
+                    let effects: Vec<_> = first.iter().chain(then).flat_map(|input| process.handle(input)).collect();
+                    let mut effects: Vec<_> = outward(&effects).iter().map(|effect| format!("{effect:?}")).collect();
+                    effects.retain(|effect| !effect.starts_with("Store"));
+                    if !outlook.send_order {
+                        effects.sort();
+                    }
+                    process.forget(outlook);
+                    (process, effects)
+                };
+                let wanted = outcome(&waiting, &next);
+                let is_matched = is_silent && orders(&waiting).iter().any(|order| outcome(&next, order) == wanted);
+                assert!(is_matched, "seed {seed}, {p}, {waiting:?} and {next:?} after\n{}", walk.text);
+                moved += 1;
+            }
+        }
+    }
+    assert!(moved > 1000);
+}
+
+#[test]
+fn a_process_recovers_the_same_from_its_reduced_records() {
+    let mut changed = 0;
+    for seed in seeds(1200) {
+        let mut walk = Walk::new(seed, &[2, 3]);
+        walk.wander(100);
+        for host in &walk.moment.world.hosts {
+            let (mut real, mut twin) = (host.node.clone(), host.node.clone());
+            twin.disk.sequence = reduced_records(&real.disk.sequence, real.process.setup);
+            changed += usize::from(twin != real);
+            let [real, twin] = [&mut real, &mut twin].map(|node| {
+                let reaction = node.recover(None);
+                (outward(&reaction.effects), reaction.observations, node.process.round())
+            });
+            assert_eq!(real, twin, "seed {seed}:\n{}", walk.text);
+        }
+    }
+    assert!(changed > 50);
+}
+
+fn orders(inputs: &[Input]) -> Vec<Vec<Input>> {
+    let Some((first, rest)) = inputs.split_first() else { return vec![Vec::new()] };
+    let insertions = |order: Vec<Input>| {
+        (0..=order.len()).map(move |place| [&order[..place], std::slice::from_ref(first), &order[place..]].concat())
+    };
+    orders(rest).into_iter().flat_map(insertions).collect()
 }
 
 fn input_of(step: &roundtable::sim::Step) -> Input {
@@ -52,13 +142,12 @@ fn input_of(step: &roundtable::sim::Step) -> Input {
     }
 }
 
-fn is_idle(process: &Process, input: &Input, outlook: Outlook) -> bool {
-    Bearing::Never
-        == match input {
-            Input::Receive(from, message) => process.bearing_of_message(*from, message, outlook),
-            Input::Suspect(target) | Input::Restore(target) => process.bearing_of_suspicion(*target, outlook),
-            Input::Propose(_) | Input::Broadcast(_) | Input::Read(_) => Bearing::Now,
-        }
+fn bearing(process: &Process, input: &Input, outlook: Outlook) -> Bearing {
+    match input {
+        Input::Receive(from, message) => process.bearing_of_message(*from, message, outlook),
+        Input::Suspect(target) | Input::Restore(target) => process.bearing_of_suspicion(*target, outlook),
+        Input::Propose(_) | Input::Broadcast(_) | Input::Read(_) => Bearing::Now,
+    }
 }
 
 fn outward(effects: &[Effect]) -> Vec<Effect> {

@@ -107,6 +107,23 @@ impl Walk {
         }
     }
 
+    /// Deliveries and changes of mind only, with one sender's messages lagging behind.
+    pub fn quarrel(&mut self, most: usize) {
+        let (calm, slow, forgiving) = (self.pick(&[2, 4, 10]), self.process(), self.one_in(3));
+        for _ in 0..self.below(most + 1) {
+            let (observer, target) = (self.process(), self.process());
+            if self.one_in(calm) {
+                self.act(&Action::Suspect { observer, target, auto: false });
+            } else if forgiving && self.one_in(calm) {
+                self.act(&Action::Restore { observer, target, auto: false });
+            } else if let Some((link, which)) =
+                self.some_message().filter(|(link, _)| link.from != slow || self.one_in(6))
+            {
+                self.act(&Action::Deliver(link, which));
+            }
+        }
+    }
+
     fn meddle(&mut self) {
         let (p, target) = (self.process(), self.process());
         match self.below(24) {

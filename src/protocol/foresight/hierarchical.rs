@@ -16,9 +16,13 @@ impl Foresight for Hierarchical {
 
     fn bearing_of_message(&self, from: ProcessId, _: &hierarchical::Message, view: &View) -> Bearing {
         let checks = !view.setup.without.contains(Safeguard::ProposerCheck);
+        // R4 will stop at the sender's round and wait for this very message.
+        let will_be_awaited = from.rank() > self.round && !view.suspected.contains(from) && !view.outlook.amnesia;
+        // One suspicion can set several instances going, and they must decide in the same order.
+        let is_alone = !view.setup.algorithm.is_total_order();
         if self.broadcast || from > view.me || (checks && from.rank() <= self.proposer && from.rank() < self.round) {
             Bearing::Never
-        } else if checks && from.rank() > self.round && !view.outlook.amnesia {
+        } else if checks && will_be_awaited && is_alone {
             Bearing::MUCH_LATER
         } else {
             Bearing::Now
@@ -40,7 +44,7 @@ impl Foresight for HierarchicalUniform {
     fn forget(&mut self, view: &View) {
         let is_done = self.has_led();
         if is_done {
-            (self.proposal, self.ackranks, self.sent, self.announced) = (None, ProcessSet::EMPTY, true, true);
+            (self.proposal, self.ackranks) = (None, ProcessSet::EMPTY);
         }
         remove_rounds(&mut self.proposed, |rank| is_done || rank < self.round || rank >= view.me.rank());
     }

@@ -22,6 +22,12 @@ impl Foresight for LeaderDriven {
         }
     }
 
+    fn is_moot(&self, message: &Message, view: &View) -> bool {
+        let is_reading = |ts| self.ep.epoch.ts == ts && self.ep.phase == Phase::Reading;
+        !view.outlook.amnesia
+            && matches!(*message, Message::Epoch(ts, epoch_consensus::Message::Read) if !is_reading(ts))
+    }
+
     fn bearing_of_message(&self, _: ProcessId, message: &Message, view: &View) -> Bearing {
         let Message::Epoch(ts, message) = message else { return Bearing::never_if(self.decision.is_some()) };
         // The step that starts an epoch answers held messages first, and only then relays a decision.

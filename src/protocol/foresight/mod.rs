@@ -8,7 +8,10 @@
 mod flooding;
 mod hierarchical;
 mod leader;
+mod records;
 mod stack;
+
+pub use records::reduced_records;
 
 use super::{Consensus, ProcessId, ProcessSet, Setup};
 
@@ -29,7 +32,8 @@ pub enum Bearing {
     Now,
     /// It would only be filed. Any number of such inputs can be moved from before the next other input to
     /// just after it, in some order, with the same sends, decisions and final state. That is promised only
-    /// while the process raises fewer than `patience` more suspicions, these inputs included.
+    /// while the process raises fewer than `patience` more suspicions, these inputs included. If a suspicion
+    /// makes the process deaf to one of that peer's messages, the message is moved along with it.
     Later {
         patience: u8,
     },
@@ -71,6 +75,12 @@ trait Foresight: Consensus {
 
     fn bearing_of_message(&self, _from: ProcessId, _: &Self::Message, _: &View) -> Bearing {
         Bearing::Now
+    }
+
+    /// Whether a message of its own only asks for an answer, and it will never use that answer. Handling
+    /// such a message must change nothing at the recipient.
+    fn is_moot(&self, _: &Self::Message, _: &View) -> bool {
+        false
     }
 
     /// Of a change of mind about this process.

@@ -23,6 +23,13 @@ macro_rules! forward_to {
                 }
             }
 
+            fn is_moot(&self, message: &ConsensusMessage, view: &View) -> bool {
+                match (self, message) {
+                    $((Self::$name(c), ConsensusMessage::$name(m)) => c.is_moot(m, view),)*
+                    _ => false,
+                }
+            }
+
             fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
                 match self { $(Self::$name(c) => c.bearing_of_suspicion(target, view),)* _ => Bearing::Now }
             }
@@ -95,10 +102,20 @@ impl Process {
                 let view = self.view(*instance, outlook);
                 match self.consensus.by_round.get(instance) {
                     Some(instance) => instance.bearing_of_message(from, message, &view),
-                    None => self.new_instance().bearing_of_message(from, message, &view),
+                    None if self.consensus.leadership.is_some() => {
+                        self.new_instance().bearing_of_message(from, message, &view)
+                    }
+                    // It creates the instance, which at once acts on the present suspicions.
+                    None => Bearing::Now,
                 }
             }
         }
+    }
+
+    /// Whether a message that this process sent asks only for an answer that it will never use.
+    pub fn is_moot(&self, message: &Message, outlook: Outlook) -> bool {
+        let Message::Consensus { instance, message } = message else { return false };
+        self.consensus.by_round.get(instance).is_some_and(|own| own.is_moot(message, &self.view(*instance, outlook)))
     }
 
     /// Of raising a suspicion against this peer, or of withdrawing it.

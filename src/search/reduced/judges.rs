@@ -1,22 +1,22 @@
 //! The real judge behind tables, and the goals that depend on it.
 
-use std::hash::Hash;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::machines::{OutputId, Size};
+use super::machines::OutputId;
 use super::scope::Scope;
 use crate::check::{Assumption, Judge};
 use crate::protocol::{ProcessId, ProcessSet};
 use crate::scenario::Expectation;
-use crate::search::meter::STEP;
+use crate::search::meter::{Meter, STEP, size_of_state};
 use crate::sim::Observation;
 
 pub type JudgeId = u32;
 
-pub struct Judges {
+pub struct Judges<'a> {
+    meter: &'a Meter<'a>,
     scope: Scope,
     goals: Vec<Expectation>,
     judges: IndexSet<Judge, FxBuildHasher>,
@@ -24,19 +24,18 @@ pub struct Judges {
     steps: FxHashMap<(JudgeId, ProcessId, Option<OutputId>), JudgeId>,
     endings: FxHashMap<(JudgeId, usize), Rc<[ProcessSet]>>,
     bytes: usize,
-    pub work: u64,
 }
 
-impl Judges {
-    pub fn new(scope: &Scope, goals: &[Expectation]) -> Self {
+impl<'a> Judges<'a> {
+    pub fn new(scope: &Scope, goals: &[Expectation], meter: &'a Meter) -> Self {
         Self {
+            meter,
             scope: scope.clone(),
             goals: goals.to_vec(),
             judges: IndexSet::default(),
             steps: FxHashMap::default(),
             endings: FxHashMap::default(),
             bytes: 0,
-            work: 0,
         }
     }
 
@@ -53,11 +52,10 @@ impl Judges {
         if self.scope.only_the_correct {
             judge.forget_all_but_the_correct();
         }
-        let mut size = Size(0);
-        judge.hash(&mut size);
+        let size = size_of_state(&judge);
         let (id, is_new) = self.judges.insert_full(judge);
-        self.bytes += usize::from(is_new) * (2 * size_of::<Judge>() + 24 * size.0);
-        self.work += STEP + size.0 as u64;
+        self.bytes += usize::from(is_new) * (2 * size_of::<Judge>() + 24 * size as usize);
+        self.meter.spend(STEP + size);
         id as JudgeId
     }
 
@@ -90,7 +88,7 @@ impl Judges {
             }
             next += 1;
         }
-        self.work += 16 * candidates.len() as u64;
+        self.meter.spend(16 * candidates.len() as u64);
         candidates.retain(|&(victims, judge)| self.meets_goals(&self.judges[judge as usize], up.minus(victims)));
         self.bytes += 32 + 2 * candidates.len();
         self.endings.entry((id, crashes)).or_insert(candidates.iter().map(|&(victims, _)| victims).collect()).clone()

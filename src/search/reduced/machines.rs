@@ -1,15 +1,16 @@
 //! The real protocol code behind tables: each machine state and each message gets a number, and each step
 //! is run once.
 
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scope::Scope;
-use crate::protocol::{Bearing, Effect, Input, Message, Outlook, ProcessId, ProcessSet, Round, best_effort_broadcast};
-use crate::search::meter::STEP;
+use crate::protocol::{
+    Bearing, Effect, Input, Message, Outlook, ProcessId, ProcessSet, Round, best_effort_broadcast, reduced_records,
+};
+use crate::search::meter::{Meter, STEP, size_of_state};
 use crate::search::plain::intern;
 use crate::sim::{Disk, Node, Observation, Reaction};
 
@@ -81,6 +82,7 @@ pub struct Traits {
     /// The least patience among the latter.
     pub patience: u8,
     pub round: Round,
+    size: u32,
 }
 
 /// What a step shows to the outside.
@@ -93,7 +95,10 @@ pub struct Output {
     pub is_interrupted: bool,
 }
 
-pub struct Machines {
+pub struct Machines<'a> {
+    pub meter: &'a Meter<'a>,
+    /// The memory that it may take.
+    pub room: usize,
     scope: Scope,
     machines: IndexSet<Machine, FxBuildHasher>,
     traits: Vec<Traits>,
@@ -103,15 +108,15 @@ pub struct Machines {
     steps: FxHashMap<u64, (MachineId, OutputId)>,
     bearings: FxHashMap<u64, Bearing>,
     machine_bytes: usize,
-    /// Work that has yet to be put on the meter.
-    pub work: u64,
     /// A sender has run out of numbers for its letters, so nothing since can be trusted.
     pub has_overflowed: bool,
 }
 
-impl Machines {
-    pub fn new(scope: &Scope) -> Self {
+impl<'a> Machines<'a> {
+    pub fn new(scope: &Scope, meter: &'a Meter) -> Self {
         Self {
+            meter,
+            room: 0,
             scope: scope.clone(),
             machines: IndexSet::default(),
             traits: Vec::new(),
@@ -120,13 +125,17 @@ impl Machines {
             steps: FxHashMap::default(),
             bearings: FxHashMap::default(),
             machine_bytes: 0,
-            work: 0,
             has_overflowed: false,
         }
     }
 
-    pub fn bytes(&self) -> usize {
+    pub fn is_full(&self) -> bool {
         self.machine_bytes + 17 * (self.steps.capacity() + self.bearings.capacity()) + 256 * self.outputs.len()
+            > self.room
+    }
+
+    pub fn steps_known(&self) -> usize {
+        self.steps.len()
     }
 
     #[inline]
@@ -144,7 +153,7 @@ impl Machines {
     }
 
     pub fn letter(&mut self, from: ProcessId, recipients: ProcessSet, message: &Message) -> Letter {
-        let message = if self.scope.counts_rounds { message.clone() } else { message.reduced() };
+        let message = if self.scope.round.is_some() { message.clone() } else { message.reduced() };
         let number = self.letters[from.index()].insert_full((recipients, Rc::new(message))).0;
         self.has_overflowed |= number >= Letter::PER_SENDER;
         Letter((from.index() * Letter::PER_SENDER + number % Letter::PER_SENDER) as u16)
@@ -153,7 +162,7 @@ impl Machines {
     /// Whether a real message is one that this letter stands for.
     pub fn says(&self, letter: Letter, message: &Message) -> bool {
         let said = &**self.message(letter);
-        said == message || (!self.scope.counts_rounds && *said == message.reduced())
+        said == message || (self.scope.round.is_none() && *said == message.reduced())
     }
 
     pub fn intern(&mut self, mut machine: Machine) -> MachineId {
@@ -161,17 +170,18 @@ impl Machines {
         if let Some(outlook) = outlook {
             machine.node.process.forget(outlook);
         }
+        let disk = &mut machine.node.disk;
         if !machine.may_recover {
-            machine.node.disk = Disk::default();
+            *disk = Disk::default();
+        } else if !disk.sequence.is_empty() {
+            disk.sequence = reduced_records(&disk.sequence, self.scope.setup);
         }
         let (id, is_new) = self.machines.insert_full(machine);
         if is_new {
             let machine = &self.machines[id];
-            self.traits.push(traits_of(&machine.node, outlook));
-            let mut size = Size(0);
-            machine.hash(&mut size);
-            self.machine_bytes += 2 * size_of::<Machine>() + 16 * size.0;
-            self.work += 2 * size.0 as u64;
+            let traits = traits_of(&machine.node, outlook);
+            self.machine_bytes += 2 * size_of::<Machine>() + 16 * traits.size as usize;
+            self.traits.push(traits);
         }
         id as MachineId
     }
@@ -180,6 +190,12 @@ impl Machines {
     pub fn bearing(&mut self, machine: MachineId, letter: Letter) -> Bearing {
         let key = Event::Receive(letter).key(machine);
         self.bearings.get(&key).copied().unwrap_or_else(|| self.ask_bearing(machine, letter))
+    }
+
+    /// Whether its sender, which is this machine, has no more use for the answer to this letter.
+    #[inline]
+    pub fn is_moot(&mut self, sender: MachineId, letter: Letter) -> bool {
+        self.bearing(sender, letter) == Bearing::Never
     }
 
     #[inline]
@@ -204,7 +220,7 @@ impl Machines {
 
     /// `None` where foresight does not apply. An interrupted process crashes on any input, however idle.
     fn outlook(&self, machine: &Machine) -> Option<Outlook> {
-        let applies = machine.node.up && machine.cut.is_none() && !self.scope.counts_rounds;
+        let applies = machine.node.up && machine.cut.is_none() && self.scope.round.is_none();
         applies.then(|| self.scope.outlook(machine.may_be_restored))
     }
 
@@ -212,9 +228,17 @@ impl Machines {
     fn ask_bearing(&mut self, id: MachineId, letter: Letter) -> Bearing {
         let machine = &self.machines[id as usize];
         let bearing = self.outlook(machine).map_or(Bearing::Now, |outlook| {
-            machine.node.process.bearing_of_message(letter.from(), self.message(letter), outlook)
+            let (process, message) = (&machine.node.process, self.message(letter));
+            // No machine receives its own letters, so their place in the table is free for `is_moot`.
+            if letter.from() != process.me {
+                process.bearing_of_message(letter.from(), message, outlook)
+            } else if process.is_moot(message, outlook) {
+                Bearing::Never
+            } else {
+                Bearing::Now
+            }
         });
-        self.work += STEP / 8;
+        self.meter.spend(STEP / 8);
         self.bearings.insert(Event::Receive(letter).key(id), bearing);
         bearing
     }
@@ -246,7 +270,7 @@ impl Machines {
         };
         let output = reaction.map_or(SILENT, |reaction| self.output_of(reaction, &machine, self.traits(id).round));
         let step = (self.intern(machine), output);
-        self.work += STEP;
+        self.meter.spend(STEP / 2 + 3 * u64::from(self.traits(id).size));
         self.steps.insert(event.key(id), step);
         step
     }
@@ -256,7 +280,7 @@ impl Machines {
         let mut output = Output {
             sends: Vec::new(),
             observations: reaction.observations,
-            has_other_effect: self.scope.counts_rounds && machine.node.process.round() != round_before,
+            has_other_effect: self.scope.round.is_some() && machine.node.process.round() != round_before,
             is_interrupted: machine.cut.is_some(),
         };
         for effect in &reaction.effects {
@@ -282,6 +306,7 @@ fn traits_of(node: &Node, outlook: Option<Outlook>) -> Traits {
         watched_later: ProcessSet::EMPTY,
         patience: u8::MAX,
         round: process.round(),
+        size: size_of_state(node) as u32,
     };
     for peer in process.setup.everyone().without(process.me).iter() {
         match outlook.map_or(Bearing::Now, |outlook| process.bearing_of_suspicion(peer, outlook)) {
@@ -294,17 +319,4 @@ fn traits_of(node: &Node, outlook: Option<Outlook>) -> Traits {
         }
     }
     traits
-}
-
-/// Counts the fields that a value hashes, which is a fair measure of the memory that it keeps alive.
-pub struct Size(pub usize);
-
-impl Hasher for Size {
-    fn write(&mut self, _: &[u8]) {
-        self.0 += 1;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0 as u64
-    }
 }

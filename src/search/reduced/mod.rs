@@ -1,9 +1,8 @@
 //! The reduced search: the same question over far fewer, far smaller states. `docs/search.md` says why
 //! nothing is missed.
-//!
-//! It visits states in order of the faults spent, so the first counterexample needs the fewest.
 
 mod ending;
+mod frontier;
 mod judges;
 mod machines;
 mod model;
@@ -11,171 +10,160 @@ mod moves;
 mod scope;
 mod state;
 mod store;
+mod walk;
 mod witness;
 
+use std::rc::Rc;
+
 use ending::Ending;
+use frontier::{Frontier, Pending};
 use model::Model;
 pub(super) use scope::Scope;
 use state::State;
-use store::{Place, Visited};
+use store::Place;
+use walk::Halt;
 
 use super::meter::Meter;
 use super::rules::{Outcome, Rules};
-use crate::protocol::Round;
-use crate::scenario::Expectation;
+use crate::sim::Step;
+
+/// Every so many turns, one is spent on random dives.
+const DIVE_EVERY: u32 = 3;
 
 pub(super) struct Reduced<'a> {
     rules: &'a Rules,
-    model: Model,
+    meter: &'a Meter<'a>,
+    model: Model<'a>,
     frontier: Frontier,
-    /// `None` if nothing can follow the start.
-    start: Option<State>,
-    /// The round that the goals ask for.
-    round: Round,
+    /// Room to work in: the state being expanded, and a successor.
+    state: State,
+    next: State,
+    best: Option<Find>,
     memory_bytes: usize,
+    turns: u32,
 }
 
-#[derive(Default)]
-struct Frontier {
-    visited: Visited,
-    /// By level, a stack of states to expand, each with its depth.
-    waiting: Vec<Vec<(Place, u32)>>,
-    lowest: usize,
-    faults_allowed: usize,
-    /// Each stretch of this many moves adds a level, so that an endless run cannot hold the search up.
-    stretch: u32,
-    words: Vec<u32>,
-    /// The cheapest way to the goals so far, with its level.
-    best: Option<(usize, Place, Ending)>,
+/// A way to the goals.
+struct Find {
+    faults: usize,
+    place: Place,
+    ending: Ending,
 }
 
 impl<'a> Reduced<'a> {
-    pub fn new(rules: &'a Rules, scope: Scope, memory_bytes: usize) -> Self {
-        let mut model = Model::new(scope, rules);
-        let start = model.start(rules).filter(|_| !model.scope.is_hopeless);
-        let mut frontier = Frontier { stretch: 16 * u32::from(rules.setup.processes), ..Frontier::default() };
-        if let Some(start) = &start {
-            frontier.faults_allowed = start.left.total();
-            frontier.add(start, None, 0);
-        }
-        let rounds = rules.goals.iter().map(|goal| if let Expectation::Reaches(round) = *goal { round } else { 0 });
-        Self { rules, model, frontier, start, round: rounds.max().unwrap_or(0), memory_bytes }
+    /// `None` if the start itself rules the goals out.
+    pub fn new(rules: &'a Rules, scope: Scope, memory_bytes: usize, meter: &'a Meter) -> Option<Self> {
+        let mut model = Model::new(scope, rules, meter);
+        let start = model.start(rules);
+        let state = start.filter(|_| !model.scope.is_hopeless)?;
+        let (frontier, next) = (Frontier::new(&state), state.clone());
+        // A table that grows needs its old room and twice as much again, and the old is not always reused.
+        Some(Self {
+            rules,
+            meter,
+            model,
+            frontier,
+            state,
+            next,
+            best: None,
+            memory_bytes: memory_bytes / 5 * 3,
+            turns: 0,
+        })
     }
 
-    /// Goes on until the meter shows this much work.
-    pub fn advance(&mut self, meter: &mut Meter, until: u64) -> Outcome {
-        let Some((mut state, mut next)) = self.start.clone().zip(self.start.clone()) else { return Outcome::Exhausted };
-        let Self { model, frontier, round, .. } = self;
+    /// Goes on until the meter's turn is over.
+    pub fn advance(&mut self) -> Outcome {
+        self.turns += 1;
         let outcome = loop {
-            if model.machines.has_overflowed || model.judges.has_overflowed() {
-                return Outcome::Stuck;
-            }
-            let bytes = model.machines.bytes() + model.judges.bytes() + model.moves.bytes() + frontier.bytes();
-            // A table that grows needs its old room and twice as much again, and the old is not always reused.
-            if bytes > self.memory_bytes / 5 * 3 || !frontier.visited.has_room() {
+            let others = self.model.judges.bytes() + self.model.moves.bytes() + self.frontier.bytes();
+            self.model.machines.room = self.memory_bytes.saturating_sub(others);
+            if self.has_overflowed() || self.model.machines.is_full() || !self.frontier.visited.has_room() {
                 break Outcome::Stuck;
             }
-            if meter.work >= until {
+            if self.meter.is_turn_over() {
                 break Outcome::Paused;
             }
-            let Some((place, depth)) = frontier.pop() else { break Outcome::Exhausted };
-            let record = frontier.visited.get(place);
-            if record.is_superseded {
-                continue;
-            }
-            state.unpack(record.left, record.words);
-            meter.states += 1;
-            if let Some(ending) = model.ending(&state, *round) {
-                frontier.offer(&state, place, ending);
-            }
-            let mut work = 10;
-            let listed = model.successors(&state, &mut next, |model, _, next| {
-                work += 8 + next.sends.len() as u64 / 2;
-                // Judging a safety goal is cheap, so it need not wait for the state's turn.
-                if let Some(child) = frontier.add(next, Some(place), depth + 1)
-                    && !model.scope.quiet
-                    && let Some(ending) = model.ending(next, *round)
-                {
-                    frontier.offer(next, child, ending);
+            let pending = match &self.best {
+                None if self.turns.is_multiple_of(DIVE_EVERY) => self.frontier.take_at_random(),
+                None => self.frontier.take(usize::MAX),
+                Some(best) => self.frontier.take(best.faults),
+            };
+            let Some(pending) = pending else { break Outcome::Exhausted };
+            if let Err(halt) = self.expand(pending) {
+                self.frontier.put(&self.state, pending);
+                if halt == Halt::TooLarge {
+                    break Outcome::Stuck;
                 }
-            });
-            meter.spend(work + std::mem::take(&mut model.machines.work) + std::mem::take(&mut model.judges.work));
-            if listed.is_none() {
-                frontier.push(place, depth, frontier.lowest);
-                break Outcome::Stuck;
             }
         };
-        match self.frontier.best.take() {
-            Some((_, place, ending)) => Outcome::Found(self.witness(place, &ending).unwrap_or_default()),
+        match self.best.take().filter(|_| !self.has_overflowed()) {
+            Some(find) => Outcome::Found(self.witness(&find).unwrap_or_default()),
             None => outcome,
         }
     }
 
     /// Every schedule with fewer faults than this has been tried.
     pub fn cleared(&self) -> u32 {
-        let frontier = &self.frontier;
-        let left = frontier.waiting.iter().flatten().map(|&(place, _)| frontier.visited.get(place).left.total());
-        let is_sound = !self.model.machines.has_overflowed && !self.model.judges.has_overflowed();
-        left.max().filter(|_| is_sound).map_or(0, |left| (frontier.faults_allowed - left) as u32)
+        if self.has_overflowed() { 0 } else { self.frontier.cleared() as u32 }
     }
 
-    fn witness(&mut self, last: Place, ending: &Ending) -> Option<Vec<std::rc::Rc<crate::sim::Step>>> {
-        let (visited, blank) = (&self.frontier.visited, self.start.clone()?);
-        let mut states: Vec<State> = std::iter::successors(Some(last), |&place| visited.get(place).parent)
-            .map(|place| {
-                let (record, mut state) = (visited.get(place), blank.clone());
-                state.unpack(record.left, record.words);
-                state
-            })
-            .collect();
+    fn has_overflowed(&self) -> bool {
+        self.model.machines.has_overflowed || self.model.judges.has_overflowed()
+    }
+
+    fn expand(&mut self, pending: Pending) -> Result<(), Halt> {
+        let Self { model, frontier, state, next, best, meter, .. } = self;
+        let record = frontier.visited.get(pending.place);
+        if record.is_superseded {
+            return Ok(());
+        }
+        state.unpack(record.left, record.words);
+        let mut judge = |model: &mut Model, state: &State, place, spent: usize| {
+            if let Some(ending) = model.ending(state)? {
+                let faults = spent + ending.faults();
+                best.take_if(|best| faults < best.faults);
+                best.get_or_insert(Find { faults, place, ending });
+            }
+            Ok(())
+        };
+        // A safety goal is cheap to judge, so that is done as soon as a state is reached.
+        let is_cheap = !model.scope.quiet;
+        if !is_cheap || record.parent.is_none() {
+            judge(model, state, pending.place, frontier.faults_spent(state))?;
+        }
+        model.successors(state, next, |model, _, next| {
+            meter.spend(8 + next.sends.len() as u64 / 2);
+            match frontier.add(next, Some(pending)) {
+                Some(place) if is_cheap => judge(model, next, place, frontier.faults_spent(next)),
+                Some(_) | None => Ok(()),
+            }
+        })?;
+        meter.count_state();
+        meter.spend(20);
+        Ok(())
+    }
+
+    /// Only each state's parent is stored, so the transition between them is looked for again.
+    fn witness(&mut self, find: &Find) -> Option<Vec<Rc<Step>>> {
+        let visited = &self.frontier.visited;
+        let unpack = |place| {
+            let (record, mut state) = (visited.get(place), self.state.clone());
+            state.unpack(record.left, record.words);
+            state
+        };
+        let mut states: Vec<State> =
+            std::iter::successors(Some(find.place), |&place| visited.get(place).parent).map(unpack).collect();
         states.reverse();
         let mut path = Vec::new();
-        for pair in states.windows(2) {
+        for [before, after] in states.array_windows() {
             let mut taken = None;
-            self.model.successors(&pair[0], &mut blank.clone(), |_, transition, next| {
-                taken = taken.or((*next == pair[1]).then_some(transition));
+            // A parent may have been left half expanded, but never before this child was reached.
+            _ = self.model.successors(before, &mut self.next, |_, transition, next| {
+                taken = taken.or((next == after).then_some(transition));
+                Ok(())
             });
-            path.push((pair[0].clone(), taken?));
+            path.push((before, taken?));
         }
-        witness::steps(&self.model, self.rules, &path, states.last()?, ending)
-    }
-}
-
-impl Frontier {
-    fn bytes(&self) -> usize {
-        self.visited.bytes() + self.waiting.iter().map(|stack| 8 * stack.capacity()).sum::<usize>()
-    }
-
-    fn add(&mut self, state: &State, parent: Option<Place>, depth: u32) -> Option<Place> {
-        state.pack(&mut self.words);
-        let place = self.visited.insert(state.left, parent, &self.words)?;
-        self.push(place, depth, self.faults_allowed - state.left.total() + (depth / self.stretch) as usize);
-        Some(place)
-    }
-
-    fn push(&mut self, place: Place, depth: u32, level: usize) {
-        if self.waiting.len() <= level {
-            self.waiting.resize(level + 1, Vec::new());
-        }
-        self.waiting[level].push((place, depth));
-    }
-
-    fn offer(&mut self, state: &State, place: Place, ending: Ending) {
-        let accusations: usize = ending.rests.iter().map(|(_, way)| way.inputs.accused.len()).sum();
-        let faults = self.faults_allowed - state.left.total() + ending.victims.len() + accusations;
-        if self.best.as_ref().is_none_or(|best| faults < best.0) {
-            self.best = Some((faults, place, ending));
-        }
-    }
-
-    /// The next state, unless none is left that could lead to the goals more cheaply than the best so far.
-    fn pop(&mut self) -> Option<(Place, u32)> {
-        while self.best.as_ref().is_none_or(|best| self.lowest < best.0) {
-            match self.waiting.get_mut(self.lowest)?.pop() {
-                Some(next) => return Some(next),
-                None => self.lowest += 1,
-            }
-        }
-        None
+        witness::steps(&self.model, self.rules, &path, states.last()?, &find.ending)
     }
 }

@@ -6,38 +6,42 @@
 use strum::VariantArray;
 
 use super::judges::Judges;
-use super::machines::{Event, Machine, Machines, OutputId};
-use super::moves::{Menu, Move, Moves, Situation, places};
+use super::machines::{Event, Letter, Machine, Machines, OutputId};
+use super::moves::{Menu, Move, Moves};
 use super::scope::Scope;
 use super::state::{Class, Left, Send, State};
+use super::walk::{Halt, Inputs, Situation, places};
 use crate::protocol::{Bearing, Map, ProcessId, ProcessSet};
 use crate::scenario::Fault;
+use crate::search::meter::Meter;
 use crate::search::rules::Rules;
 use crate::sim::{Envelope, Link};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Transition {
     Move(ProcessId, Move),
+    /// A move that only answers a moot message.
+    Formality(ProcessId, Move),
     Crash(ProcessId),
     Recover(ProcessId),
 }
 
-pub struct Model {
+pub struct Model<'a> {
     pub scope: Scope,
-    pub machines: Machines,
-    pub judges: Judges,
+    pub machines: Machines<'a>,
+    pub judges: Judges<'a>,
     pub moves: Moves,
     /// The inbox last asked about, as its messages and as their places among the state's sends.
     inbox: Vec<Send>,
-    pub inbox_places: Vec<usize>,
+    inbox_places: Vec<usize>,
 }
 
-impl Model {
-    pub fn new(scope: Scope, rules: &Rules) -> Self {
+impl<'a> Model<'a> {
+    pub fn new(scope: Scope, rules: &Rules, meter: &'a Meter) -> Self {
         Self {
-            machines: Machines::new(&scope),
-            judges: Judges::new(&scope, &rules.goals),
-            moves: Moves::new(scope.timely, scope.quiet),
+            machines: Machines::new(&scope, meter),
+            judges: Judges::new(&scope, &rules.goals, meter),
+            moves: Moves::default(),
             inbox: Vec::new(),
             inbox_places: Vec::new(),
             scope,
@@ -100,7 +104,7 @@ impl Model {
     }
 
     /// The moves of a process that is up. It leaves `inbox_places` set for [`Self::take_inputs`].
-    pub fn menu(&mut self, state: &State, p: ProcessId) -> Option<Menu> {
+    pub fn menu(&mut self, state: &State, p: ProcessId) -> Result<Menu, Halt> {
         let (scope, left) = (&self.scope, state.left);
         let machine = state.machines[p.index()];
         let traits = self.machines.traits(machine);
@@ -137,40 +141,70 @@ impl Model {
             true_is_urgent: may_recover,
             false_is_urgent: scope.timely && may_crash && scope.backdated.is_empty(),
             must_be_clean: scope.clean && !may_recover,
+            timely: scope.timely,
+            complete: scope.complete,
+            quiet: scope.quiet,
         };
-        self.moves.menu(situation, &self.inbox, &mut self.machines)
+        self.moves.menu(&situation, &self.inbox, &mut self.machines)
     }
 
-    /// Calls `visit` with each state that can follow. `None` if there are too many to list.
+    /// Calls `visit` with each state that can follow.
     pub fn successors(
         &mut self,
         state: &State,
         next: &mut State,
-        mut visit: impl FnMut(&mut Self, Transition, &State),
-    ) -> Option<()> {
+        mut visit: impl FnMut(&mut Self, Transition, &State) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
         let mut take = |model: &mut Self, transition| {
             next.copy_from(state);
             model.apply(next, transition);
-            if model.normalise(next) {
-                visit(model, transition, next);
-            }
+            if model.normalise(next) { visit(model, transition, next) } else { Ok(()) }
         };
+        if let Some(formality) = self.formality(state)? {
+            return take(self, formality);
+        }
         let may_recover = state.left.get(Fault::Recoveries) > 0;
         for p in self.scope.setup.everyone().iter() {
             if state.down.contains(p) {
                 if may_recover {
-                    take(self, Transition::Recover(p));
+                    take(self, Transition::Recover(p))?;
                 }
                 continue;
             }
             if may_recover && state.left.get(Fault::Crashes) > 0 {
-                take(self, Transition::Crash(p));
+                take(self, Transition::Crash(p))?;
             }
             for index in self.menu(state, p)?.moves {
-                take(self, Transition::Move(p, self.moves.moves[index]));
+                take(self, Transition::Move(p, self.moves.moves[index]))?;
             }
         }
-        Some(())
+        Ok(())
+    }
+
+    /// A delivery that nothing else depends on and that loses no choice, so that it may as well come first.
+    fn formality(&mut self, state: &State) -> Result<Option<Transition>, Halt> {
+        for (place, &send) in state.sends.iter().enumerate().filter(|(_, send)| send.class() == Class::Firm) {
+            if !self.machines.is_moot(state.machines[send.from().index()], send.letter()) {
+                continue;
+            }
+            for p in send.recipients().iter() {
+                let moves = self.menu(state, p)?.moves;
+                let alone = self
+                    .inbox_places
+                    .iter()
+                    .position(|&other| other == place)
+                    .map(|index| Inputs { taken: 1 << index, ..Inputs::default() });
+                let is_formality = |way: &&Move| {
+                    Some(way.inputs) == alone
+                        && way.end == state.machines[p.index()]
+                        && !self.machines.output(way.output).is_interrupted
+                };
+                if let Some(&way) = self.moves.moves[moves].iter().find(is_formality) {
+                    return Ok(Some(Transition::Formality(p, way)));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Takes a move's messages off the network, and pays for its false suspicions.
@@ -191,10 +225,22 @@ impl Model {
                 for victim in way.inputs.noticed.minus(state.down).iter() {
                     self.apply(state, Transition::Crash(victim));
                 }
+                // If an earlier send were to be dropped, nothing of this step could arrive. As nobody asks what
+                // a crashed process did, it might then as well have crashed before this step, unless the step
+                // is what makes it crash.
+                let is_final =
+                    state.left.get(Fault::Recoveries) == 0 && !self.machines.output(way.output).is_interrupted;
+                if self.scope.clean && self.scope.only_the_correct && is_final {
+                    state.make_firm(p);
+                }
                 self.emit(state, p, way.output);
                 if !way.inputs.restored.is_empty() {
                     self.spend_and_tell(state, Fault::Restores, Event::LastRestore);
                 }
+            }
+            Transition::Formality(p, way) => {
+                self.take_inputs(state, p, &way, &self.inbox_places);
+                self.emit(state, p, way.output);
             }
             Transition::Crash(p) => {
                 state.left.spend(Fault::Crashes, 1);
@@ -255,11 +301,6 @@ impl Model {
 
     fn emit(&mut self, state: &mut State, p: ProcessId, id: OutputId) {
         let may_recover = state.left.get(Fault::Recoveries) > 0;
-        // If an earlier send were to be dropped, nothing of this step could arrive. As nobody asks what
-        // a crashed process did, it might then as well have crashed before this step.
-        if self.scope.clean && self.scope.only_the_correct && !may_recover {
-            state.make_firm(p);
-        }
         let class = if state.lossy.contains(p) { Class::Doomed } else { Class::Loose };
         let flags = if may_recover && self.scope.setup.algorithm.is_logged() { Send::REMEMBERED } else { 0 };
         for index in 0..self.machines.output(id).sends.len() {
@@ -277,7 +318,7 @@ impl Model {
     }
 
     /// The recipients that are up and could ever react.
-    fn interested(&mut self, state: &State, letter: super::machines::Letter, recipients: ProcessSet) -> ProcessSet {
+    fn interested(&mut self, state: &State, letter: Letter, recipients: ProcessSet) -> ProcessSet {
         let up = recipients.minus(state.down).iter();
         up.filter(|to| self.machines.bearing(state.machines[to.index()], letter) != Bearing::Never).collect()
     }

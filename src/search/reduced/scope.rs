@@ -4,7 +4,7 @@
 //! counterexample has to be confirmed on the real simulator.
 
 use crate::check::{Assumption, Property, Status};
-use crate::protocol::{Outlook, ProcessSet, Setup};
+use crate::protocol::{Outlook, ProcessSet, Round, Setup};
 use crate::scenario::{Expectation, Fault, Faults};
 use crate::search::rules::Rules;
 
@@ -19,8 +19,8 @@ pub struct Scope {
     /// Whether the goals need a quiet run, and whether all must then trust one live process.
     pub quiet: bool,
     pub stable_leader: bool,
-    /// Whether a goal is about rounds, of which the protocols' foresight takes no account.
-    pub counts_rounds: bool,
+    /// The round that some survivor must have reached. The protocols' foresight takes no account of rounds.
+    pub round: Option<Round>,
     /// Whether the goals ignore all that a crashed process decided or delivered.
     pub only_the_correct: bool,
     pub interrupted: ProcessSet,
@@ -80,7 +80,11 @@ impl Scope {
             complete: binds(Assumption::Completeness),
             quiet,
             stable_leader: has_goal(Assumption::StableLeader, true) && setup.algorithm.has_leader(),
-            counts_rounds: rules.goals.iter().any(|goal| matches!(goal, Expectation::Reaches(_))),
+            round: rules
+                .goals
+                .iter()
+                .filter_map(|goal| if let Expectation::Reaches(round) = *goal { Some(round) } else { None })
+                .max(),
             only_the_correct: rules.goals.iter().all(|goal| is_about_the_correct(goal, setup)),
             interrupted: rules.interrupted(),
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },

@@ -59,6 +59,10 @@ impl Send {
         self.0 & flag != 0
     }
 
+    pub fn recipients(self) -> ProcessSet {
+        ProcessSet::from_bits((self.0 & Self::RECIPIENTS) as u16)
+    }
+
     pub fn is_for(self, p: ProcessId) -> bool {
         self.has(1 << p.index())
     }

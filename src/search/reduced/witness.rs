@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use super::ending::Ending;
 use super::model::{Model, Transition};
-use super::moves::{Choice, Move, places};
+use super::moves::Move;
 use super::state::State;
+use super::walk::{Choice, places};
 use crate::check::Moment;
 use crate::protocol::{ProcessId, Set};
 use crate::search::rules::{Rules, Trial, restore, suspect};
@@ -18,7 +19,7 @@ use crate::sim::{Action, Envelope, Link, MessageId, Step, Which};
 pub fn steps(
     model: &Model,
     rules: &Rules,
-    path: &[(State, Transition)],
+    path: &[(&State, Transition)],
     last: &State,
     ending: &Ending,
 ) -> Option<Vec<Rc<Step>>> {
@@ -34,7 +35,7 @@ pub fn steps(
     }
     for (state, transition) in path {
         match *transition {
-            Transition::Move(p, way) => draft.make_move(state, p, &way)?,
+            Transition::Move(p, way) | Transition::Formality(p, way) => draft.make_move(state, p, &way)?,
             Transition::Crash(p) => draft.act(Action::Crash(p))?,
             Transition::Recover(p) => draft.act(Action::Recover(p))?,
         }
@@ -53,7 +54,7 @@ pub fn steps(
 
 /// The path's own steps, played without any drop, which settles the message that each one means.
 struct Draft<'a> {
-    model: &'a Model,
+    model: &'a Model<'a>,
     moment: Moment,
     actions: Vec<Action>,
     /// The messages that the path drops.
