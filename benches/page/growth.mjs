@@ -161,7 +161,7 @@ export async function leak(site) {
       row("DOM nodes", "nodes", "", 0),
       row("Event listeners", "listeners", "", 0),
       row("Workers", "workers", "", 0),
-      row("The tab's process, with the browser's caches", "footprint", "MB"),
+      row("The tab's process, with the driver's record of requests", "footprint", "MB"),
     ],
   );
 }
