@@ -1,0 +1,18 @@
+// Runs in the search worker, after the bindings of worker_bg.wasm. See src/ui/browser/searcher.rs.
+/* global wasm_bindgen */
+
+/** @param {MessageEvent<[ArrayBuffer, string]>} event the search's code, and the request as JSON */
+self.onmessage = async ({ data: [code, request] }) => {
+  try {
+    await wasm_bindgen({ module_or_path: code });
+  } catch {
+    // The page takes anything that is not a reply to mean that the worker did not start.
+    return postMessage(null);
+  }
+  try {
+    const answer = wasm_bindgen.search(request, (progress) => postMessage({ progress: JSON.parse(progress) }));
+    postMessage({ answer: JSON.parse(answer) });
+  } catch (error) {
+    postMessage({ failure: String(error) });
+  }
+};

@@ -8,7 +8,7 @@ use crate::check::Witness;
 use crate::protocol::{Batch, Entry, List, Ordered, ProcessId, Round};
 
 /// How many entries one cell shows.
-const MOST_ENTRIES: usize = 2_000;
+const MOST_ENTRIES: usize = 1_000;
 /// The table moves on by this many instances at a time, so that most steps leave its columns alone.
 const STRIDE: Round = 8;
 

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::check::{Assumption, Property, Status};
-use crate::protocol::{ConsensusKind, Safeguard, Setup};
+use crate::protocol::{Algorithm, ConsensusKind, Safeguard, Setup};
 use crate::scenario::{Command, Expectation, Fault, Faults, Line, Term};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ impl Question {
             Some(Safeguard::ReliableDecided) => (either(Property::Termination, Property::Agreement), crash),
             Some(Safeguard::LockIn) => (uniform, crash),
             Some(Safeguard::StoredAccept) => (uniform, Faults::new(2, 0, 0, 1)),
+            // With a recovery as well, two broadcasts already take more than the budget.
+            None if algorithm == Algorithm::LoggedTotalOrder => (uniform, crash),
             None if algorithm.is_logged() => (uniform, Faults::new(1, 0, 0, 1)),
             None => (safety, Faults::new(1, 1, 0, 0)),
         };

@@ -136,7 +136,9 @@ impl App {
             rescue::keep(&state.history.branch().text);
         }
         if state.place() != place || may_matter {
-            self.remember = Some(self.after(REMEMBER_MS, Errand::Remember.into()));
+            // Packing a long text takes a while, so it waits for a longer pause: a second more per megabyte.
+            let delay = REMEMBER_MS + (state.history.branch().text.len() / 1_000) as u32;
+            self.remember = Some(self.after(delay, Errand::Remember.into()));
         }
         if state.dark != dark {
             browser::show_theme(state.dark);

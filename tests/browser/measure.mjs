@@ -29,8 +29,7 @@ export function collisions() {
       }
     }
   };
-  const fronts = shown("#stage .stack").map((stack) => stack.querySelector("[data-message]"));
-  check([...shown("#stage :is([data-process], .notes > *, .more)"), ...fronts], box(document.getElementById("stage")));
+  check(shown("#stage :is([data-process], [data-message], .notes > *, .more)"), box(document.getElementById("stage")));
   const controls = shown(":is(header, footer, .actions, .strip, .tabs) :is(button, select, input):not(.popover *)");
   if (getComputedStyle(document.querySelector("footer")).position !== "sticky") check(controls, new DOMRect(0, 0, innerWidth, innerHeight));
   return faults;

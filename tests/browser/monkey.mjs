@@ -18,6 +18,11 @@ export async function romp({ seed, count }) {
   const pick = (items) => items[below(items.length)];
   const kindOf = ({ dataset, name, localName }) =>
     dataset.action ?? (dataset.message ? "message" : dataset.process ? "process" : name || localName);
+  const controlsIn = (area) => {
+    const usable = ":is(button, input, select, textarea, summary, #diagram):not(:disabled, [readonly], [type=file])";
+    const all = [...document.querySelectorAll(`:is(${area}) ${usable}`)];
+    return all.filter((control) => control.checkVisibility() || control.matches("[data-action=drop]"));
+  };
   const enter = (field, value) => {
     field.value = value;
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
@@ -41,9 +46,8 @@ export async function romp({ seed, count }) {
       const target = below(4) ? document.body : document.activeElement;
       target.dispatchEvent(new KeyboardEvent("keydown", { key: pick(KEYS), bubbles: true, cancelable: true }));
     } else {
-      const area = pick(["#app", "#app", "main", ".actions, #stage, footer"]);
-      const all = document.querySelectorAll(`:is(${area}) :is(button, input, select, textarea, summary, #diagram):not(:disabled, [readonly], [type=file])`);
-      const controls = [...all].filter((control) => control.checkVisibility() || control.matches("[data-action=drop]"));
+      const nearby = controlsIn(pick(["#app", "#app", ".tabs", ".content", ".content", ".actions, #stage", "footer"]));
+      const controls = nearby.length > 0 ? nearby : controlsIn("#app");
       kind = pick([...new Set(controls.map(kindOf))]);
       use(pick(controls.filter((control) => kindOf(control) === kind)));
     }

@@ -7,6 +7,8 @@ import { ALGORITHMS, fragmentOf, nativeOutcome, readOutcome, requests, scenarioI
 
 const SEED = Number(process.env.ROUNDTABLE_SEED ?? 1);
 const [BATCHES, MOVES] = [40, 125];
+/** Batches start on each of these in turn, so that no monkey misses one. */
+const PANELS = ["tab Text", "open-compare", "open-lessons", "open-search", "tab What", "open-compare", "present"];
 
 /** Runs in the page: leaves any mode, and goes to the end of the last scene with the link on show. */
 async function comeToRest() {
@@ -20,12 +22,15 @@ async function comeToRest() {
   await click('[data-action="open-share"]');
 }
 
-pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { acceptDownloads: false }, async (app) => {
+pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { acceptDownloads: false }, async (app, t) => {
   const [used, reached] = [new Set(), new Set()];
   await app.allowClipboard();
   await app.visit();
   for (let batch = 0; batch < BATCHES; batch++) {
     await app.paste(fragmentOf(requests(ALGORITHMS[batch % ALGORITHMS.length], 2 + (batch % 5))));
+    await app.drawn();
+    const [action, target] = PANELS[batch % PANELS.length].split(" ");
+    await app.find(`[data-action="${action}"]${target ? `[data-target^="${target}"]` : ""}`).click();
     const counts = await app.page.evaluate(romp, { seed: SEED * BATCHES + batch, count: MOVES });
     Object.keys(counts).forEach((kind) => used.add(kind));
     const [cause, text] = [await app.find("#rescue-cause").textContent(), await app.find("#rescue-text").inputValue()];
@@ -42,6 +47,7 @@ pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { 
     Object.values({ ...outcome.properties, ...outcome.assumptions }).forEach((status) => reached.add(status));
     if (batch % 10 === 9) await app.reload();
   }
+  t.diagnostic(`${used.size} kinds of control`);
   const wanted = ["message", "drop", "crash", "recover", "suspect", "broadcast", "algorithm", "scenario", "compare", "present", "open-lesson", "search"];
   assert.deepEqual(wanted.filter((kind) => !used.has(kind)), [], "the monkey never used these");
   assert.ok(reached.has("violated") && reached.has("broken"), "its runs were all harmless");

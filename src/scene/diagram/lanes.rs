@@ -88,6 +88,12 @@ impl Painter<'_> {
                 continue;
             };
             let centre = point(widest.0 + widest.1 / 2.0, start.y);
+            self.drawing.shape(
+                Rect { centre, size: point(width(&text, 14.0), self.band_height()) },
+                3.0,
+                shade(round),
+                None,
+            );
             self.drawing.text(centre, &text, 14, Ink::Muted);
         }
     }

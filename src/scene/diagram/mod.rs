@@ -52,11 +52,11 @@ impl Diagram {
 /// The part around the current step, with a cursor on it.
 pub fn around(frame: &Frame, view: View) -> Diagram {
     let (chart, here) = (frame.chart, frame.chart.event(frame.number()));
-    let zoom = zoom(chart.event(chart.steps()).frontier, view.size.x - GUTTER);
+    let end = chart.event(if view.future { chart.steps() } else { frame.number() }).frontier;
+    let zoom = zoom(end, view.size.x - GUTTER);
     let room = whole((view.size.x - GUTTER) / zoom);
     let follow = (here.frontier + HOP - room).min(here.x - 2 * HOP).max(-INSET);
-    let last =
-        (chart.event(if view.future { chart.steps() } else { frame.number() }).frontier + HOP - room).max(follow);
+    let last = (end + HOP - room).max(follow);
     let mut painter = Painter::new(frame, view, (follow + view.pan).clamp(-INSET, last), zoom);
     painter.paint(true);
     Diagram { drawing: painter.drawing, targets: painter.targets, pans: -INSET - follow..last - follow + 1 }
@@ -108,6 +108,10 @@ impl<'a> Painter<'a> {
         let lanes = || frame.setup().everyone().iter().zip(&frame.chart.lanes);
         for (p, lane) in lanes() {
             self.lane(p, lane);
+        }
+        self.in_flight();
+        self.drawing.fading = false;
+        for (p, lane) in lanes() {
             self.band_labels(p, lane);
         }
         self.cuts();
@@ -117,7 +121,6 @@ impl<'a> Painter<'a> {
         for (_, lane) in lanes() {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
-        self.in_flight();
 
         for (p, lane) in lanes() {
             let last = if self.view.future { usize::MAX } else { now };

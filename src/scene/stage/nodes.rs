@@ -1,11 +1,11 @@
 //! A process on the stage: what is written in it and beside it.
 
-use super::placement::{Floor, Ring, around};
+use super::placement::{Floor, OUTWARD, Ring, around};
 use super::{LINE, Node, Note, ROOMY, TEXT};
 use crate::protocol::{List, Ordered, ProcessId, ProcessSet, STANDALONE};
 use crate::scene::Frame;
 use crate::scene::algorithms::{Quorum, unit};
-use crate::scene::drawing::{Point, point};
+use crate::scene::drawing::{Point, Rect, point};
 use crate::scene::text::{clipped, each_name, width};
 
 pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Point) -> Node {
@@ -35,17 +35,36 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
         "{id} {value}{holding}, {}",
         wordings[0].iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join(", ")
     );
-    let tried = wordings.into_iter().skip(usize::from(frame.setup().processes > ROOMY));
-    let mut placed = tried.filter(|notes| !notes.is_empty()).filter_map(|notes| {
-        let extent = point(
-            notes.iter().map(|note| width(&note.text, TEXT.into())).fold(0.0, f32::max) + 4.0,
-            LINE * notes.len() as f32,
-        );
-        Some((floor.find(extent, &mut around(centre, ring.radius + 3.0, extent, size * 0.5))?, notes))
-    });
-    let (notes_at, notes) = placed.next().unwrap_or_default();
+    let (notes_at, notes) = place(wordings, frame.setup().processes <= ROOMY, centre, ring.radius, size, floor);
     let hue = decision.or(proposal).map(|number| frame.palette().of_number(number));
     Node { id, centre, up, decision, value, value_size, hue, description, notes, notes_at }
+}
+
+/// Takes the fullest wording that has room, best of all outside the ring, where no link runs.
+fn place(
+    [full, short]: [Vec<Note>; 2],
+    is_roomy: bool,
+    centre: Point,
+    radius: f32,
+    size: Point,
+    floor: &mut Floor,
+) -> (Rect, Vec<Note>) {
+    let joined = |is_alarm: bool| {
+        let texts: Vec<&str> =
+            full.iter().filter(|note| note.is_alarm == is_alarm).map(|note| note.text.as_str()).collect();
+        (!texts.is_empty()).then(|| Note { text: texts.join(", "), is_alarm })
+    };
+    let two_lines: Vec<Note> = [false, true].into_iter().filter_map(joined).collect();
+    let attempts = [(&full, OUTWARD), (&two_lines, OUTWARD), (&full, usize::MAX), (&short, usize::MAX)];
+    let mut placed = attempts.into_iter().skip(if is_roomy { 0 } else { 3 }).filter_map(|(notes, spots)| {
+        let widest = notes.iter().map(|note| width(&note.text, TEXT.into())).fold(0.0, f32::max);
+        let extent = point(widest + 4.0, LINE * notes.len() as f32);
+        let fits =
+            extent.x < size.x * if spots == OUTWARD && (centre.x - size.x / 2.0).abs() > 1.0 { 0.5 } else { 1.0 };
+        let spots = &mut around(centre, radius + 3.0, extent, size * 0.5).take(if fits { spots } else { 0 });
+        Some((floor.find(extent, spots)?, notes.clone()))
+    });
+    placed.next().unwrap_or_default()
 }
 
 /// As much of the end of a log as fits this width.

@@ -30,7 +30,7 @@ impl Stage {
     pub fn picture(&self) -> Drawing {
         let mut drawing = self.links();
         for node in &self.nodes {
-            let ink = if node.up { node.hue.map_or(Ink::Text, Ink::Value) } else { Ink::Muted };
+            let ink = if node.up { Ink::of(node.hue) } else { Ink::Muted };
             let (fill, text) = if node.up && node.decision.is_some() { (ink, Ink::Paper) } else { (Ink::Paper, ink) };
             drawing.shape(
                 Rect { centre: node.centre, size: point(2.0, 2.0) * self.radius },
@@ -45,6 +45,7 @@ impl Stage {
                 text,
             );
             drawing.text(node.centre + point(0.0, self.radius * 0.28), &node.value, node.value_size, text);
+            drawing.shape(node.notes_at, 3.0, Ink::Paper, None);
             for (index, note) in node.notes.iter().enumerate() {
                 let at = point(node.notes_at.centre.x, node.notes_at.corner().y + LINE * (index as f32 + 0.5));
                 drawing.text(at, &note.text, TEXT, if note.is_alarm { Ink::Bad } else { Ink::Text });

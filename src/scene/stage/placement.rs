@@ -74,6 +74,9 @@ impl Floor {
     }
 }
 
+/// How many of the spots of [`around`] face outwards.
+pub(super) const OUTWARD: usize = 4;
+
 /// Spots for a label around a process, those that face away from the middle of the stage first.
 pub(super) fn around(centre: Point, radius: f32, label: Point, middle: Point) -> impl Iterator<Item = Point> {
     let outward = centre - middle;

@@ -10,6 +10,8 @@ use crate::scene::{Focus, Frame};
 use crate::sim::Link;
 
 const DOT: f32 = 14.0;
+/// The links share this many chips. Younger messages get theirs as the older ones go.
+const MOST_CHIPS: usize = 240;
 
 pub(super) fn stacks(
     frame: &Frame,
@@ -20,26 +22,26 @@ pub(super) fn stacks(
 ) -> Vec<Stack> {
     let (network, processes) = (&frame.world().network, frame.setup().processes);
     let is_near = |link: Link| selected == Some(link.from) || selected == Some(link.to);
-    let mut stacks: Vec<Stack> = network.busy_links().map(|link| unplaced(frame, link, focus, ring)).collect();
+    let links = network.busy_links().count();
+    let mut stacks: Vec<Stack> = network.busy_links().map(|link| unplaced(frame, link, links, focus, ring)).collect();
     let wants_label =
         |stack: &Stack| (processes <= ROOMY || network.len() <= 12 || is_near(stack.link)) && !stack.chips[0].is_folded;
     // With three processes there is often room to show the second message of a link too.
-    for open in (1..=if processes <= 3 { 2 } else { 1 }).rev() {
+    let most_open = if processes <= 3 { 2 } else { 1 };
+    // Among many processes, the room for labels is at the far ends of the selected one's links.
+    let is_late = |stack: &Stack| processes > ROOMY && selected == Some(stack.link.from);
+    for open in (0..=most_open).rev() {
         let mut floor = floor.clone();
         for stack in &mut stacks {
-            // Among many processes, the room for labels is at the far ends of the selected one's links.
-            let late = processes > ROOMY && selected == Some(stack.link.from);
-            stack.is_dot = !(wants_label(stack) && label(stack, open, late, gap(ring), &mut floor));
+            stack.is_dot =
+                !(open > 0 && wants_label(stack) && label(stack, open, is_late(stack), gap(ring), &mut floor));
         }
+        let mut all_fit = true;
         for stack in stacks.iter_mut().filter(|stack| stack.is_dot) {
-            let (size, usual) = (point(DOT, DOT), stack.from.towards(stack.to, 0.3));
-            let free = floor.find(
-                size,
-                &mut along(stack.from, stack.to, DOT, size, false).chain(anywhere_near(stack.from, stack.to)),
-            );
-            (stack.rect, stack.open) = (free.unwrap_or(Rect { centre: usual, size }), 1);
+            all_fit &= dot(stack, &mut floor);
         }
-        if !stacks.iter().any(|stack| stack.is_dot && wants_label(stack)) {
+        // Second labels give way to first ones, and any label to a message that would otherwise be covered.
+        if all_fit && (open == 1 || !stacks.iter().any(|stack| stack.is_dot && wants_label(stack))) {
             break;
         }
     }
@@ -51,12 +53,12 @@ fn gap(ring: &Ring) -> f32 {
     ring.radius * if ring.centres.len() <= ROOMY.into() { 0.72 } else { 0.4 }
 }
 
-fn unplaced(frame: &Frame, link: Link, focus: Focus, ring: &Ring) -> Stack {
+fn unplaced(frame: &Frame, link: Link, links: usize, focus: Focus, ring: &Ring) -> Stack {
     let world = frame.world();
     let (start, end) = (ring.centres[link.from.index()], ring.centres[link.to.index()]);
     let ahead = (end - start).unit();
     let aside = ahead.normal() * (gap(ring) / 2.0);
-    let oldest = world.network.on(link).take(if world.setup.processes <= ROOMY { 8 } else { 4 }).zip(1..);
+    let oldest = world.network.on(link).take((MOST_CHIPS / links).clamp(1, 8)).zip(1..);
     let chips = oldest.map(|(envelope, nth)| Chip {
         id: envelope.id,
         nth,
@@ -94,4 +96,13 @@ fn label(stack: &mut Stack, open: usize, late: bool, gap: f32, floor: &mut Floor
         size: point(widest, CHIP_HEIGHT),
     };
     true
+}
+
+/// Places a stack as a dot, and returns whether it found a free spot.
+fn dot(stack: &mut Stack, floor: &mut Floor) -> bool {
+    let size = point(DOT, DOT);
+    let spots = &mut along(stack.from, stack.to, DOT, size, false).chain(anywhere_near(stack.from, stack.to));
+    let free = floor.find(size, spots);
+    (stack.rect, stack.open) = (free.unwrap_or(Rect { centre: stack.from.towards(stack.to, 0.3), size }), 1);
+    free.is_some()
 }

@@ -2,6 +2,7 @@
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use js_sys::Promise;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{CanvasRenderingContext2d, File, FileReader, HtmlCanvasElement, HtmlElement, HtmlImageElement};
@@ -116,18 +117,16 @@ fn open_file(file: &File, emit: &Callback<Action>) {
 }
 
 fn download_text(name: &str, text: &str, media_type: &str) -> Result<(), JsValue> {
-    let address = BlobUrl::of_text(&[text], media_type)?;
-    download(name, &address.0)?;
-    // The download starts after this returns, and needs the address until then.
-    Timeout::new(60_000, move || drop(address)).forget();
-    Ok(())
+    download(name, BlobUrl::of_text(&[text], media_type)?)
 }
 
-fn download(name: &str, address: &str) -> Result<(), JsValue> {
+fn download(name: &str, address: BlobUrl) -> Result<(), JsValue> {
     let anchor: HtmlElement = document().create_element("a")?.unchecked_into();
-    anchor.set_attribute("href", address)?;
+    anchor.set_attribute("href", &address.0)?;
     anchor.set_attribute("download", name)?;
     anchor.click();
+    // The download starts after this returns, and needs the address until then.
+    Timeout::new(60_000, move || drop(address)).forget();
     Ok(())
 }
 
@@ -151,5 +150,8 @@ async fn download_png(name: String, svg: String) -> Result<(), JsValue> {
         canvas.width().into(),
         canvas.height().into(),
     )?;
-    download(&name, &canvas.to_data_url()?)
+    let encoded = Promise::new(&mut |resolve, reject| {
+        _ = canvas.to_blob(&resolve).map_err(|error| reject.call1(&JsValue::NULL, &error))
+    });
+    download(&name, BlobUrl::of(&JsFuture::from(encoded).await?.dyn_into()?)?)
 }

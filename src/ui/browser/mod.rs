@@ -107,7 +107,11 @@ impl BlobUrl {
             &parts.iter().map(|&part| JsValue::from(part)).collect::<Array>(),
             &options,
         )?;
-        Url::create_object_url_with_blob(&blob).map(Self)
+        Self::of(&blob)
+    }
+
+    fn of(blob: &Blob) -> Result<Self, JsValue> {
+        Url::create_object_url_with_blob(blob).map(Self)
     }
 }
 

@@ -13,6 +13,9 @@ use crate::ui::action::Look;
 /// How many instances have a column of their own. Earlier ones share one, until one of them is opened.
 const WIDTH: Round = 16;
 
+/// How many of one cell's entries are drawn.
+const MOST_TILES: usize = 60;
+
 pub fn tab(page: &Page) -> Html {
     let up = page.frame.world().up().iter();
     let waiting: Vec<Html> = up
@@ -64,10 +67,7 @@ pub fn table(page: &Page, is_ours: bool) -> Html {
         element(
             "p",
             "alarm",
-            list([
-                plain(&format!("⚡ The logs fork at position {position}, in ")),
-                opener(round, &format!("#{round}"), "open it"),
-            ]),
+            list([plain(&format!("Fork at position {position}, in ")), opener(round, &format!("#{round}"), "open it")]),
         )
     });
     let head = element(
@@ -132,15 +132,23 @@ fn LogCell(CellProps { cell, is_ours }: &CellProps) -> Html {
             entry.from,
             position.map_or(String::new(), |position| format!(", position {position}"))
         );
-        html! { <span {class} {title} data-entry={(*is_ours && position.is_some()).then(|| entry.text.clone())}>{ if position.is_some() { entry.text.to_string() } else { clipped(&entry.text, 12) } }</span> }
+        html! { <span {class} {title} data-entry={(*is_ours && position.is_some()).then_some("")}>{ if position.is_some() { entry.text.to_string() } else { clipped(&entry.text, 12) } }</span> }
     };
-    let more = if cell.more > 0 { format!("+{} ", cell.more) } else { String::new() };
+    // The start of a long stretch stays in the page, for scripts, but is never laid out.
+    let (folded, shown) = cell.tiles.split_at(cell.tiles.len().saturating_sub(MOST_TILES));
+    let bare = |tile: &Tile| html! { <span data-entry={is_ours.then_some("")}>{ &*tile.entry.text }</span> };
+    let count = |count: usize| (count > 0).then(|| words("small", "", &format!("+{count}")));
+    let folded = (!folded.is_empty()).then(|| {
+        list([maybe(count(folded.len())), html! { <span hidden=true>{ list(folded.iter().map(bare)) }</span> }])
+    });
     element(
         "td",
         class,
         list([
-            list(cell.tiles.iter().map(tile)),
-            maybe((cell.more > 0 || !note.is_empty()).then(|| words("small", "", &format!("{more}{note}")))),
+            maybe(folded),
+            list(shown.iter().map(tile)),
+            maybe(count(cell.more)),
+            maybe((!note.is_empty()).then(|| words("small", "", note))),
         ]),
     )
 }

@@ -29,7 +29,7 @@ pub use stage::Trail;
 use yew::{Callback, Html, html};
 
 use super::action::Action;
-use super::state::{Popover, State};
+use super::state::{Popover, State, Tab};
 use crate::scenario::{Panel, Spot};
 use crate::scene::Frame;
 use crate::scene::drawing::Point;
@@ -69,6 +69,7 @@ pub fn page(state: &State, sizes: Sizes, trail: &RefCell<Trail>, emit: &Callback
         ("comparing", state.comparison.is_some()),
         ("swapped", state.swapped && !state.presenting),
         ("ordering", setup.algorithm.is_total_order()),
+        ("browsing", state.tab == Tab::Lessons && !state.presenting),
         ("crowded", setup.processes > 6),
     ];
     let class: String = modes.iter().filter(|(_, is_on)| *is_on).flat_map(|(name, _)| [" ", name]).collect();

@@ -13,6 +13,8 @@ use crate::ui::action::{Action, Look};
 
 /// More than this many travelling at once cannot be followed.
 const MOST_GHOSTS: usize = 24;
+/// With more than this in flight, new messages simply appear.
+const MOST_MOVING: usize = 60;
 
 /// What the stage last showed, so that a message that has since gone can be seen to travel on.
 #[derive(Default)]
@@ -23,6 +25,7 @@ pub struct Trail {
 }
 
 pub fn stage(page: &Page) -> Html {
+    let is_lively = page.frame.world().network.len() <= MOST_MOVING;
     let content = page.sizes.stage.map(|size| {
         let stage = stage::stage(&page.frame, size, Some(page.state.selected), page.state.focus);
         let ghosts = ghosts(page, &stage);
@@ -39,7 +42,7 @@ pub fn stage(page: &Page) -> Html {
             html! { <div aria-hidden="true">{ ghosts }</div> },
         ])
     });
-    html! { <div id="stage" class={page.panel_class("stage", Panel::Stage)}>{ maybe(content) }</div> }
+    html! { <div id="stage" class={page.panel_class(if is_lively { "stage lively" } else { "stage" }, Panel::Stage)}>{ maybe(content) }</div> }
 }
 
 fn at(point: Point) -> String {

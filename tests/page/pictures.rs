@@ -1,0 +1,87 @@
+use roundtable::protocol::ProcessId;
+use roundtable::scene::diagram::{self, View};
+use roundtable::scene::drawing::{Figure, Rect, point};
+use roundtable::scene::export::Picture;
+use roundtable::scene::{Chart, Focus, Frame, stage};
+
+use crate::{OPENING, play, scenarios};
+
+#[test]
+fn nothing_on_the_stage_overlaps_or_leaves_it() {
+    let crowds = [5, 7, 9, 12]
+        .map(|n| play(&format!("algorithm total-order\nprocesses {n}\nbroadcast p1 a\nsuspect p2 p1\nstep 90\n")));
+    for (path, playback) in scenarios().into_iter().chain(crowds.map(|crowd| ("a crowd".into(), crowd))) {
+        let (run, chart, size) = (playback.last(), Chart::of(playback.last()), point(490.0, 420.0));
+        for frame in std::iter::successors(Some(Frame::at(run, &chart, 0)), Frame::next) {
+            let stage = stage::stage(&frame, size, Some(ProcessId::FIRST), Focus::default());
+            let processes = stage
+                .nodes
+                .iter()
+                .flat_map(|node| [Rect { centre: node.centre, size: point(2.0, 2.0) * stage.radius }, node.notes_at]);
+            let rects: Vec<Rect> = processes.chain(stage.stacks.iter().map(|stack| stack.rect)).collect();
+            for (index, rect) in rects.iter().enumerate() {
+                let (near, far) = (rect.corner(), rect.corner() + rect.size);
+                let place = format!("{path}, step {}: {rect:?}", frame.number());
+                assert!(
+                    rect.size.x > 0.0 && near.x >= 0.0 && near.y >= 0.0 && far.x <= size.x && far.y <= size.y,
+                    "{place}"
+                );
+                assert!(!rects[..index].iter().any(|other| other.overlaps(*rect)), "{place}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_delivery_is_an_arrow_that_points_forward_in_time() {
+    for (path, playback) in scenarios() {
+        let (run, chart) = (playback.last(), Chart::of(playback.last()));
+        let drawing =
+            diagram::whole_run(&Frame::at(run, &chart, run.steps().len()), Focus::default(), i32::MAX).remove(0);
+        let is_forward =
+            |figure: &Figure| matches!(figure, Figure::Line { from, to, pen } if pen.arrow && from.x < to.x);
+        let deliveries = run.steps().iter().filter(|step| matches!(step.action, roundtable::sim::Action::Deliver(..)));
+        assert_eq!(
+            drawing.shapes.iter().filter(|shape| is_forward(&shape.figure)).count(),
+            deliveries.count(),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn causes_fade_just_what_could_not_have_mattered() {
+    let playback = play(&format!("{OPENING}deliver p1 p3\ndeliver p1 p2\n"));
+    let chart = Chart::of(playback.last());
+    let view = View { size: point(700.0, 160.0), causes: true, ..View::default() };
+    let shapes = diagram::around(&Frame::at(playback.last(), &chart, 5), view).drawing.shapes;
+    let is_faded = |value: &str| {
+        shapes.iter().find(|shape| matches!(&shape.figure, Figure::Text { text, .. } if text == value)).unwrap().faded
+    };
+    assert_eq!(["1", "2", "3"].map(is_faded), [false, false, true]);
+}
+
+#[test]
+fn a_long_run_is_drawn_only_where_it_is_in_view() {
+    let playback =
+        play(&(0..300).fold("algorithm total-order\n".to_owned(), |text, n| format!("{text}broadcast p1 m{n}\nrun\n")));
+    let (run, chart) = (playback.last(), Chart::of(playback.last()));
+    let shapes = |step| {
+        diagram::around(&Frame::at(run, &chart, step), View { size: point(700.0, 160.0), ..View::default() })
+            .drawing
+            .shapes
+            .len()
+    };
+    assert!(shapes(run.steps().len()) < 2 * shapes(200));
+}
+
+#[test]
+fn a_users_text_stays_text_in_svg_and_tikz() {
+    let playback = play("algorithm total-order\nbroadcast p1 <i>&\\x%\n");
+    let chart = Chart::of(playback.last());
+    let render = |picture: Picture| picture.render(&Frame::at(playback.last(), &chart, 1), Focus::default());
+    for picture in [Picture::Diagram, Picture::Stage] {
+        assert!(render(picture).contains("&lt;i&gt;&amp;\\x%") && !render(picture).contains("<i>"));
+    }
+    assert!(render(Picture::Tikz).contains(r"\&{\ttfamily\mdseries\char92}x\%"));
+}

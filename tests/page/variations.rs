@@ -1,0 +1,52 @@
+use roundtable::check::{Property, Status};
+use roundtable::protocol::{Algorithm, ConsensusKind, ProcessId, Setup};
+use roundtable::scenario::variation::{Comparison, with_proposal, with_setup};
+use roundtable::sim::Action;
+
+use crate::{OPENING, SPLIT, play, scenarios};
+
+const LEADER_DRIVEN: Algorithm = Algorithm::Consensus(ConsensusKind::LeaderDriven);
+
+#[test]
+fn another_proposal_replays_the_same_faults() {
+    let split = play(&format!("{OPENING}{SPLIT}"));
+    let varied = with_proposal(split.last(), ProcessId::FIRST, Some(9)).finished().unwrap();
+    let end = varied.last().end();
+    assert_eq!((end.judge.decision(ProcessId::FIRST), end.status(Property::Agreement)), (Some(2), Status::Holds));
+    assert!(varied.text().contains(SPLIT));
+}
+
+#[test]
+fn lines_that_have_no_place_are_skipped_visibly() {
+    let original = play(&format!("{OPENING}deliver p2 p3\ncrash p3\n"));
+    let leader = with_setup(original.last(), Setup::new(LEADER_DRIVEN, 3)).finished().unwrap();
+    assert!(leader.text().ends_with("# skipped: deliver p2 p3 (no message is in flight from p2 to p3)\ncrash p3\n"));
+    let fewer = with_setup(original.last(), Setup::new(LEADER_DRIVEN, 2)).finished().unwrap();
+    assert_eq!(fewer.last().scene().lines.iter().filter(|line| line.is_skipped()).count(), 2);
+}
+
+#[test]
+fn every_story_can_be_tried_on_every_algorithm_and_the_result_is_a_scenario() {
+    for (path, playback) in scenarios() {
+        for (algorithm, processes) in Algorithm::all().zip([2, 3, 4, 5].into_iter().cycle()) {
+            let varied = with_setup(playback.last(), Setup::new(algorithm, processes)).finished().unwrap();
+            assert_eq!(play(&varied.text()).last().end(), varied.last().end(), "{path} as {algorithm:?}");
+        }
+    }
+}
+
+#[test]
+fn a_comparison_is_level_at_every_fault() {
+    let original = play(&format!("{OPENING}{SPLIT}restore p2 p1\nrestore p3 p1\nrelease p1\nrun\n"));
+    let mut comparison = Comparison::new(Setup::new(LEADER_DRIVEN, 3));
+    comparison.follow(original.last());
+    comparison.play(usize::MAX).unwrap();
+    for (index, step) in
+        original.last().steps().iter().enumerate().filter(|(_, step)| !matches!(step.action, Action::Deliver(..)))
+    {
+        let level = comparison.level_with(original.last(), index + 1);
+        assert_eq!(comparison.run().steps()[level - 1].action, step.action);
+    }
+    assert_eq!(comparison.run().end().status(Property::Agreement), Status::Holds);
+    assert_eq!(comparison.run().end().status(Property::Termination), Status::Holds);
+}

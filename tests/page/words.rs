@@ -1,0 +1,103 @@
+use roundtable::protocol::{Effect, ProcessId};
+use roundtable::scene::text::plain;
+use roundtable::scene::{Chart, Frame, inspector, logs, sentence, verdicts};
+
+use crate::{OPENING, SPLIT, play, scenarios};
+
+fn at_end<T>(text: &str, look: impl Fn(&Frame) -> T) -> T {
+    let playback = play(text);
+    look(&Frame::at(playback.last(), &Chart::of(playback.last()), playback.last().steps().len()))
+}
+
+#[test]
+fn sentences_say_what_happened_and_why() {
+    let cases = [
+        (format!("{OPENING}{SPLIT}deliver p1 p2 2\n"), "p2 receives DECIDED 1 from p1, but has already decided."),
+        (
+            format!("{OPENING}slow p1\nsuspect p2 p1\nround\ndeliver p1 p2 2\n"),
+            "p2 receives DECIDED 1 from p1, but throws it away, because it suspects p1.",
+        ),
+        (
+            format!("{OPENING}suspect p2 p1\ndeliver p3 p2\n"),
+            "p2 receives round 1's PROPOSAL {3} from p3. It closes round 1 without p1, so it starts round 2.",
+        ),
+        (
+            "algorithm hierarchical\npropose p1 1\npropose p2 2\ndeliver p1 p2\n".into(),
+            "p2 receives DECIDED 1 from p1. It adopts that value and is in its own round, so it decides 1 and tells everyone.",
+        ),
+        (
+            "algorithm logged-total-order\ninterrupt p1 after 1\nbroadcast p1 a\n".into(),
+            "p1 broadcasts a, but crashes in mid-step, after 1 of 2 effects.",
+        ),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(at_end(&text, |frame| plain(&sentence::tell(frame))), expected);
+    }
+}
+
+#[test]
+fn a_standstill_is_explained() {
+    let missed = format!("{OPENING}detection manual\ncrash p1\ndrop p1 p2\ndrop p1 p3\nrun\n");
+    let why = "Nothing is due: p2 waits for round 1 from p1, and detection is manual, so nobody times out.";
+    assert_eq!(at_end(&missed, sentence::standstill).as_deref(), Some(why));
+    assert_eq!(at_end(OPENING, sentence::standstill), None);
+}
+
+#[test]
+fn a_violation_names_its_witnesses_and_its_blame_and_outlives_a_crash() {
+    let agreement = |frame: &Frame| -> Vec<_> {
+        verdicts::properties(frame)[0].findings.iter().map(|finding| (plain(&finding.text), finding.step)).collect()
+    };
+    let found = at_end(&format!("{OPENING}{SPLIT}"), agreement);
+    assert_eq!(found, [("p1 decided 1, but p2 decided 2".into(), Some(12)), ("Blame: accuracy".into(), Some(5))]);
+    let after = at_end(&format!("{OPENING}{SPLIT}crash p1\n"), agreement);
+    assert_eq!(after, [("Was violated at step 12; p1 has since crashed".into(), Some(12))]);
+}
+
+#[test]
+fn a_harmless_suspicion_says_why() {
+    let accuracy = |frame: &Frame| verdicts::assumptions(frame)[0].findings.last().unwrap().text.clone();
+    let text = format!("{OPENING}suspect p3 p1\ndeliver p1 p2\ndeliver p3 p2\ndeliver p2 p3 2\nrun\n");
+    assert_eq!(at_end(&text, accuracy), "Harmless this time: p3 still learned the decision from p2");
+}
+
+#[test]
+fn the_inspector_marks_just_what_the_step_changed() {
+    let section =
+        at_end(&format!("{OPENING}deliver p2 p1\n"), |frame| inspector::inspect(frame, ProcessId::FIRST, None))
+            .sections
+            .remove(0);
+    let marked = section.variables.iter().flat_map(|variable| {
+        variable.items.iter().filter(|item| item.1).map(|item| format!("{} {}", variable.name, plain(&item.0)))
+    });
+    assert_eq!(marked.collect::<Vec<_>>(), ["receivedfrom[1] p2", "proposals[1] 2"]);
+    assert_eq!(section.rules.iter().filter(|rule| rule.fired).map(|rule| rule.number).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn every_rule_that_fires_has_a_text_to_light() {
+    for (path, playback) in scenarios() {
+        let (run, chart) = (playback.last(), Chart::of(playback.last()));
+        for frame in std::iter::successors(Frame::at(run, &chart, 0).next(), Frame::next) {
+            let step = frame.step().unwrap();
+            for effect in &step.effects {
+                let Effect::Fired(rule, instance) = effect else { continue };
+                let sections = inspector::inspect(&frame, step.actor().unwrap(), Some(*instance)).sections;
+                let is_lit = sections
+                    .iter()
+                    .flat_map(|section| &section.rules)
+                    .any(|view| view.fired && view.number == rule.number);
+                assert!(is_lit, "{path}: {rule:?} at step {}", frame.number());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_log_table_shows_a_decision_being_held() {
+    let text = "algorithm logged-total-order\nbroadcast p1 a\nwave 6\ndrop p1 p3\nbroadcast p1 b\nwave 7\n";
+    let table = at_end(text, |frame| logs::table(frame, None, 16));
+    let stages = |row: usize| table.rows[row].cells.iter().map(|cell| cell.stage).collect::<Vec<_>>();
+    assert_eq!(stages(0), [logs::Stage::Logged, logs::Stage::Logged]);
+    assert_eq!((stages(2), table.rows[2].note), (vec![logs::Stage::Proposed, logs::Stage::Held], Some("lags")));
+}
