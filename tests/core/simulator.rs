@@ -34,14 +34,14 @@ fn timeouts_come_last_by_observer_and_then_target() {
     assert_eq!(steps(flooding("partition p1"), "wave"), "deliver p2 p3; deliver p3 p2");
     assert_eq!(
         steps(flooding("partition p1; wave"), "wave"),
-        "suspect p1 p2; suspect p1 p3; suspect p2 p1; suspect p3 p1"
+        "suspect p1 p2 auto; suspect p1 p3 auto; suspect p2 p1 auto; suspect p3 p1 auto"
     );
 }
 
 #[test]
 fn withdrawals_come_first_and_spare_what_the_user_raised() {
     let healed = || flooding("partition p1; wave 2; suspect p1 p3; heal");
-    assert_eq!(steps(healed(), "step 4"), "restore p1 p2; restore p2 p1; restore p3 p1; deliver p1 p2");
+    assert_eq!(steps(healed(), "step 4"), "restore p1 p2 auto; restore p2 p1 auto; restore p3 p1 auto; deliver p1 p2");
     assert_eq!(steps(healed(), "detection manual; step"), "deliver p1 p2");
 }
 
