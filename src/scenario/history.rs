@@ -123,6 +123,21 @@ impl History {
         &self.playback.runs()[self.cursor().scene]
     }
 
+    /// The line of the lesson's caption on show, while steps are still to come. Settings further down belong to
+    /// those steps, even if no step lies between: the caption is about the run as it stood at its own line.
+    pub fn caption_line(&self) -> Option<usize> {
+        let caption = self.run().captions().get(self.cursor().caption?)?;
+        (self.branch().is_lesson && caption.step < self.run().steps().len()).then_some(caption.line)
+    }
+
+    /// The scene on show, as far as the place on show.
+    pub fn scene_so_far(&self) -> Scene {
+        let mut scene = self.run().scene_until(self.cursor().step);
+        let after = scene.lines.split_off(self.caption_line().unwrap_or(scene.lines.len()));
+        scene.lines.extend(after.into_iter().take_while(|line| !matches!(line.command, Some(Command::Set(_)))));
+        scene
+    }
+
     /// Changes whenever the text on show does.
     pub fn revision(&self) -> u32 {
         self.revision
@@ -252,7 +267,7 @@ impl History {
             return lines.into_iter().for_each(|line| self.playback.push(line));
         }
         let name = format!("After step {step}: {}", lines[0].text);
-        let mut forked = run.scene_until(step);
+        let mut forked = if step == self.cursor().step { self.scene_so_far() } else { run.scene_until(step) };
         forked.lines.extend(lines);
         let script = self.ending_in(forked);
         let text = script.text();

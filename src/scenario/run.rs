@@ -148,6 +148,11 @@ impl Run {
         self.marks.get(line).map_or(self.steps.len(), |mark| mark.step)
     }
 
+    /// The settings when the line at this index began.
+    pub fn settings_before(&self, line: usize) -> Settings {
+        self.marks.get(line).map_or(self.end.world.settings(), |mark| mark.settings)
+    }
+
     /// The scene as far as this step and no further. A command that went on past it is cut short.
     pub fn scene_until(&self, step: usize) -> Scene {
         if step >= self.steps.len() {

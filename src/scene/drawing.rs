@@ -138,6 +138,9 @@ pub struct Pen {
     pub arrow: bool,
 }
 
+/// The width of a pen that is under a pixel, which browsers paint far faster.
+pub(super) const HAIRLINE: u8 = 9;
+
 impl Pen {
     pub const fn new(ink: Ink, width: u8) -> Self {
         Self { ink, width, dashed: false, arrow: false }

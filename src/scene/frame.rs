@@ -6,7 +6,7 @@ use super::algorithms::{Layer, Viewer};
 use super::{Chart, Palette};
 use crate::check::Moment;
 use crate::protocol::{Message, ProcessId, Round, Setup};
-use crate::scenario::Run;
+use crate::scenario::{History, Run};
 use crate::sim::{Step, World};
 
 pub struct Frame<'a> {
@@ -27,6 +27,15 @@ impl<'a> Frame<'a> {
             now.world.configure(run.steps().get(step).map_or(run.end().world.settings(), |next| next.settings));
         }
         Self { run, chart, now: Rc::new(now), before: Rc::new(before) }
+    }
+
+    /// The place on show, or as near to it as the chart has come.
+    pub fn on_show(history: &'a History, chart: &'a Chart) -> Self {
+        let mut frame = Self::at(history.run(), chart, history.cursor().step.min(chart.steps()));
+        if let Some(line) = history.caption_line() {
+            Rc::make_mut(&mut frame.now).world.configure(history.run().settings_before(line));
+        }
+        frame
     }
 
     /// The frame of the following step, for less than [`Self::at`] costs.

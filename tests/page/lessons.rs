@@ -1,4 +1,6 @@
-use roundtable::scenario::{Command, Cursor, Note, Playback, Script, authoring};
+use roundtable::check::{Moment, Property};
+use roundtable::scenario::{Command, Cursor, History, Note, Playback, Scene, Script, authoring};
+use roundtable::scene::{Chart, Frame};
 
 use crate::{OPENING, act, history, play, scenarios, settle};
 
@@ -56,4 +58,40 @@ fn acting_at_the_end_of_a_lesson_leaves_the_lesson_as_it_is() {
     act(&mut history, "crash p1");
     assert_eq!(history.branches()[1].text, lesson);
     assert_eq!(history.branch().origin, Some((1, Cursor { scene: 0, step: 3, caption: Some(0) })));
+}
+
+fn open_lesson(text: &str) -> History {
+    let mut history = history("algorithm flooding\n");
+    history.open("lesson", Script::parse(text).unwrap(), Cursor::on_caption(0, 0));
+    settle(&mut history);
+    history
+}
+
+#[test]
+fn every_caption_is_shown_with_the_run_as_it_stood_at_its_line() {
+    for (path, playback) in scenarios().into_iter().filter(|(path, _)| path.contains("lessons")) {
+        let mut history = open_lesson(&playback.text());
+        for (scene, run) in playback.runs().iter().enumerate() {
+            for (index, caption) in run.captions().iter().enumerate() {
+                history.seek(Cursor::on_caption(scene, index));
+                let above = Scene { setup: run.scene().setup, lines: run.scene().lines[..caption.line].to_vec() };
+                let expected = play(&Script { scenes: vec![above] }.text());
+                let chart = Chart::of(history.run());
+                let shown = Frame::on_show(&history, &chart);
+                let verdicts = |moment| {
+                    let of = |&property| Moment::verdict(moment, property);
+                    Property::of(run.scene().setup.algorithm).iter().map(of).collect::<Vec<_>>()
+                };
+                assert_eq!(verdicts(&shown.now), verdicts(expected.last().end()), "{path}: {}", caption.text);
+            }
+        }
+    }
+}
+
+#[test]
+fn leaving_a_lesson_at_a_caption_leaves_later_settings_behind() {
+    let stuck = format!("{OPENING}detection manual\ncrash p1\nsay Stuck.\nshow p1\n");
+    let mut history = open_lesson(&format!("{stuck}detection auto\nrun\n"));
+    act(&mut history, "slow p2");
+    assert_eq!(history.branch().text, format!("{stuck}slow p2\n"));
 }

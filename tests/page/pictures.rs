@@ -2,7 +2,7 @@ use roundtable::protocol::ProcessId;
 use roundtable::scene::diagram::{self, View};
 use roundtable::scene::drawing::{Figure, Rect, point};
 use roundtable::scene::export::Picture;
-use roundtable::scene::{Chart, Focus, Frame, stage};
+use roundtable::scene::{Chart, Focus, Frame, stage, svg};
 
 use crate::{OPENING, play, scenarios};
 
@@ -84,4 +84,18 @@ fn a_users_text_stays_text_in_svg_and_tikz() {
         assert!(render(picture).contains("&lt;i&gt;&amp;\\x%") && !render(picture).contains("<i>"));
     }
     assert!(render(Picture::Tikz).contains(r"\&{\ttfamily\mdseries\char92}x\%"));
+}
+
+/// After a change to the stage, `REDRAW=1 cargo test --test page` writes the file again.
+#[test]
+fn the_picture_that_the_page_arrives_with_is_its_opening_stage() {
+    let playback = play(include_str!("../../static/opening.txt"));
+    let (run, chart) = (playback.last(), Chart::of(playback.last()));
+    let frame = Frame::at(run, &chart, run.steps().len());
+    let drawn =
+        svg::element(&stage::stage(&frame, point(490.0, 488.0), Some(ProcessId::FIRST), Focus::default()).picture());
+    if std::env::var_os("REDRAW").is_some() {
+        std::fs::write("static/opening.svg", &drawn).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string("static/opening.svg").unwrap(), drawn);
 }

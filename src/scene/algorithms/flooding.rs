@@ -14,11 +14,11 @@ const SHEET: Sheet = Sheet {
         (COLLECT, "on PROPOSAL(r, ps) from p\nadd p to receivedfrom[r], ps to proposals[r]"),
         (
             DECIDE,
-            "when the round is full, with the same senders\n(correct ⊆ receivedfrom[round], which equals receivedfrom[round−1]; undecided)\ndecision := min(proposals[round])\nbroadcast DECIDED(decision); Decide",
+            "when all in correct are heard: same senders\n(correct ⊆ receivedfrom[round], which equals receivedfrom[round−1]; undecided)\ndecision := min(proposals[round])\nbroadcast DECIDED(decision); Decide",
         ),
         (
             ADVANCE,
-            "when the round is full, with other senders\n(correct ⊆ receivedfrom[round], which differs from receivedfrom[round−1]; undecided)\nbroadcast PROPOSAL(round+1, proposals[round])\nround += 1",
+            "when all in correct are heard: other senders\n(correct ⊆ receivedfrom[round], which differs from receivedfrom[round−1]; undecided)\nbroadcast PROPOSAL(round+1, proposals[round])\nround += 1",
         ),
         (ADOPT, "on DECIDED(v) from p ∈ correct, if undecided\ndecision := v\nbroadcast DECIDED(v); Decide"),
     ],
@@ -60,6 +60,12 @@ impl Explain for Flooding {
 
     fn status(&self, _: Viewer) -> String {
         round_status(self.round, self.decision.is_some())
+    }
+
+    fn knowledge(&self, viewer: Viewer) -> Option<Rich> {
+        // What it sent for this round has come back to it, so these include all that it knew before.
+        let values = self.values(self.round);
+        (values.size() > 1).then(|| format!("knows {}", viewer.palette.values(&values)))
     }
 
     fn waiting(&self, viewer: Viewer) -> Option<Rich> {

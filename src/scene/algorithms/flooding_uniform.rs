@@ -57,6 +57,10 @@ impl Explain for FloodingUniform {
         round_status(self.round, self.decision.is_some())
     }
 
+    fn knowledge(&self, viewer: Viewer) -> Option<Rich> {
+        (self.proposalset.size() > 1).then(|| format!("knows {}", viewer.palette.values(&self.proposalset)))
+    }
+
     fn waiting(&self, viewer: Viewer) -> Option<Rich> {
         let missing = viewer.correct().minus(self.receivedfrom);
         self.decision.is_none().then(|| {

@@ -48,6 +48,10 @@ impl Explain for Hierarchical {
         round_status(self.round.min(viewer.me().rank()), self.broadcast)
     }
 
+    fn knowledge(&self, viewer: Viewer) -> Option<Rich> {
+        (self.proposer > 0).then(|| format!("adopted {}", viewer.palette.optional(self.proposal.as_ref())))
+    }
+
     fn waiting(&self, viewer: Viewer) -> Option<Rich> {
         (!self.broadcast).then(|| {
             if self.round == viewer.me().rank() { OWN_PROPOSAL.into() } else { format!("DECIDED from p{}", self.round) }

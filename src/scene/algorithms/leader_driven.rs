@@ -122,6 +122,10 @@ impl Explain for LeaderDriven {
         }
     }
 
+    fn knowledge(&self, viewer: Viewer) -> Option<Rich> {
+        Some(format!("accepted {}", viewer.palette.value(self.ep.state.val.as_ref()?)))
+    }
+
     fn waiting(&self, viewer: Viewer) -> Option<Rich> {
         let (leader, trusted) = (self.ep.epoch.leader, viewer.correct().first()?);
         self.decision.is_none().then(|| match self.quorum(viewer) {

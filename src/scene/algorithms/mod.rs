@@ -20,7 +20,7 @@ use super::{Hue, Palette};
 use crate::protocol::consensus::consensus_algorithms;
 use crate::protocol::{
     self, Algorithm, Consensus, ConsensusKind, ConsensusMessage, Effect, Instance, Message, Process, ProcessId,
-    ProcessSet, Round, Rule, STANDALONE, Set, Value,
+    ProcessSet, Round, Rule, STANDALONE, Set, Setup, Value,
 };
 
 /// The layers that send messages.
@@ -228,6 +228,11 @@ pub trait Explain {
     /// A few words for under the process on the stage.
     fn status(&self, viewer: Viewer) -> String;
 
+    /// What it has learned that will bear on its decision, as "knows {1,3}".
+    fn knowledge(&self, _viewer: Viewer) -> Option<Rich> {
+        None
+    }
+
     /// Follows "waits for". `None` once it has decided.
     fn waiting(&self, viewer: Viewer) -> Option<Rich>;
 
@@ -277,6 +282,14 @@ pub fn title(algorithm: Algorithm) -> String {
         }
         Algorithm::LoggedTotalOrder => "Logged total order (6.12)".into(),
     }
+}
+
+/// The same, with any safeguards that are left out.
+pub fn setup_title(setup: Setup) -> String {
+    setup
+        .without
+        .iter()
+        .fold(title(setup.algorithm), |title, safeguard| format!("{title}, without {}", safeguard.name()))
 }
 
 /// What a process's progress is counted in, and the sign for that where room is short.

@@ -4,12 +4,13 @@ use super::{GUTTER, Painter, marks};
 use crate::scene::Fate;
 use crate::scene::algorithms::hue;
 use crate::scene::chart::HOP;
-use crate::scene::drawing::{Ink, Pen, point};
+use crate::scene::drawing::{HAIRLINE, Ink, Pen, point};
 use crate::sim::Envelope;
 
 /// Past this many, more arrows would only blacken the picture.
 const MOST_IN_FLIGHT: usize = 300;
-/// Past this many, those in flight are faded, so that the ones that have arrived can be told apart.
+/// Past this many, those in flight are faint and not dashed. So many dashes would hide the arrows that have
+/// arrived, and take longer to paint than all the rest.
 const MANY: usize = 24;
 
 impl Painter<'_> {
@@ -47,24 +48,28 @@ impl Painter<'_> {
         };
         let pen = Pen::new(
             Ink::of(hue(&envelope.message, frame.palette())),
-            if frame.setup().processes > 5 { 10 } else { 16 },
+            if frame.setup().processes > 5 { HAIRLINE } else { 16 },
         );
+        let is_crowded = frame.world().network.len() > MANY;
         let (to, pen) = match fate {
             Some(Fate::Delivered(step)) => {
                 let to = self.at(frame.chart.event(step).x, envelope.link.to);
-                let is_marked = !marks::of(&frame.run.steps()[step - 1], frame.palette()).is_empty();
-                (to - (to - from).unit() * if is_marked { 13.0 } else { 0.0 }, Pen { arrow: true, ..pen })
+                let taken = &frame.run.steps()[step - 1];
+                let is_marked = !marks::of(taken, frame.palette()).is_empty();
+                // A message that fired no rule is drawn thin, so that those that mattered stand out.
+                let width = if taken.effects.is_empty() { HAIRLINE } else { pen.width };
+                (to - (to - from).unit() * if is_marked { 13.0 } else { 0.0 }, Pen { arrow: true, width, ..pen })
             }
             Some(Fate::Dropped(_) | Fate::Vanished(_)) => (short_of(left + HOP * 2 / 3, 0.66), pen.dashed()),
             None => (
                 short_of(frame.chart.event(frame.number()).frontier.max(left) + HOP * 2 / 3, 0.75),
-                Pen { width: 11, ..pen.dashed() },
+                Pen { width: HAIRLINE, dashed: !is_crowded, ..pen },
             ),
         };
         self.drawing.fading = match fate {
             Some(Fate::Delivered(step)) => self.is_beside_the_point(step),
             Some(Fate::Vanished(_)) => true,
-            None if frame.world().network.len() > MANY => true,
+            None if is_crowded => true,
             Some(Fate::Dropped(_)) | None => self.view.causes,
         };
         let share = |x: f32| ((x - from.x) / (to.x - from.x).max(1.0)).clamp(0.0, 1.0);

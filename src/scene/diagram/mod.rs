@@ -111,9 +111,6 @@ impl<'a> Painter<'a> {
         }
         self.in_flight();
         self.drawing.fading = false;
-        for (p, lane) in lanes() {
-            self.band_labels(p, lane);
-        }
         self.cuts();
         if with_cursor {
             self.cursor();
@@ -121,7 +118,10 @@ impl<'a> Painter<'a> {
         for (_, lane) in lanes() {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
-
+        self.drawing.fading = false;
+        for (p, lane) in lanes() {
+            self.band_labels(p, lane);
+        }
         for (p, lane) in lanes() {
             let last = if self.view.future { usize::MAX } else { now };
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= last).for_each(|&step| self.event(p, step));

@@ -6,7 +6,7 @@ use crate::protocol::{List, Ordered, ProcessId, ProcessSet, STANDALONE};
 use crate::scene::Frame;
 use crate::scene::algorithms::{Quorum, unit};
 use crate::scene::drawing::{Point, Rect, point};
-use crate::scene::text::{clipped, each_name, width};
+use crate::scene::text::{clipped, each_name, plain, width};
 
 pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Point) -> Node {
     let (judge, up, centre) = (&frame.now.judge, frame.world().is_up(id), ring.centres[id.index()]);
@@ -24,7 +24,15 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
     let tallest = ring.radius * if grand { 0.75 } else { 0.5 };
     let value_size = tallest.max(TEXT.into()).min(ring.radius * 1.7 / width(&value, 1.0)) as u8;
 
-    let wordings = [true, false].map(|at_length| notes(frame, id, at_length));
+    let viewer = frame.viewer(id);
+    let knowledge = viewer
+        .instance(STANDALONE)
+        .filter(|_| up && decision.is_none())
+        .and_then(|instance| instance.knowledge(viewer));
+    let (full, short) = (notes(frame, id, true), notes(frame, id, false));
+    let mut fullest = full.clone();
+    fullest.splice(1..1, knowledge.map(|text| Note { text: plain(&text), is_alarm: false }));
+    let wordings = [fullest, full, short];
     let holding = match (decision, proposal) {
         (Some(decision), _) => format!(", decided {decision}"),
         (None, Some(proposal)) => format!(", proposed {proposal}"),
@@ -42,21 +50,24 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
 
 /// Takes the fullest wording that has room, best of all outside the ring, where no link runs.
 fn place(
-    [full, short]: [Vec<Note>; 2],
+    [fullest, full, short]: [Vec<Note>; 3],
     is_roomy: bool,
     centre: Point,
     radius: f32,
     size: Point,
     floor: &mut Floor,
 ) -> (Rect, Vec<Note>) {
-    let joined = |is_alarm: bool| {
-        let texts: Vec<&str> =
-            full.iter().filter(|note| note.is_alarm == is_alarm).map(|note| note.text.as_str()).collect();
-        (!texts.is_empty()).then(|| Note { text: texts.join(", "), is_alarm })
-    };
-    let two_lines: Vec<Note> = [false, true].into_iter().filter_map(joined).collect();
-    let attempts = [(&full, OUTWARD), (&two_lines, OUTWARD), (&full, usize::MAX), (&short, usize::MAX)];
-    let mut placed = attempts.into_iter().skip(if is_roomy { 0 } else { 3 }).filter_map(|(notes, spots)| {
+    let (fullest_folded, full_folded) = (two_lines(&fullest), two_lines(&full));
+    let attempts = [
+        (&fullest, OUTWARD),
+        (&fullest_folded, OUTWARD),
+        (&full, OUTWARD),
+        (&full_folded, OUTWARD),
+        (&full, usize::MAX),
+        (&short, usize::MAX),
+    ];
+    let first = if is_roomy { 0 } else { attempts.len() - 1 };
+    let mut placed = attempts.into_iter().skip(first).filter_map(|(notes, spots)| {
         let widest = notes.iter().map(|note| width(&note.text, TEXT.into())).fold(0.0, f32::max);
         let extent = point(widest + 4.0, LINE * notes.len() as f32);
         let fits =
@@ -65,6 +76,16 @@ fn place(
         Some((floor.find(extent, spots)?, notes.clone()))
     });
     placed.next().unwrap_or_default()
+}
+
+/// The same notes as one calm line and one alarming one.
+fn two_lines(notes: &[Note]) -> Vec<Note> {
+    let joined = |is_alarm: bool| {
+        let texts: Vec<&str> =
+            notes.iter().filter(|note| note.is_alarm == is_alarm).map(|note| note.text.as_str()).collect();
+        (!texts.is_empty()).then(|| Note { text: texts.join(", "), is_alarm })
+    };
+    [false, true].into_iter().filter_map(joined).collect()
 }
 
 /// As much of the end of a log as fits this width.

@@ -1,7 +1,7 @@
 //! The stage as a drawing: its links for the page, and all of it for export.
 
 use super::{CHIP_HEIGHT, Chip, LINE, ROOMY, Stack, Stage, TEXT};
-use crate::scene::drawing::{Drawing, Ink, Pen, Rect, point};
+use crate::scene::drawing::{Drawing, HAIRLINE, Ink, Pen, Rect, point};
 use crate::scene::text::width;
 
 impl Stage {
@@ -13,7 +13,7 @@ impl Stage {
             let pen = Pen {
                 arrow: !stack.is_cut,
                 dashed: stack.is_slow || stack.is_cut,
-                ..Pen::new(Ink::of(stack.chips[0].hue), 16)
+                ..Pen::new(Ink::of(stack.chips[0].hue), if drawing.fading { HAIRLINE } else { 16 })
             };
             let end = if stack.is_cut { stack.from.towards(stack.to, 0.9) } else { stack.to };
             drawing.line(stack.from, end, pen);

@@ -9,6 +9,8 @@ use super::{document, window};
 use crate::ui::action::{Action, Change, Errand};
 use crate::ui::keys;
 
+const FANNED: &str = "data-fanned";
+
 /// `key` gets the keys that no button and no field has taken.
 pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListener> {
     let on = |name: &'static str, handle: fn(&Event) -> Option<Action>| {
@@ -23,9 +25,9 @@ pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListe
         EventListener::new_with_options(&window(), "keydown", EventListenerOptions::enable_prevent_default(), keydown),
         // Not the address itself, which a lazy update may have overwritten by now.
         on("hashchange", |event| Some(Change::Link(super::property(event, "newURL").as_string()?).into())),
-        on("pointermove", |_| note_input("moving")),
+        on("pointermove", point),
         // A pointer that is pressed must find the stack as it saw it, so only the click ends the fan.
-        on("pointerdown", |_| note_input("moving")),
+        on("pointerdown", point),
         on("click", let_go),
         on("change", let_go),
         on("pagehide", |_| Some(Errand::Remember.into())),
@@ -41,7 +43,15 @@ pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListe
     ]
 }
 
-/// Tells the style sheet, and [`let_go`], what the user last did.
+/// Fans out the stack of messages under the pointer.
+fn point(event: &Event) -> Option<Action> {
+    note_input("pointer");
+    let stack = event.target()?.dyn_into::<Element>().ok()?.closest(".stack").ok()??;
+    stack.toggle_attribute_with_force(FANNED, true).ok()?;
+    None
+}
+
+/// Tells [`let_go`] what the user last did.
 fn note_input(kind: &str) -> Option<Action> {
     let root = document().document_element()?;
     if root.get_attribute("data-input").as_deref() != Some(kind) {
@@ -51,11 +61,13 @@ fn note_input(kind: &str) -> Option<Action> {
 }
 
 /// What was clicked or picked with a pointer must not keep the focus, or Space would press it again
-/// and the letter keys would go to a menu.
+/// and the letter keys would go to a menu. Any fan closes too.
 fn let_go(event: &Event) -> Option<Action> {
     let by_pointer = document().document_element()?.get_attribute("data-input")? != "key";
     let kind = if event.type_() == "click" { "button:not(.close)" } else { "select" };
-    note_input(if by_pointer { "pointer" } else { "key" });
+    while let Ok(Some(stack)) = document().query_selector(&format!("[{FANNED}]")) {
+        stack.remove_attribute(FANNED).ok()?;
+    }
     let focused = document().active_element().filter(|focused| by_pointer && focused.matches(kind).unwrap_or(false))?;
     focused.unchecked_into::<HtmlElement>().blur().ok()?;
     None

@@ -4,7 +4,7 @@ use super::{Cause, Draft, Motion, State, Tab};
 use crate::protocol::{Algorithm, ConsensusKind, ProcessId, Setup};
 use crate::scenario::link::Address;
 use crate::scenario::{Command, Cursor, Error, Line, Script, variation};
-use crate::scene::algorithms::title;
+use crate::scene::algorithms::setup_title;
 use crate::sim::Action;
 use crate::ui::action::{Change, Look};
 
@@ -43,9 +43,7 @@ impl State {
             Change::Broadcast => self.broadcast()?,
             Change::Setup(setup) => {
                 self.cause = Cause::WhatIf;
-                let without: String =
-                    setup.without.iter().map(|safeguard| format!(", without {}", safeguard.name())).collect();
-                let name = format!("{}, {} processes{without}", title(setup.algorithm), setup.processes);
+                let name = format!("{}, {} processes", setup_title(setup), setup.processes);
                 self.history.branch_to(&name, variation::with_setup(self.history.run(), setup));
             }
             Change::Proposal(p, typed) => self.propose_instead(p, typed.trim())?,

@@ -21,7 +21,7 @@ use crate::scene::text::{Rich, counted};
 use crate::scene::{Chart, Focus, Frame};
 use crate::search::Question;
 
-const OPENING: &str = "algorithm flooding\nprocesses 3\npropose p1 1\npropose p2 2\npropose p3 3\n";
+const OPENING: &str = include_str!("../../../static/opening.txt");
 /// How many steps are played between two chances for the browser to paint and take input.
 const SLICE: usize = 4_000;
 
@@ -175,7 +175,7 @@ impl State {
     }
 
     pub fn frame(&self) -> Frame<'_> {
-        Frame::at(self.history.run(), &self.chart, self.history.cursor().step.min(self.chart.steps()))
+        Frame::on_show(&self.history, &self.chart)
     }
 
     pub fn caption(&self) -> Option<&Caption> {

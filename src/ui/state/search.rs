@@ -93,10 +93,7 @@ impl State {
     fn ask(&mut self, question: &Question, is_hint: bool) {
         let (scenario, from) = match self.answered_here() {
             Some(inquiry) => (inquiry.request.scenario.clone(), (self.history.revision(), inquiry.from.1)),
-            None => (
-                self.history.ending_in(self.history.run().scene_until(self.history.cursor().step)).text(),
-                self.place(),
-            ),
+            None => (self.history.ending_in(self.history.scene_so_far()).text(), self.place()),
         };
         self.history.seek(from.1);
         let request = Request { scenario, question: question.lines(), memory_bytes: MEMORY_BYTES };

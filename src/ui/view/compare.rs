@@ -8,7 +8,7 @@ use super::widgets::{element, list, maybe, picture, rich, row, words};
 use super::{Page, actions, diagram, header, logs, stage, verdicts};
 use crate::protocol::Setup;
 use crate::scenario::variation::Comparison;
-use crate::scene::algorithms::title;
+use crate::scene::algorithms::{setup_title, title};
 use crate::scene::text::counted;
 use crate::scene::{self, Chart, Focus, Frame, sentence};
 use crate::ui::action::Look;
@@ -35,7 +35,7 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Html {
     let step = comparison.level_with(page.frame.run, page.frame.number()).min(chart.steps());
     let other = &Page { frame: Frame::at(comparison.run(), chart, step), ..*page };
     let (ours, theirs) = (page.frame.setup(), other.frame.setup());
-    let without: String = ours.without.iter().map(|safeguard| format!(", without {}", safeguard.name())).collect();
+
     let menu = header::algorithm_menu(
         page,
         "compared",
@@ -50,7 +50,7 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Html {
     let aside = (skipped > 0).then(|| format!(" (It has no place for {} of the other run.)", counted(skipped, "line")));
     html! { <>
         <section class="card side" aria-label="This run">
-            { row([words("h2", "", &format!("{}{without}", title(ours.algorithm)))]) }
+            { row([words("h2", "", &setup_title(ours))]) }
             { stage::stage(page) }{ outcome(page, true) }{ actions::bar(page) }
         </section>
         <section class="card side" aria-label="The other algorithm">

@@ -6,7 +6,7 @@ use super::widgets::{element, list, maybe, plain, rich, words};
 use super::{Page, challenge};
 use crate::check::{Property, Status};
 use crate::scenario::{Challenge, Cursor, Panel, Run, Spot};
-use crate::scene::algorithms::title;
+use crate::scene::algorithms::setup_title;
 use crate::scene::verdicts::{
     self, AssumptionRow, Finding, PropertyRow, assumption_meaning, property_meaning, property_title,
 };
@@ -21,7 +21,8 @@ pub fn panel(page: &Page) -> Html {
     }
 }
 
-/// Which lesson, scene and caption this is. While presenting, the algorithm is named nowhere else.
+/// Which lesson, scene and caption this is. A safeguard that is left out is named nowhere else on
+/// screen, and while presenting nor is the algorithm.
 fn whereabouts(page: &Page) -> Option<Html> {
     let (history, scene) = (&page.state.history, page.frame.run.scene());
     let name = scene
@@ -34,8 +35,9 @@ fn whereabouts(page: &Page) -> Option<Html> {
     let place = cursor
         .caption
         .filter(|_| captions(runs) > 1)
-        .map(|index| format!("{} of {}", captions(&runs[..cursor.scene]) + index + 1, captions(runs)));
-    let algorithm = page.state.presenting.then(|| title(scene.setup.algorithm));
+        .map(|index| format!("{}\u{a0}of\u{a0}{}", captions(&runs[..cursor.scene]) + index + 1, captions(runs)));
+    let algorithm =
+        (page.state.presenting || scene.setup.without != Default::default()).then(|| setup_title(scene.setup));
     let parts: Vec<String> = [algorithm, name, place].into_iter().flatten().collect();
     (!parts.is_empty()).then(|| words("p", "whereabouts", &parts.join(" · ")))
 }
