@@ -9,8 +9,8 @@ import { PICTURE, button, firstPicture, installProbe, meter, press, time } from 
 
 /**
  * @typedef {import("./tab.mjs").Page} Page
- * @typedef {"picture" | "bytes" | "playing" | "fastest" | "paused"} Measure
- * @typedef {{ url: string, picture: string, watch: (page: Page) => Promise<Partial<Record<Measure, number>>> }} Subject
+ * @typedef {"picture" | "working" | "pictureBytes" | "bytes" | "playing" | "fastest" | "paused"} Measure
+ * @typedef {{ url: string, picture: string, working: string, watch: (page: Page) => Promise<Partial<Record<Measure, number>>> }} Subject
  */
 
 const [LOADS, WATCHES] = [7, 3];
@@ -31,7 +31,8 @@ function ours(url) {
   const fragment = link(longRun("total-order", 5, 2_000).text, 100);
   return {
     url,
-    picture: PICTURE,
+    picture: "#stage svg",
+    working: PICTURE,
     async watch(page) {
       await time(page, { fragment });
       await time(page, press("play"));
@@ -55,11 +56,20 @@ function theirs() {
     await page.evaluate(PEER_PAUSE);
     return { playing, paused: await load(page, PLAYING_SECONDS / 2) };
   };
-  return PEER_URL ? [{ url: PEER_URL, picture: PEER_READY, watch }] : [];
+  return PEER_URL ? [{ url: PEER_URL, picture: PEER_READY, working: PEER_READY, watch }] : [];
+}
+
+/** Runs in the page before its own code. @param {string} picture */
+function notePicture(picture) {
+  const look = () => {
+    if (document.querySelector(picture)?.getBoundingClientRect().width) Object.assign(window, { seen: performance.now() });
+    else requestAnimationFrame(look);
+  };
+  requestAnimationFrame(look);
 }
 
 /** One visit, in a browser that has just started. Other origins are blocked. @param {Subject} subject @param {boolean} stays */
-async function visit({ url, picture, watch }, stays) {
+async function visit({ url, picture, working, watch }, stays) {
   const browser = await launch();
   try {
     const page = await browser.newPage({ viewport: VIEWPORT });
@@ -69,16 +79,21 @@ async function visit({ url, picture, watch }, stays) {
       new URL(route.request().url()).origin === new URL(url).origin ? route.continue() : route.abort(),
     );
     page.on("response", (response) => response.ok() && responses.push(response));
-    await page.addInitScript(installProbe, picture);
+    await page.addInitScript(installProbe, working);
+    await page.addInitScript(notePicture, picture);
     await page.goto(url);
-    const ready = await firstPicture(page);
-    const early = await page.evaluate(
-      (ready) => performance.getEntries().flatMap((entry) => (entry.startTime <= ready ? [entry.name] : [])),
-      ready,
-    );
-    const bodies = await Promise.all(responses.filter((each) => early.includes(each.url())).map((each) => each.body()));
-    const bytes = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
-    return { picture: ready, bytes: bytes / 1000, ...(stays ? await watch(page) : {}) };
+    const [ready, seen] = [await firstPicture(page), Number(await page.evaluate("seen"))];
+    const bytesBy = async (/** @type {number} */ time) => {
+      const arrived = await page.evaluate((time) => {
+        const files = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
+        return files.filter((file) => file.startTime <= time).map((file) => file.name);
+      }, time);
+      const bodies = await Promise.all(responses.filter((each) => arrived.includes(each.url())).map((each) => each.body()));
+      return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0) / 1000;
+    };
+    // This page's first picture is in its HTML, and waits for no other file.
+    const pictureBytes = await bytesBy(picture === working ? ready : 0);
+    return { picture: seen, working: ready, pictureBytes, bytes: await bytesBy(ready), ...(stays ? await watch(page) : {}) };
   } finally {
     await browser.close();
   }
@@ -108,10 +123,12 @@ export async function peer(site) {
     ["Beside a peer", "Roundtable", "Peer", "Ratio"],
     [
       row("First picture, cold", "ms", ["picture"], { ratio: 0.5 }),
+      row("First picture that takes a click", "ms", ["working"], { ratio: 0.5 }),
       row("Main thread while playing, 5 processes", "ms/s", ["playing"], { ratio: 0.1 }),
       row("The same at top speed, the peer as before", "ms/s", ["fastest", "playing"], {}),
       row("Main thread while paused", "ms/s", ["paused"], { most: 1 }),
-      row("Gzipped download before the first picture", "kB", ["bytes"], { most: 250 }),
+      row("Gzipped download for the first picture", "kB", ["pictureBytes"], { most: 250 }),
+      row("Gzipped download before it takes a click", "kB", ["bytes"], { most: 250 }),
     ],
   );
 }

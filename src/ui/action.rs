@@ -139,6 +139,8 @@ pub enum Errand {
     /// One of the site's own scenarios, by its path.
     OpenAsset(String),
     FullScreen,
+    /// Scrolls the editor to the line that it complains of.
+    ShowFault,
     /// Brings the address and the tab's storage up to date.
     Remember,
 }

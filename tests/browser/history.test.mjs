@@ -130,6 +130,17 @@ pageTest("an error in the text names its line, and the last good run stays", asy
   assert.equal(await app.field("scenario").inputValue(), SPLIT);
 });
 
+pageTest("a faulty line that is out of sight can be brought into view", async (app) => {
+  await app.visit();
+  await app.click("tab Text");
+  await app.field("scenario").fill(requests("flooding", 3, "crahs p1", ...Array(80).fill("step")));
+  await app.alerts(/line 6\b/i);
+  await app.find(".sheet").evaluate((sheet) => sheet.scrollTo(0, sheet.scrollHeight));
+  await app.click("show-line");
+  const [line, sheet] = [await app.find(".faulty").boundingBox(), await app.find(".sheet").boundingBox()];
+  assert.ok(line.y >= sheet.y && line.y < sheet.y + sheet.height);
+});
+
 pageTest("a failed expectation is reported at its line, and the run goes on", async (app) => {
   const scenario = requests("flooding", 3, "expect p1 decides 9", "run");
   await app.open(scenario);

@@ -43,7 +43,7 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
         "{id} {value}{holding}, {}",
         wordings[0].iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join(", ")
     );
-    let (notes_at, notes) = place(wordings, frame.setup().processes <= ROOMY, centre, ring.radius, size, floor);
+    let (notes_at, notes) = place(wordings, frame.setup().processes, centre, ring.radius, size, floor);
     let hue = decision.or(proposal).map(|number| frame.palette().of_number(number));
     Node { id, centre, up, decision, value, value_size, hue, description, notes, notes_at }
 }
@@ -51,7 +51,7 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
 /// Takes the fullest wording that has room, best of all outside the ring, where no link runs.
 fn place(
     [fullest, full, short]: [Vec<Note>; 3],
-    is_roomy: bool,
+    processes: u8,
     centre: Point,
     radius: f32,
     size: Point,
@@ -61,12 +61,14 @@ fn place(
     let attempts = [
         (&fullest, OUTWARD),
         (&fullest_folded, OUTWARD),
+        // Among three processes or fewer, few links run inside the ring.
+        (&fullest, if processes <= 3 { usize::MAX } else { 0 }),
         (&full, OUTWARD),
         (&full_folded, OUTWARD),
         (&full, usize::MAX),
         (&short, usize::MAX),
     ];
-    let first = if is_roomy { 0 } else { attempts.len() - 1 };
+    let first = if processes <= ROOMY { 0 } else { attempts.len() - 1 };
     let mut placed = attempts.into_iter().skip(first).filter_map(|(notes, spots)| {
         let widest = notes.iter().map(|note| width(&note.text, TEXT.into())).fold(0.0, f32::max);
         let extent = point(widest + 4.0, LINE * notes.len() as f32);

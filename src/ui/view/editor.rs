@@ -7,7 +7,7 @@ use yew::{Html, html};
 
 use super::Page;
 use super::widgets::{element, list, maybe, words};
-use crate::ui::action::Change;
+use crate::ui::action::{Change, Errand};
 
 /// Beyond this, numbering every line would cost more than a step may.
 const MOST_NUMBERED: usize = 3_000;
@@ -31,18 +31,19 @@ pub fn tab(page: &Page) -> Html {
         .chain(faults)
         .map(|(line, class)| html! { <div {class} style={format!("--line:{line}")} /> });
     let complaint = error.map(|error| {
-        let undo = page.button("discard", "Discard this text", Change::DiscardDraft).draw();
+        let show = error.line.map(|_| page.button("show-line", "Show the line", Errand::ShowFault).draw());
+        let undo = element("div", "choices", list([maybe(show), page.button("discard", "Discard this text", Change::DiscardDraft).draw()]));
         html! { <div class="error"><p role="alert">{ format!("{error}{} The last good run is still on show.", if error.cause.ends_with(['?', '.']) { "" } else { "." }) }</p>{ undo }</div> }
     });
     html! {
         <div class="editor">
-            { maybe(complaint) }
-            { maybe(failures.first().map(|failure| html! { <div class="error"><p role="status">{ failure.to_string() }</p></div> })) }
             <div class="sheet"><div class="paper" style={format!("--lines:{lines}")}>
                 { list(marks) }{ element("div", "numbers", words("pre", "", &numbers)) }
                 <textarea name="scenario" aria-label="The run as text" spellcheck="false" autocapitalize="off" wrap="off" value={text.clone()}
                     oninput={page.on_value(Rc::new(|text| Change::Type(text).into()))} />
             </div></div>
+            { maybe(complaint) }
+            { maybe(failures.first().map(|failure| html! { <div class="error"><p role="status">{ failure.to_string() }</p></div> })) }
         </div>
     }
 }

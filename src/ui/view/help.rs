@@ -10,11 +10,11 @@ use crate::ui::keys;
 const SIGNS: &[(&str, &str)] = &[
     ("1?", "Has proposed 1; filled once it decides"),
     ("[a b]", "The end of a process's log"),
-    ("r2, e2, #2", "Round 2, epoch 2, consensus instance 2"),
+    ("r2, e2, #2", "Round 2, epoch 2, instance 2"),
     ("+2", "Two more messages lie beneath"),
     ("p3?, ⚠ p3?", "Suspects p3; with ⚠, wrongly"),
     ("p3 ok", "No longer suspects p3"),
-    ("thin arrow", "A message that changed nothing"),
+    ("thin arrow", "A message that fired no rule"),
     ("★", "Leads its epoch"),
     ("var", "A stored variable, overwritten in place"),
 ];
