@@ -1,6 +1,7 @@
 //! `roundtable run`.
 
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::report::Report;
@@ -20,7 +21,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
-    let playback = input::load(&arguments.file)?;
+    // The process is about to end, and freeing a long run would add half to its time.
+    let playback = ManuallyDrop::new(input::load(&arguments.file)?);
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last().end()))?)?;
     } else {

@@ -311,7 +311,12 @@ impl Run {
     }
 
     fn take(&mut self, action: &Action) -> Result<(), String> {
-        self.steps.push(Rc::new(self.end.apply(action).map_err(|refusal| refusal.to_string())?));
+        let mut step = self.end.apply(action).map_err(|refusal| refusal.to_string())?;
+        // A run keeps every step, and spare room would be a good part of a long one's memory.
+        step.effects.shrink_to_fit();
+        step.observations.shrink_to_fit();
+        step.sent.shrink_to_fit();
+        self.steps.push(Rc::new(step));
         let latest = &self.checkpoints[self.checkpoints.len() - 1].world;
         if self.steps.len() - latest.steps >= checkpoint_interval(&self.end.world) {
             self.checkpoints.push(Rc::new(self.end.clone()));

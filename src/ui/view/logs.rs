@@ -13,8 +13,9 @@ use crate::ui::action::Look;
 /// How many instances have a column of their own. Earlier ones share one, until one of them is opened.
 const WIDTH: Round = 16;
 
-/// How many of one cell's entries are drawn.
+/// How many entries are drawn of one instance, and of all the earlier ones together.
 const MOST_TILES: usize = 60;
+const EARLIER_TILES: usize = 12;
 
 pub fn tab(page: &Page) -> Html {
     let up = page.frame.world().up().iter();
@@ -135,8 +136,9 @@ fn LogCell(CellProps { cell, is_ours }: &CellProps) -> Html {
         html! { <span {class} {title} data-entry={(*is_ours && position.is_some()).then_some("")}>{ if position.is_some() { entry.text.to_string() } else { clipped(&entry.text, 12) } }</span> }
     };
     // The start of a long stretch stays in the page, for scripts, but is never laid out.
-    let (folded, shown) = cell.tiles.split_at(cell.tiles.len().saturating_sub(MOST_TILES));
-    let bare = |tile: &Tile| html! { <span data-entry={is_ours.then_some("")}>{ &*tile.entry.text }</span> };
+    let most = if cell.instance == 0 { EARLIER_TILES } else { MOST_TILES };
+    let (folded, shown) = cell.tiles.split_at(cell.tiles.len().saturating_sub(most));
+    let bare = |tile: &Tile| html! { <span key={tile.position.unwrap_or(0)} data-entry={is_ours.then_some("")}>{ &*tile.entry.text }</span> };
     let count = |count: usize| (count > 0).then(|| words("small", "", &format!("+{count}")));
     let folded = (!folded.is_empty()).then(|| {
         list([maybe(count(folded.len())), html! { <span hidden=true>{ list(folded.iter().map(bare)) }</span> }])
