@@ -26,6 +26,8 @@ pub enum Method {
 /// The work of one turn of the exhaustive search, and of the random runs that follow each.
 const TURN: u64 = 8_000_000;
 const RANDOM_TURN: u64 = TURN / 8;
+/// A turn that gets through fewer states than this will hardly finish, so random runs then get a whole turn too.
+const CRAWL: u64 = 500;
 
 /// Answers a request from the page. The error is a message about bad input.
 pub fn search(request: &Request, report: &mut dyn FnMut(&Progress)) -> Result<Answer, String> {
@@ -124,13 +126,15 @@ impl Search<'_> {
         while self.work_left() > 0 {
             self.meter.phase.set("trying every schedule");
             self.meter.begin_turn(TURN.min(self.work_left()));
+            let states = self.meter.states.get();
             match advance() {
                 Outcome::Found(steps) => return self.confirm(steps),
                 Outcome::Exhausted => return Ok(Conclusion::Unreachable),
                 Outcome::Stuck => break,
                 Outcome::Paused => {}
             }
-            if let Some(conclusion) = self.hunt(RANDOM_TURN) {
+            let is_crawling = self.meter.states.get() - states < CRAWL;
+            if let Some(conclusion) = self.hunt(if is_crawling { TURN } else { RANDOM_TURN }) {
                 return Ok(conclusion);
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! Uniform choices almost never break a consensus algorithm: a fault bites only while some messages are
 //! late. So each run draws a plan that isolates a few processes and aims its faults across that divide.
+//! Some plans also leave a crashed process's last words to the isolated alone.
 
 use std::rc::Rc;
 
@@ -27,6 +28,10 @@ struct Plan {
     /// Messages out of the isolated group, and into it.
     outward: u64,
     inward: u64,
+    /// A process that crashes as soon as it may, and whose last words only the isolated are to hear.
+    testator: Option<ProcessId>,
+    /// Messages to a process that suspects their sender, at most.
+    shunned: u64,
     /// False suspicions of the isolated by the rest, and the other way round.
     accuse: u64,
     retaliate: u64,
@@ -36,11 +41,15 @@ struct Plan {
     drop: u64,
     notice: u64,
     mend: u64,
+    /// Whether each process gets its messages oldest first, apart from those that are kept back.
+    in_order: bool,
     /// No fault happens before this step.
     calm: usize,
 }
 
 const USUAL: u64 = 1 << 12;
+/// What has at most this weight hardly happens while anything else can.
+const KEPT_BACK: u64 = 4;
 /// For one run. Only a start with thousands of messages in flight comes near it.
 const MOST_WORK: u64 = 50_000_000;
 
@@ -73,7 +82,11 @@ impl<'a> Hunt<'a> {
             }
             let options = rules.options(&trial);
             self.meter.spend(2 * STEP + 4 * (options.len() + processes.pow(2)) as u64);
-            let weights: Vec<u64> = options.iter().map(|action| plan.weight(action, rules, &trial, &steps)).collect();
+            let mut weights: Vec<u64> =
+                options.iter().map(|action| plan.weight(action, rules, &trial, &steps)).collect();
+            if plan.in_order {
+                favour_the_oldest(&options, &mut weights);
+            }
             let mut ticket = self.below(Some(weights.iter().sum()).filter(|&total| total > 0)?);
             let chosen =
                 weights.iter().position(|&weight| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none())?;
@@ -95,10 +108,12 @@ impl<'a> Hunt<'a> {
         let victims = [victim(), victim(), victim()];
         let count = self.pick(&[1, 1, 1, 2, 3]) as usize;
         let horizon = self.pick(&[1, processes, processes.pow(2), 4 * processes.pow(2)]);
-        Plan {
+        let plan = Plan {
             isolated: victims[..count].iter().copied().collect(),
             outward: self.pick(&[1, 1, USUAL / 16, USUAL]),
             inward: self.pick(&[1, USUAL / 16, USUAL, USUAL * 16]),
+            testator: None,
+            shunned: self.pick(&[1, u64::MAX]),
             accuse: self.pick(&[1, USUAL / 16, USUAL, USUAL * 16]),
             retaliate: self.pick(&[1, 1, USUAL / 16, USUAL * 16]),
             crash: self.pick(&[1, USUAL / 64, USUAL / 4]),
@@ -106,7 +121,25 @@ impl<'a> Hunt<'a> {
             drop: self.pick(&[1, USUAL, USUAL * 16]),
             notice: self.pick(&[USUAL / 16, USUAL, USUAL * 16]),
             mend: self.pick(&[USUAL / 64, USUAL / 4, USUAL * 4]),
+            in_order: self.below(3) == 0,
             calm: self.below(horizon) as usize,
+        };
+        let testator = world.up().iter().find(|_| self.below(2) == 0);
+        if testator.is_none_or(|p| plan.isolated.contains(p)) || self.below(3) > 0 {
+            return plan;
+        }
+        // What only the isolated know stays a secret while they are kept waiting, and are themselves heard.
+        Plan {
+            testator,
+            inward: self.pick(&[USUAL / 64, USUAL]),
+            outward: USUAL,
+            shunned: 1,
+            accuse: USUAL * 16,
+            retaliate: 1,
+            notice: USUAL * 16,
+            in_order: true,
+            calm: self.pick(&[0, plan.calm as u64]) as usize,
+            ..plan
         }
     }
 
@@ -133,7 +166,25 @@ impl Plan {
         let fault = |weight| if steps.len() < self.calm { 1 } else { weight };
         match *action {
             _ if breaks_clean_crash(action, rules, trial) => 0,
-            Action::Deliver(link, _) => across(link, self.outward, self.inward, USUAL),
+            Action::Crash(p) if self.testator == Some(p) => fault(USUAL * 64),
+            Action::Deliver(link, _) if self.testator == Some(link.from) => {
+                if self.isolated.contains(link.to) {
+                    USUAL * 4
+                } else {
+                    KEPT_BACK
+                }
+            }
+            Action::Drop(link, _) if self.testator == Some(link.from) => {
+                if self.isolated.contains(link.to) {
+                    1
+                } else {
+                    USUAL / 16
+                }
+            }
+            Action::Deliver(link, _) => {
+                let is_shunned = world.host(link.to).suspected.contains(link.from);
+                across(link, self.outward, self.inward, USUAL).min(if is_shunned { self.shunned } else { u64::MAX })
+            }
             Action::Drop(..) => self.drop,
             Action::Suspect { target, .. } if !world.is_up(target) => self.notice,
             Action::Suspect { observer, target, .. } => {
@@ -147,6 +198,17 @@ impl Plan {
             }),
             Action::Recover(_) | Action::Restore { .. } => self.mend,
             _ => USUAL,
+        }
+    }
+}
+
+/// Keeps back all but one message to each process. Deliveries are listed oldest first.
+fn favour_the_oldest(options: &[Action], weights: &mut [u64]) {
+    let mut served = ProcessSet::EMPTY;
+    for (action, weight) in options.iter().zip(weights).filter(|(_, weight)| **weight > KEPT_BACK) {
+        if let Action::Deliver(Link { to, .. }, _) = *action {
+            *weight = if served.contains(to) { 0 } else { *weight };
+            served.insert(to);
         }
     }
 }

@@ -170,6 +170,15 @@ fn random_runs_find_a_split_where_the_space_is_too_large() {
 }
 
 #[test]
+fn random_runs_split_any_number_of_processes_with_one_crash_and_one_false_suspicion() {
+    for processes in 4..=12 {
+        let question = Question::breaking(Property::Agreement, Faults::new(1, 1, 0, 0));
+        let answer = ask_by(Method::Random, 100_000_000, &proposals("flooding", processes), &question);
+        assert_eq!(answer.verdict, Violated, "{processes} processes");
+    }
+}
+
+#[test]
 fn a_spent_budget_is_unknown_and_says_how_far_it_got() {
     let (text, question) = (proposals("flooding", 5), Question::breaking(Property::Validity, Faults::new(2, 1, 0, 0)));
     for budget in
