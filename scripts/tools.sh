@@ -69,7 +69,7 @@ need_wasm_tools() {
     cargo install --locked --debug --force --root "$tools/cargo" --bin wasm-bindgen "wasm-bindgen-cli@$bindgen"
   cargo fetch --locked
   if is_at_least wasm-opt 121 || conda_install binaryen; then
-    trunk_flags+=(--offline)
+    trunk_flags=(--locked --offline)
   else
     # Trunk downloads this one. Unless told which, it would use any on PATH, however old.
     export TRUNK_TOOLS_WASM_OPT=version_123

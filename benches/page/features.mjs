@@ -76,7 +76,7 @@ async function changing(page, { text, steps, algorithm, other }) {
     return took;
   };
   // More steps at the very start, so that nothing already played can be kept.
-  const lengthened = (/** @type {number} */ index) => text.replace(/order random \d+\n/, `$&${"slow p1\nrelease p1\n".repeat(index + 1)}`);
+  const lengthened = (/** @type {number} */ index, from = text) => from.replace(/order random \d+\n/, `$&${"slow p1\nrelease p1\n".repeat(index + 1)}`);
 
   await reopen();
   const rows = [
@@ -86,11 +86,12 @@ async function changing(page, { text, steps, algorithm, other }) {
     await row(page, "Open a link in the same tab", PATIENCE_MS, FEW, (index) => andReturn({ fragment: link(lengthened(index)) })),
   ];
   await openTab("Text");
+  const shown = await page.inputValue(EDITOR);
   /** @type {Take} */
-  const key = (index) => attempt(page, { on: EDITOR, value: `${text}${"#\n".repeat(index + 1)}`, changes: ".numbers" });
+  const key = (index) => attempt(page, { on: EDITOR, value: `${shown}${"\n#".repeat(index + 1)}`, changes: ".numbers" });
   rows.push(
     await row(page, "Edit: a key", 3 * FRAME_MS, FEW, key),
-    await row(page, "Edit: an early line, to the new run", PATIENCE_MS, FEW, (index) => andReturn({ on: EDITOR, value: lengthened(FEW + index) })),
+    await row(page, "Edit: an early line, to the new run", PATIENCE_MS, FEW, (index) => andReturn({ on: EDITOR, value: lengthened(FEW + index, shown) })),
   );
   return rows;
 }

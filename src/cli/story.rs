@@ -68,7 +68,7 @@ fn outcome(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
 fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\nProperties")?;
     for row in verdicts::properties(frame) {
-        let aside = (!row.promised).then(|| "(not promised)".to_owned());
+        let aside = verdicts::aside(&row).map(|aside| format!("({aside})"));
         let notes: Vec<String> = aside.into_iter().chain(row.findings.iter().map(told)).collect();
         writeln!(
             out,

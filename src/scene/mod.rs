@@ -9,6 +9,7 @@ mod chart;
 pub mod diagram;
 pub mod disk;
 pub mod drawing;
+pub mod excerpt;
 pub mod export;
 mod frame;
 pub mod inspector;

@@ -42,6 +42,15 @@ pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
     Property::of(frame.setup().algorithm).iter().map(row).collect()
 }
 
+/// What a reader must know before taking a verdict for one of the book's promises.
+pub fn aside(row: &PropertyRow) -> Option<&'static str> {
+    if row.promised {
+        (row.property == Property::TotalOrder).then_some("strict: as prefixes")
+    } else {
+        Some("not promised")
+    }
+}
+
 pub fn assumptions(frame: &Frame) -> Vec<AssumptionRow> {
     let findings = |breach: Breach| {
         let excuse = harmless(breach, frame).map(|text| Finding { text, step: None });

@@ -1,5 +1,7 @@
 //! Everything that the user, or the browser, can ask of the page.
 
+use std::ops::Range;
+
 use super::state::{Popover, Tab};
 use crate::check::{Assumption, Property};
 use crate::protocol::{ProcessId, Round, Setup};
@@ -61,7 +63,8 @@ pub enum Change {
     Tour,
     Switch(usize, Option<Cursor>),
     Forget(usize),
-    Type(String),
+    /// What the editor holds, in place of this stretch of the text.
+    Type(Range<usize>, String),
     ApplyDraft,
     DiscardDraft,
 }
@@ -88,6 +91,8 @@ pub enum Look {
     ToggleTheme,
     Compare(Option<Setup>),
     Pick(usize),
+    /// Turns the editor to this line, and scrolls to it if it is faulty.
+    Line(usize),
     /// The list of lessons and challenges has arrived.
     Catalogue(String),
     /// A field that takes effect on Enter is being typed in: its name, and what it holds.
@@ -139,8 +144,6 @@ pub enum Errand {
     /// One of the site's own scenarios, by its path.
     OpenAsset(String),
     FullScreen,
-    /// Scrolls the editor to the line that it complains of.
-    ShowFault,
     /// Brings the address and the tab's storage up to date.
     Remember,
 }

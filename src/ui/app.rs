@@ -114,7 +114,7 @@ impl App {
         let (place, motion, dark, presenting, tab) =
             (state.place(), state.motion, state.dark, state.presenting, state.tab);
         let is_timed = matches!(action, Action::Tick | Action::Move(_));
-        let is_typing = matches!(action, Action::Change(Change::Type(_)));
+        let is_typing = matches!(action, Action::Change(Change::Type(..)));
         let is_new_search = matches!(action, Action::Search(Search::Start | Search::Hint));
         let may_matter = matches!(
             action,
@@ -124,7 +124,9 @@ impl App {
         self.attention = match action {
             Action::Look(Look::Tab(_)) => Some(Attention::Top("#panel")),
             Action::Look(Look::Popover(Some(_))) => Some(Attention::Focus(".popover .close")),
-            Action::Change(Change::Open { .. } | Change::Link(_)) => Some(Attention::Opened),
+            Action::Change(Change::Open { .. } | Change::Link(_)) | Action::Look(Look::Line(_)) => {
+                Some(Attention::Opened)
+            }
             Action::Change(Change::Tour) | Action::Search(Search::Watch) => Some(Attention::Top("#stage")),
 
             _ => self.attention,

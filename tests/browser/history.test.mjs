@@ -141,6 +141,17 @@ pageTest("a faulty line that is out of sight can be brought into view", async (a
   assert.ok(line.y >= sheet.y && line.y < sheet.y + sheet.height);
 });
 
+pageTest("a long text is edited a stretch at a time, and the rest of it stays", async (app) => {
+  const long = requests("flooding", 3, ...Array(4500).fill("# padding"), "crash p1");
+  await app.open(long);
+  await app.click("tab Text", "later-lines");
+  await app.field("scenario").fill("crahs p2");
+  await app.alerts(/line 2001\b/i);
+  await app.field("scenario").fill("crash p2\n");
+  await app.showsEndOf(requests("flooding", 3, "crash p2", "crash p1"));
+  assert.equal(await app.field("scenario").inputValue(), "crash p2\n");
+});
+
 pageTest("a failed expectation is reported at its line, and the run goes on", async (app) => {
   const scenario = requests("flooding", 3, "expect p1 decides 9", "run");
   await app.open(scenario);

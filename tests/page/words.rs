@@ -1,4 +1,5 @@
 use roundtable::protocol::{Effect, ProcessId};
+use roundtable::scene::excerpt::{Excerpt, LINES};
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Frame, inspector, logs, sentence, verdicts};
 
@@ -100,4 +101,20 @@ fn the_log_table_shows_a_decision_being_held() {
     let stages = |row: usize| table.rows[row].cells.iter().map(|cell| cell.stage).collect::<Vec<_>>();
     assert_eq!(stages(0), [logs::Stage::Logged, logs::Stage::Logged]);
     assert_eq!((stages(2), table.rows[2].note), (vec![logs::Stage::Proposed, logs::Stage::Held], Some("lags")));
+}
+
+#[test]
+fn the_excerpts_of_a_long_text_are_all_of_it_and_one_grows_while_it_is_typed_in() {
+    for count in [0, 1, LINES - 1, LINES, 2 * LINES + 5] {
+        let text: String = (0..count).map(|line| format!("é {line}\n")).collect();
+        let pieces: Vec<&str> = (0..=count / LINES).map(|index| &text[Excerpt::of(&text, index, None).bytes]).collect();
+        assert_eq!(pieces.join("\n"), text);
+    }
+    let text = "step\n".repeat(3 * LINES);
+    let rest = &text[Excerpt::of(&text, 0, None).bytes.end..];
+    for typed in ["", "run", &"run\n".repeat(LINES + 3)] {
+        let edited = format!("{typed}{rest}");
+        assert_eq!(&edited[Excerpt::of(&edited, 0, Some(rest.len())).bytes], typed);
+    }
+    assert_eq!(Excerpt::of(&text, 0, Some(0)).lines, 1..LINES + 1, "a long paste is cut into excerpts");
 }

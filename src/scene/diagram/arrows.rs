@@ -32,9 +32,11 @@ impl Painter<'_> {
     pub(super) fn in_flight(&mut self) {
         let network = &self.frame.world().network;
         let each = MOST_IN_FLIGHT / network.busy_links().count().max(1);
-        for envelope in network.busy_links().flat_map(|link| network.on(link).take(each)) {
-            self.arrow(envelope, None);
-        }
+        let oldest = network.busy_links().flat_map(|link| network.on(link).take(each));
+        let mut shown: Vec<&Envelope> = oldest.filter(|envelope| self.view.focus.includes(&envelope.message)).collect();
+        // Those that left together would lie on top of each other.
+        shown.dedup_by_key(|envelope| (envelope.link, envelope.step));
+        shown.into_iter().for_each(|envelope| self.arrow(envelope, None));
     }
 
     fn arrow(&mut self, envelope: &Envelope, fate: Option<Fate>) {

@@ -55,7 +55,6 @@ pub fn run(errand: Errand, state: &State, emit: &Callback<Action>) {
             });
         }
         Errand::FullScreen => return super::full_screen(true),
-        Errand::ShowFault => return super::attend(super::Attention::Opened),
         Errand::Remember => Ok(()),
     };
     if saved.is_err() {

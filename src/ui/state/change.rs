@@ -55,9 +55,11 @@ impl State {
             }
             Change::Switch(branch, cursor) => self.history.switch(branch, cursor)?,
             Change::Forget(branch) => self.history.forget(branch),
-            Change::Type(text) => {
-                self.draft =
-                    Some(Draft { text, error: self.draft.take().and_then(|draft| draft.error), is_applied: false })
+            Change::Type(bytes, typed) => {
+                let (before, after) = (self.text().get(..bytes.start), self.text().get(bytes.end..));
+                let (text, rest) = ([before.unwrap_or(""), &typed, after.unwrap_or("")].concat(), after.map(str::len));
+                let error = self.draft.take().and_then(|draft| draft.error);
+                self.draft = Some(Draft { text, error, is_applied: false, rest });
             }
             Change::ApplyDraft => self.apply_draft()?,
             Change::DiscardDraft => self.draft = None,

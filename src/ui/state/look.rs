@@ -4,7 +4,7 @@ use super::{State, Tab};
 use crate::protocol::{ProcessId, ProcessSet};
 use crate::scenario::variation::Comparison;
 use crate::scenario::{Panel, Spot};
-use crate::scene::{Chart, Frame};
+use crate::scene::{Chart, Frame, excerpt};
 use crate::ui::action::Look;
 
 impl State {
@@ -40,6 +40,10 @@ impl State {
                 self.comparison.iter_mut().for_each(|(comparison, _)| comparison.follow(self.history.run()));
             }
             Look::Pick(choice) => self.picked = Some(choice),
+            Look::Line(line) => {
+                self.excerpt = line.saturating_sub(1) / excerpt::LINES;
+                self.draft.iter_mut().for_each(|draft| draft.rest = None);
+            }
             Look::Catalogue(index) => {
                 self.catalogue = Some(
                     index

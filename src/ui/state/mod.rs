@@ -13,7 +13,7 @@ pub use motion::{Motion, SPEEDS};
 pub use saved::Saved;
 pub use search::{Inquiry, Outcome};
 
-use super::action::Action;
+use super::action::{Action, Look};
 use crate::protocol::{ProcessId, ProcessSet};
 use crate::scenario::variation::Comparison;
 use crate::scenario::{Caption, Cursor, Error, History, Playback, RemarkKind, Spot};
@@ -54,6 +54,8 @@ pub struct Draft {
     pub text: String,
     pub error: Option<Error>,
     pub is_applied: bool,
+    /// How many of its bytes follow the excerpt that was typed in.
+    pub rest: Option<usize>,
 }
 
 /// Why a change is being played out, which decides what is said when it is done.
@@ -102,6 +104,8 @@ pub struct State {
     pub notice: Option<Rich>,
     pub error: Option<String>,
     pub draft: Option<Draft>,
+    /// Which excerpt of a long text the editor shows.
+    pub excerpt: usize,
     pub form: CaptionForm,
     /// The paths and titles of the site's lessons and challenges, once they have been fetched.
     pub catalogue: Option<Vec<(String, String)>>,
@@ -141,6 +145,7 @@ impl State {
             notice: None,
             error: None,
             draft: None,
+            excerpt: 0,
             form: CaptionForm::default(),
             catalogue: None,
             inquiry: None,
@@ -180,6 +185,11 @@ impl State {
 
     pub fn caption(&self) -> Option<&Caption> {
         self.history.run().captions().get(self.history.cursor().caption?)
+    }
+
+    /// What the editor works on.
+    pub fn text(&self) -> &str {
+        self.draft.as_ref().map_or(&self.history.branch().text, |draft| &draft.text)
     }
 
     pub fn spots(&self) -> &[Spot] {
@@ -223,7 +233,8 @@ impl State {
             Cause::Edit => self.draft.iter_mut().for_each(|draft| draft.error = Some(error.clone())),
             Cause::Opening => match self.opening.take().filter(|_| error.line.is_some()) {
                 Some(text) => {
-                    self.draft = Some(Draft { text, error: Some(error), is_applied: true });
+                    self.look(Look::Line(error.line.unwrap_or(1)));
+                    self.draft = Some(Draft { text, error: Some(error), is_applied: true, rest: None });
                     (self.tab, self.presenting, self.comparison) = (Tab::Text, false, None);
                 }
                 None => self.error = Some(format!("That cannot be opened: {error}.")),

@@ -47,7 +47,7 @@ impl State {
         if let Err(error) = self.history.restore(branches, current) {
             self.refuse(error);
         }
-        self.draft = draft.map(|text| Draft { text, error: None, is_applied: false });
+        self.draft = draft.map(|text| Draft { text, error: None, is_applied: false, rest: None });
         if let Ok(Some(address)) = Address::parse(&fragments[1]) {
             self.adopt_view(&address);
         }

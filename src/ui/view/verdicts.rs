@@ -81,7 +81,7 @@ fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool, is
         if has_findings { " news" } else { "" },
         if is_headline { " headline" } else { "" }
     );
-    let aside = (!row.promised).then(|| words("small", "", " (not promised)"));
+    let aside = verdicts::aside(row).map(|aside| words("small", "", &format!(" ({aside})")));
     html! {
         <li class={page.class(&class, Spot::Property(row.property))} title={property_meaning(row.property, page.frame.setup().algorithm)}
             data-property={is_ours.then(|| row.property.name())} data-compared={(!is_ours).then(|| row.property.name())} data-status={row.status.name()}>
