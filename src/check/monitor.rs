@@ -110,6 +110,8 @@ impl Monitor {
         }
         if recovered {
             watch.unsuspecting_since.fill(now);
+            // Losing a crashed sender's message breaks nothing until that sender is back.
+            watch.first_lost.iter_mut().filter(|lost| lost.step >= watch.crashed).for_each(|lost| lost.step = now);
         }
         if let (Action::Restore { target, .. }, Some(Suspicion::Withdrawn)) = (&step.action, step.suspicion) {
             watch.unsuspecting_since[target.index()] = now;

@@ -71,6 +71,8 @@ enum Home {
     Existing(usize),
     /// A saved branch, for which the one on show only stands in.
     Restored(usize),
+    /// A lesson that is being written: the branch on show, or with a name a new one. It is a prepared run.
+    Authored(Option<String>),
     New {
         name: String,
         origin: Option<(usize, Cursor)>,
@@ -196,10 +198,14 @@ impl History {
         self.job = Some(Job::Replace { playback: Box::new(playback), home: self.offspring(name), cursor: Cursor::END });
     }
 
-    /// Changes the branch on show, unless it is a lesson, which gets a branch instead.
-    pub fn rewrite(&mut self, name: &str, script: Script, cursor: Cursor) {
-        let home = if self.branch().is_lesson { self.offspring(name) } else { Home::Existing(self.current) };
-        self.replace(script, home, cursor);
+    /// Changes the branch on show.
+    pub fn rewrite(&mut self, script: Script, cursor: Cursor) {
+        self.replace(script, Home::Existing(self.current), cursor);
+    }
+
+    /// Changes the branch on show, or a copy if it is a lesson, and makes that the run which detours lead back to.
+    pub fn author(&mut self, name: &str, script: Script, cursor: Cursor) {
+        self.replace(script, Home::Authored(self.branch().is_lesson.then(|| name.into())), cursor);
     }
 
     pub fn switch(&mut self, branch: usize, cursor: Option<Cursor>) -> Result<(), Error> {
@@ -298,6 +304,14 @@ impl History {
         let (text, stand_in) = (self.playback.text(), matches!(home, Home::Restored(_)).then_some(self.current));
         self.current = match home {
             Home::Existing(index) | Home::Restored(index) => index,
+            Home::Authored(None) => {
+                self.branches[self.current].origin = None;
+                self.current
+            }
+            Home::Authored(Some(name)) => {
+                self.branches.push(Branch { name, text: String::new(), cursor, origin: None, is_lesson: false });
+                self.branches.len() - 1
+            }
             Home::New { name, origin } => {
                 let twin = self
                     .branches

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::schedule::Schedule;
 use super::{Command, Expectation, Line, Note, Pace, Scene, Spot, limits};
-use crate::check::Moment;
+use crate::check::{Moment, Property, Status};
 use crate::sim::{Action, Setting, Settings, Step, World};
 
 /// How many steps lie between two checkpoints, and so the most that a seek replays. A checkpoint keeps
@@ -61,6 +61,7 @@ struct Mark {
     work: u64,
     /// The size of the text up to the end of that line.
     bytes: usize,
+    is_settled: bool,
 }
 
 /// How much of the file's limits earlier scenes have used up.
@@ -146,6 +147,24 @@ impl Run {
     /// How many steps had been taken when the line at this index began.
     pub fn step_before(&self, line: usize) -> usize {
         self.marks.get(line).map_or(self.steps.len(), |mark| mark.step)
+    }
+
+    /// Whether it has been played to an outcome: messages have moved, and nothing more is due or no verdict is pending.
+    pub fn is_settled(&self) -> bool {
+        let is_judged = |&property: &Property| self.end.status(property) != Status::Pending;
+        self.end.world.costs.communication_steps > 0
+            && (self.end.world.first_due().is_none() || Property::of(self.end.algorithm()).iter().all(is_judged))
+    }
+
+    /// The same, unless a fault has since set something going.
+    fn has_just_settled(&self) -> bool {
+        let is_progress = |step: &Rc<Step>| matches!(step.action, Action::Deliver(..)) || !step.effects.is_empty();
+        (self.steps.last().is_some_and(is_progress) || self.end.world.first_due().is_none()) && self.is_settled()
+    }
+
+    /// Whether the run had just been played to an outcome when the line at this index began to steer it, or at its end.
+    pub fn was_settled_before(&self, line: usize) -> bool {
+        self.marks.get(line).map_or_else(|| self.has_just_settled(), |mark| mark.is_settled)
     }
 
     /// The settings when the line at this index began.
@@ -276,7 +295,14 @@ impl Run {
         let (index, step) = (self.marks.len(), self.steps.len());
         let Line { text, command } = self.scene.lines[index].clone();
         let Used { work, bytes, .. } = self.used();
-        self.marks.push(Mark { step, settings: self.end.world.settings(), work, bytes: bytes + text.len() + 1 });
+        let is_settled = command.as_ref().is_some_and(Command::steers) && self.has_just_settled();
+        self.marks.push(Mark {
+            step,
+            settings: self.end.world.settings(),
+            work,
+            bytes: bytes + text.len() + 1,
+            is_settled,
+        });
         match command {
             None | Some(Command::Scene(_) | Command::Setup(_) | Command::Challenge(_)) => {}
             Some(Command::Act(action)) => match self.take(&action) {

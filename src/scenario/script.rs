@@ -5,6 +5,8 @@ use std::rc::Rc;
 use super::{Command, Error, Note, SetupLine, limits, parser, setup_lines};
 use crate::protocol::{Algorithm, ConsensusKind, Safeguard, Setup};
 
+const SKIPPED: &str = "# skipped: ";
+
 const LINE_ENDS: [char; 3] = ['\n', '\r', '\u{2028}'];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,11 +23,17 @@ impl Line {
 
     /// What stands in for a line that a changed run has no place for.
     pub fn skipped(text: &str, cause: &str) -> Self {
-        Self::comment(&format!("skipped: {text} ({cause})"))
+        Self { text: format!("{SKIPPED}{text} ({cause})").into(), command: None }
     }
 
     pub fn is_skipped(&self) -> bool {
-        self.text.starts_with("# skipped: ")
+        self.text.starts_with(SKIPPED)
+    }
+
+    /// What a skipped line said. Both an entry and a cause may hold brackets.
+    pub fn skipped_command(&self, setup: Setup) -> Option<Command> {
+        let rest = self.text.strip_prefix(SKIPPED)?;
+        rest.match_indices(" (").take(40).find_map(|(end, _)| parser::parse(&rest[..end], Some(setup)).ok()?)
     }
 
     /// Reads one line for a scene that is already set up.

@@ -6,16 +6,16 @@
 use std::rc::Rc;
 
 use super::{Command, Error, Line, Pace, Playback, Run, Scene, Script};
-use crate::check::{Property, Status};
-use crate::protocol::{ProcessId, Setup};
+use crate::protocol::{MAX_PROCESSES, ProcessId, Setup};
 use crate::sim::Action;
 
 /// The run under another set-up. Processes that are new propose their rank.
 pub fn with_setup(run: &Run, setup: Setup) -> Playback {
     let old = run.scene().setup;
-    let has_left = |line: &&Line| matches!(&line.command, Some(Command::Act(action)) if action.is_request() && action.actor().is_some_and(|p| !setup.everyone().contains(p)));
-    let mut lines: Vec<Line> =
-        run.scene().lines.iter().filter(|line| !has_left(line)).filter_map(|line| adapt(line, setup)).collect();
+    let has_left =
+        |action: &Action| action.is_request() && action.actor().is_some_and(|p| !setup.everyone().contains(p));
+    let kept = script_of(run).filter(|command| !matches!(command, Command::Act(action) if has_left(action)));
+    let mut lines: Vec<Line> = kept.map(|command| adapt(&command, setup)).collect();
     if !setup.algorithm.is_total_order() {
         let newcomers = setup
             .everyone()
@@ -31,7 +31,7 @@ pub fn with_setup(run: &Run, setup: Setup) -> Playback {
 /// The run with another first proposal at this process, or with none.
 pub fn with_proposal(run: &Run, p: ProcessId, value: Option<i64>) -> Playback {
     let setup = run.scene().setup;
-    let mut lines: Vec<Line> = run.scene().lines.iter().filter_map(|line| adapt(line, setup)).collect();
+    let mut lines: Vec<Line> = script_of(run).map(|command| adapt(&command, setup)).collect();
     let old = lines.iter().position(|line| proposal(line).is_some_and(|(proposer, _)| proposer == p));
     let place = old.unwrap_or(opening_proposals(&lines));
     lines.splice(
@@ -51,15 +51,15 @@ pub fn first_proposal(scene: &Scene, p: ProcessId) -> Option<i64> {
 pub struct Comparison {
     playback: Playback,
     pub is_played: bool,
-    /// How many lines further down each of the first run's lines stands here.
-    offset: usize,
+    /// For each of the first run's lines, the index at which it stands here; and then the end.
+    places: Vec<usize>,
 }
 
 impl Comparison {
     /// A comparison that has yet to [`follow`](Self::follow) a run.
     pub fn new(setup: Setup) -> Self {
-        let scene = Scene::new(setup);
-        Self { is_played: false, offset: scene.lines.len(), playback: Playback::new(Script { scenes: vec![scene] }) }
+        let playback = Playback::new(Script { scenes: vec![Scene::new(setup)] });
+        Self { is_played: false, places: Vec::new(), playback }
     }
 
     pub fn run(&self) -> &Run {
@@ -70,9 +70,18 @@ impl Comparison {
     pub fn follow(&mut self, other: &Run) {
         let ours = self.run().scene().setup;
         let setup = Setup { processes: other.scene().setup.processes, ..ours };
-        let blank = || Line { text: "".into(), command: None };
-        let lines = other.scene().lines.iter().map(|line| adapt(line, setup).unwrap_or_else(blank)).collect();
-        self.playback = Playback::lenient(scene(other, setup, lines));
+        let (mut scene, theirs) = (Scene::new(setup), &other.scene().lines);
+        self.places.clear();
+        for index in 0..=theirs.len() {
+            // This run is played out wherever the other is, so that a later fault takes back no decision.
+            if other.was_settled_before(index) {
+                play_out(&mut scene.lines);
+            }
+            self.places.push(scene.lines.len());
+            let command = theirs.get(index).and_then(|line| line.command.as_ref()).filter(|command| command.steers());
+            scene.lines.extend(command.map(|command| adapt(command, setup)));
+        }
+        self.playback = Playback::lenient(scene);
         self.is_played = false;
     }
 
@@ -88,27 +97,41 @@ impl Comparison {
             return self.run().steps().len();
         }
         let line = other.line_of(step + 1);
-        let span = |run: &Run, line: usize| (run.step_before(line), run.step_before(line + 1) - run.step_before(line));
-        let ((their_start, their_length), (start, length)) = (span(other, line), span(self.run(), line + self.offset));
+        let span =
+            |run: &Run, from: usize, to: usize| (run.step_before(from), run.step_before(to) - run.step_before(from));
+        let (their_start, their_length) = span(other, line, line + 1);
+        let (start, length) = span(self.run(), self.places[line], self.places[line + 1]);
         start + ((step - their_start) as u64 * length as u64 / their_length as u64) as usize
     }
 }
 
 /// If the original was played to its outcome, so is the variation, which may need longer.
 fn scene(original: &Run, setup: Setup, lines: Vec<Line>) -> Scene {
-    let (end, finish) = (original.end(), Command::Advance(Pace::Run(None)));
-    let is_settled = end.world.first_due().is_none()
-        || Property::of(end.algorithm()).iter().all(|&property| end.status(property) != Status::Pending);
-    let has_moved = end.world.costs.communication_steps > 0;
-    let is_finished = lines.iter().rev().find_map(|line| line.command.as_ref()) == Some(&finish);
     let mut scene = Scene::new(setup);
     scene.lines.extend(lines);
-    scene.lines.extend((is_settled && has_moved && !is_finished).then(|| finish.into()));
+    if original.is_settled() {
+        play_out(&mut scene.lines);
+    }
     scene
 }
 
-fn adapt(line: &Line, setup: Setup) -> Option<Line> {
-    let command = match (line.command.as_ref().filter(|command| command.steers())?, setup.algorithm.is_total_order()) {
+fn play_out(lines: &mut Vec<Line>) {
+    let run = Command::Advance(Pace::Run(None));
+    if lines.iter().rev().find_map(|line| line.command.as_ref()) != Some(&run) {
+        lines.push(run.into());
+    }
+}
+
+/// The lines that steer the run, with those that an earlier variation skipped given another chance.
+fn script_of(run: &Run) -> impl Iterator<Item = Command> {
+    let widest = Setup { processes: MAX_PROCESSES, ..run.scene().setup };
+    let commands =
+        run.scene().lines.iter().filter_map(move |line| line.command.clone().or_else(|| line.skipped_command(widest)));
+    commands.filter(Command::steers)
+}
+
+fn adapt(command: &Command, setup: Setup) -> Line {
+    let command = match (command, setup.algorithm.is_total_order()) {
         (Command::Act(Action::Propose(p, value)), true) => Command::Act(Action::Broadcast(*p, as_text(*value))),
         (Command::Act(Action::Broadcast(p, text)), false) => {
             Command::Act(Action::Propose(*p, as_number(text).unwrap_or(p.rank().into())))
@@ -117,7 +140,7 @@ fn adapt(line: &Line, setup: Setup) -> Option<Line> {
         (command, _) => command.clone(),
     };
     let text = command.to_string();
-    Some(Line::parse(&text, setup).unwrap_or_else(|cause| Line::skipped(&text, &cause)))
+    Line::parse(&text, setup).unwrap_or_else(|cause| Line::skipped(&text, &cause))
 }
 
 /// 1 to 26 are the letters, so that switching between the families and back changes nothing.

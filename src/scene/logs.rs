@@ -3,6 +3,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::algorithms::Viewer;
 use super::{Frame, Hue};
 use crate::check::Witness;
 use crate::protocol::{Batch, Entry, List, Ordered, ProcessId, Round};
@@ -44,6 +45,8 @@ pub enum Stage {
     Proposed,
     /// Decided, and kept until the instances before it are.
     Held,
+    /// Decided too early, and thrown away because that safeguard is left out.
+    Discarded,
     Logged,
 }
 
@@ -122,12 +125,14 @@ impl Cells<'_> {
         if start < *next {
             return self.logged(start..*next);
         }
-        let process = self.frame.viewer(self.process).process;
+        let viewer @ Viewer { process, .. } = self.frame.viewer(self.process);
         let exists = process.consensus.by_round.contains_key(&round);
         match &process.ordering {
             Some((_, order)) if exists && round >= order.round => {
+                let has_decided = viewer.instance(round).is_some_and(|instance| instance.waiting(viewer).is_none());
                 match (order.decisions.get(&round), order.proposals.get(&round)) {
                     (Some(batch), _) => self.batch(Stage::Held, batch, None),
+                    (None, _) if has_decided => Cell::bare(Stage::Discarded),
                     (None, Some(batch)) => self.batch(Stage::Proposed, batch, None),
                     (None, None) => Cell::bare(if round > order.round { Stage::Early } else { Stage::Joined }),
                 }

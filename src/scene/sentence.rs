@@ -102,6 +102,7 @@ fn opening(step: &Step, frame: &Frame) -> Rich {
         }
         Action::Restore { observer, target, .. } => format!("{observer} stops suspecting {target}"),
         Action::Slow(p) => format!("{p} becomes slow: its messages are held up, but none is lost"),
+        Action::Release(p) if !frame.before.world.host(p).slow => format!("{p} was not slow"),
         Action::Release(p) => format!("{p} is no longer slow, and its messages can arrive"),
         Action::Partition(_) => {
             let world = frame.world();
@@ -109,6 +110,9 @@ fn opening(step: &Step, frame: &Frame) -> Rich {
             let sides: Vec<String> =
                 sides.map(|p| format!("{{{}}}", each_name(world.host(p).side).join(", "))).collect();
             format!("The network splits into {}; messages between the sides are held", and(&sides))
+        }
+        Action::Heal if frame.before.world.host(ProcessId::FIRST).side == frame.setup().everyone() => {
+            "The network was not split".into()
         }
         Action::Heal => "The network heals".into(),
     }

@@ -67,7 +67,7 @@ fn findings(verdict: &Verdict, frame: &Frame) -> Vec<Finding> {
             let crashed = frame.run.steps()[episode.ended? - 1].actor()?;
             Some(Finding {
                 text: format!("Was violated at step {}; {crashed} has since crashed", episode.began),
-                step: Some(episode.began),
+                step: episode.ended,
             })
         });
         return past.collect();
@@ -108,7 +108,7 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
     let why = match informant {
         _ if index + 1 < breach.step => "had already decided".into(),
         Some(envelope) => format!("still learned the decision from {}", envelope.link.from),
-        None => "still had the value that the others chose".into(),
+        None => "still decided the same as the others".into(),
     };
     Some(format!("Harmless this time: {observer} {why}"))
 }

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::Question;
 use super::rules::Rules;
 use super::shrink::Example;
-use crate::check::Assumption;
+use crate::check::{Assumption, Property};
 use crate::scenario::{Fault, Faults};
 
 pub(super) fn violated(question: &Question, rules: &Rules, example: &Example) -> String {
@@ -16,7 +16,7 @@ pub(super) fn violated(question: &Question, rules: &Rules, example: &Example) ->
     match example.end.world().steps - rules.start.world().steps {
         0 => format!("{outcome} already."),
         steps => {
-            let faults = faults(rules.allowed.minus(example.end.left)).unwrap_or("no fault at all".into());
+            let faults = faults(rules.allowed.minus(example.end.left)).unwrap_or("no further fault".into());
             format!("{outcome} after {}, with {faults}.", counted(steps as u64, "more step"))
         }
     }
@@ -39,7 +39,23 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
     let untried = ["more faults", "new requests", "losing a live process's messages", "wiped disks"].map(String::from);
     let untried = untried.into_iter().enumerate().filter(|&(index, _)| index < 3 || rules.setup.algorithm.is_logged());
     let untried = untried.map(|(_, text)| text).chain(kept.map(|kept| format!("breaking {kept}")));
-    format!("{outcome}, {}. Not tried: {}.", bounds(rules), list(untried, "and").unwrap_or_default())
+    format!(
+        "{outcome}, {}.{} Not tried: {}.",
+        bounds(rules),
+        proviso(question, rules),
+        list(untried, "and").unwrap_or_default()
+    )
+}
+
+/// Termination is owed only once everyone has proposed, which a bare "holds" would hide.
+fn proviso(question: &Question, rules: &Rules) -> &'static str {
+    let lacks_a_proposal = rules.start.world().up().iter().any(|p| !rules.start.moment.judge.has_proposed(p));
+    if question.property() == Some(Property::Termination) && (lacks_a_proposal || rules.allowed[Fault::Recoveries] > 0)
+    {
+        " A run may still stall while a live process has not proposed, or has forgotten its proposal: that counts as pending."
+    } else {
+        ""
+    }
 }
 
 /// `cleared` is a number of faults below which every schedule was tried.

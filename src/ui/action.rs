@@ -138,6 +138,8 @@ pub enum Author {
 pub enum Errand {
     Copy(Sharing),
     SaveScenario,
+    /// The editor's text, although it does not run.
+    SaveDraft,
     Export(Picture),
     ExportPng(Picture),
     OpenFile(web_sys::File),

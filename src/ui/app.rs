@@ -118,7 +118,10 @@ impl App {
         let is_new_search = matches!(action, Action::Search(Search::Start | Search::Hint));
         let may_matter = matches!(
             action,
-            Action::Change(_) | Action::Escape | Action::Look(Look::Compare(_) | Look::Present(_) | Look::Tab(_))
+            Action::Change(_)
+                | Action::Author(_)
+                | Action::Escape
+                | Action::Look(Look::Compare(_) | Look::Present(_) | Look::Tab(_))
         );
 
         self.attention = match action {

@@ -157,3 +157,10 @@ pageTest("a click in the diagram goes to that step", async (app) => {
   await eventually(async () => assert.ok((await app.step()) < last));
   await app.counts('[data-action="causes"][aria-pressed="true"]', 1);
 });
+
+pageTest("a crash inside an earlier step keeps the others' proposals", async (app) => {
+  await app.visit();
+  await app.click("crash-midway", "crash-mid-step 0");
+  await app.runOut();
+  await app.shows({ down: ["p1"], decisions: [null, 2, 2] });
+});

@@ -197,3 +197,13 @@ pageTest("the site asks for nothing outside its own sub-folder", async (app) => 
   assert.notEqual(folder.pathname, "/");
   assert.deepEqual(fetched.filter((url) => !url.startsWith(folder.href)), []);
 });
+
+pageTest("typed text that has an error can be saved as it is", async (app) => {
+  const typed = "algorithm flooding\nsay my long work\ncrsh p1\n";
+  await app.visit();
+  await app.click("tab Text");
+  await app.field("scenario").fill(typed);
+  await app.alerts(/line 3\b/i);
+  await app.click("open-share");
+  assert.equal((await app.download("save-draft")).bytes.toString(), typed);
+});

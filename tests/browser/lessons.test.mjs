@@ -179,3 +179,19 @@ pageTest("a caption with no text is refused, and the form keeps what it has", as
   await app.alerts(/text/);
   assert.equal(await app.field("choice-1").inputValue(), "Yes");
 });
+
+pageTest("a caption that is half written survives a reload", async (app) => {
+  await app.visit();
+  await app.click("open-lessons", "open-author");
+  await app.field("caption").fill("Not yet added");
+  await app.reload();
+  await app.click("open-lessons", "open-author");
+  assert.equal(await app.field("caption").inputValue(), "Not yet added");
+});
+
+pageTest("a challenge without hints is not searched", async (app) => {
+  await app.open(`${challenges()[0].text}hints off\n`);
+  await app.click("open-search", "search");
+  await app.alerts(/hints off/);
+  await app.counts("[data-verdict], [data-progress]", 0);
+});

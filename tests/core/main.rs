@@ -23,3 +23,4 @@ mod replay;
 mod restarts;
 mod simulator;
 mod stories;
+mod telling;

@@ -187,7 +187,13 @@ impl Faults {
             Assumption::NoRestart => return assert_eq!(breach, first(&|c| matches!(c, Cause::Restarted(_)))),
             Assumption::StableStorage => return assert_eq!(breach, first(&|c| matches!(c, Cause::Wiped(_)))),
             Assumption::ReliableLinks => {
-                return assert_eq!(breach, first(&|c| matches!(c, Cause::Lost(link) if up.contains(link.from))));
+                let broken = self.events.iter().filter_map(|&Breach { step, cause }| match cause {
+                    Cause::Lost(link) if up.contains(link.from) => {
+                        Some(Breach { step: (step..=now).find(|&k| self.snapshots[k].up.contains(link.from))?, cause })
+                    }
+                    _ => None,
+                });
+                return assert_eq!(breach, broken.min_by_key(|breach| breach.step));
             }
             Assumption::CleanCrash => everyone.iter().any(|p| self.crashed_uncleanly(p, now)),
             Assumption::Majority => 2 * up.len() <= everyone.len(),

@@ -95,3 +95,15 @@ fn leaving_a_lesson_at_a_caption_leaves_later_settings_behind() {
     act(&mut history, "slow p2");
     assert_eq!(history.branch().text, format!("{stuck}slow p2\n"));
 }
+
+#[test]
+fn a_detour_from_a_lesson_that_is_being_written_leads_back_to_its_new_captions() {
+    let mut history = open_lesson(&format!("{OPENING}say Theirs.\nrun\n"));
+    let scene = authoring::insert(history.run(), 3, vec![Command::Note(Note::Say("Mine.".into())).into()]);
+    history.author("mine", Script { scenes: vec![scene] }, Cursor::at(0, 3));
+    settle(&mut history);
+    act(&mut history, "crash p1");
+    let (prepared, _) = history.branch().origin.unwrap();
+    assert!(history.branches()[prepared].text.contains("say Mine."));
+    assert!(!history.branches()[1].text.contains("Mine"));
+}

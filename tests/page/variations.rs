@@ -50,3 +50,28 @@ fn a_comparison_is_level_at_every_fault() {
     assert_eq!(comparison.run().end().status(Property::Agreement), Status::Holds);
     assert_eq!(comparison.run().end().status(Property::Termination), Status::Holds);
 }
+
+#[test]
+fn a_line_that_one_change_skipped_is_tried_again_by_the_next() {
+    let text = "algorithm total-order\nbroadcast p1 a\ncrash p2\nslow p3\nsuspect p1 p3\ndeliver p1 p3 3\n";
+    let original = play(text);
+    let setup = original.last().scene().setup;
+    let fewer = with_setup(original.last(), Setup { processes: 2, ..setup }).finished().unwrap();
+    assert_eq!(with_setup(fewer.last(), setup).finished().unwrap().last().steps(), original.last().steps());
+
+    let bracketed = play("algorithm total-order\n# skipped: broadcast p1 \"a (b)\" (p1 is down (again))\n");
+    assert!(with_setup(bracketed.last(), setup).text().ends_with("broadcast p1 \"a (b)\"\n"));
+}
+
+#[test]
+fn a_comparison_never_takes_back_what_it_has_shown() {
+    let mut comparison = Comparison::new(Setup::new(Algorithm::Consensus(ConsensusKind::FloodingUniform), 3));
+    let (mut text, mut shown) = (OPENING.to_owned(), Vec::new());
+    for line in ["step", "round", "crash p1", "step", "recover p1", "slow p2", "run"] {
+        text += &format!("{line}\n");
+        comparison.follow(play(&text).last());
+        comparison.play(usize::MAX).unwrap();
+        assert!(comparison.run().steps().starts_with(&shown), "{line}");
+        shown = comparison.run().steps().to_vec();
+    }
+}

@@ -30,6 +30,8 @@ fn sentences_say_what_happened_and_why() {
             "algorithm logged-total-order\ninterrupt p1 after 1\nbroadcast p1 a\n".into(),
             "p1 broadcasts a, but crashes in mid-step, after 1 of 2 effects.",
         ),
+        (format!("{OPENING}release p3\n"), "p3 was not slow."),
+        (format!("{OPENING}heal\n"), "The network was not split."),
     ];
     for (text, expected) in cases {
         assert_eq!(at_end(&text, |frame| plain(&sentence::tell(frame))), expected);
@@ -52,7 +54,7 @@ fn a_violation_names_its_witnesses_and_its_blame_and_outlives_a_crash() {
     let found = at_end(&format!("{OPENING}{SPLIT}"), agreement);
     assert_eq!(found, [("p1 decided 1, but p2 decided 2".into(), Some(12)), ("Blame: accuracy".into(), Some(5))]);
     let after = at_end(&format!("{OPENING}{SPLIT}crash p1\n"), agreement);
-    assert_eq!(after, [("Was violated at step 12; p1 has since crashed".into(), Some(12))]);
+    assert_eq!(after, [("Was violated at step 12; p1 has since crashed".into(), Some(15))]);
 }
 
 #[test]
@@ -117,4 +119,29 @@ fn the_excerpts_of_a_long_text_are_all_of_it_and_one_grows_while_it_is_typed_in(
         assert_eq!(&edited[Excerpt::of(&edited, 0, Some(rest.len())).bytes], typed);
     }
     assert_eq!(Excerpt::of(&text, 0, Some(0)).lines, 1..LINES + 1, "a long paste is cut into excerpts");
+}
+
+#[test]
+fn an_instance_that_is_not_connected_to_the_detector_waits_for_the_crashed() {
+    let text = "algorithm total-order\nwithout instance-init\nbroadcast p1 a\ncrash p3\nrun\n";
+    let why = "Nothing is due, yet p1 waits for round 1 from p3 (instance 1).";
+    assert_eq!(at_end(text, sentence::standstill).as_deref(), Some(why));
+}
+
+#[test]
+fn the_logs_show_a_discarded_decision_as_such() {
+    let text = "algorithm total-order\nconsensus leader-driven\nwithout early-decisions\n\
+        broadcast p1 a\nrun\ncrash p3\nrecover p3\nbroadcast p2 b\nrun\n";
+    assert_eq!(at_end(text, |frame| logs::table(frame, None, 8).rows[2].cells[1].stage), logs::Stage::Discarded);
+}
+
+#[test]
+fn no_story_has_a_process_wait_for_nobody() {
+    for (path, playback) in scenarios() {
+        let chart = Chart::of(playback.last());
+        for frame in std::iter::successors(Some(Frame::at(playback.last(), &chart, 0)), Frame::next) {
+            let mut needs = frame.world().up().iter().filter_map(|p| frame.viewer(p).waiting());
+            assert!(!needs.any(|need| need.contains("nobody")), "{path}, step {}", frame.number());
+        }
+    }
 }

@@ -179,6 +179,14 @@ fn random_runs_split_any_number_of_processes_with_one_crash_and_one_false_suspic
 }
 
 #[test]
+fn termination_that_holds_says_when_it_is_not_owed() {
+    let summary = |text: &str, lines| check(text, lines, Holds).summary;
+    let (all, goal) = (proposals("flooding", 3), "goal termination violated");
+    assert!(summary("algorithm flooding\npropose p1 1\n", goal).contains("has not proposed"));
+    assert!(!summary(&all, goal).contains("has not proposed"));
+}
+
+#[test]
 fn a_spent_budget_is_unknown_and_says_how_far_it_got() {
     let (text, question) = (proposals("flooding", 5), Question::breaking(Property::Validity, Faults::new(2, 1, 0, 0)));
     for budget in

@@ -36,7 +36,7 @@ impl Present for Hierarchical {
 
 impl Explain for Hierarchical {
     fn variables(&self, _: usize, out: &mut Variables) {
-        out.processes("detectedranks", out.viewer.process.suspected);
+        out.processes("detectedranks", out.viewer.suspected());
         out.one("round", &self.round);
         out.value("proposal", self.proposal.as_ref());
         out.one("proposer", &self.proposer);

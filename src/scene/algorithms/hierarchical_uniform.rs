@@ -59,7 +59,7 @@ impl Explain for HierarchicalUniform {
                     .collect(),
             );
         }
-        out.processes("detectedranks", out.viewer.process.suspected);
+        out.processes("detectedranks", out.viewer.suspected());
         out.one("round", &self.round);
         out.value("proposal", self.proposal.as_ref());
         out.set(

@@ -20,7 +20,7 @@ use super::{Hue, Palette};
 use crate::protocol::consensus::consensus_algorithms;
 use crate::protocol::{
     self, Algorithm, Consensus, ConsensusKind, ConsensusMessage, Effect, Instance, Message, Process, ProcessId,
-    ProcessSet, Round, Rule, STANDALONE, Set, Setup, Value,
+    ProcessSet, Round, Rule, STANDALONE, Safeguard, Set, Setup, Value,
 };
 
 /// The layers that send messages.
@@ -52,8 +52,17 @@ impl<'a> Viewer<'a> {
         self.process.me
     }
 
+    /// As its consensus instances see it. One that was never connected to the detector suspects nobody.
+    pub fn suspected(self) -> ProcessSet {
+        if self.process.setup.without.contains(Safeguard::InstanceInit) {
+            ProcessSet::EMPTY
+        } else {
+            self.process.suspected
+        }
+    }
+
     pub fn correct(self) -> ProcessSet {
-        self.process.setup.everyone().minus(self.process.suspected)
+        self.process.setup.everyone().minus(self.suspected())
     }
 
     pub fn instance(self, round: Round) -> Option<&'a dyn Explain> {

@@ -28,6 +28,7 @@ pub fn run(errand: Errand, state: &State, emit: &Callback<Action>) {
         Errand::SaveScenario => {
             download_text(&file_name("run.txt"), &state.history.branch().text, "text/plain;charset=utf-8")
         }
+        Errand::SaveDraft => download_text(&file_name("draft.txt"), state.text(), "text/plain;charset=utf-8"),
         Errand::Export(Picture::Tikz) => {
             download_text(&named(Picture::Tikz, "tex"), &render(Picture::Tikz), "text/x-tex")
         }

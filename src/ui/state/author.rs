@@ -70,7 +70,7 @@ impl State {
         let mut script = self.history.playback().script();
         script.scenes[index] = scene;
         (self.cause, self.error, self.notice) = (Cause::Click, None, None);
-        self.history.rewrite("My lesson", script, cursor);
+        self.history.author("My lesson", script, cursor);
     }
 }
 

@@ -157,7 +157,7 @@ impl State {
         (self.cause, draft.error, draft.is_applied) = (Cause::Edit, None, true);
         let script = Script::parse(&draft.text)?;
         if self.edited == Some(self.history.revision()) && self.history.branch().origin.is_some() {
-            self.history.rewrite("Edited", script, Cursor::END);
+            self.history.rewrite(script, Cursor::END);
         } else {
             self.history.branch_off("Edited", script, Cursor::END);
         }

@@ -16,6 +16,9 @@ pub struct Saved {
     current: usize,
     /// Text in the editor that is not yet a run.
     draft: Option<String>,
+    /// A caption that has not been added yet, and its choices.
+    #[serde(default)]
+    caption: Vec<String>,
     /// The fragments that the address may have held when this was saved: a browser can refuse to
     /// change it, or reload before it has.
     fragments: [String; 2],
@@ -33,6 +36,7 @@ impl State {
             branches: self.history.branches().to_vec(),
             current: self.history.current(),
             draft,
+            caption: [&self.form.text].into_iter().chain(&self.form.choices).cloned().collect(),
             fragments,
         }
     }
@@ -40,7 +44,7 @@ impl State {
     /// Takes up where the tab left off. If the address is not the one that it left, that link is opened too.
     pub fn resume(&mut self, saved: Option<Saved>, fragment: &str) {
         let link = Action::Change(Change::Link(fragment.into()));
-        let Some(Saved { version: VERSION, branches, current, draft, fragments }) = saved else {
+        let Some(Saved { version: VERSION, branches, current, draft, caption, fragments }) = saved else {
             return self.reduce(link);
         };
         self.cause = Cause::Opening;
@@ -48,6 +52,9 @@ impl State {
             self.refuse(error);
         }
         self.draft = draft.map(|text| Draft { text, error: None, is_applied: false, rest: None });
+        for (field, text) in [&mut self.form.text].into_iter().chain(&mut self.form.choices).zip(caption) {
+            *field = text;
+        }
         if let Ok(Some(address)) = Address::parse(&fragments[1]) {
             self.adopt_view(&address);
         }

@@ -81,6 +81,9 @@ impl State {
                 self.question.lifted.retain(|other| *other != assumption)
             }
             Search::ToggleLift(assumption) => self.question.lifted.push(assumption),
+            Search::Start if Challenge::of(self.history.run()).is_some_and(|challenge| !challenge.hints) => {
+                self.error = Some("This challenge has turned hints off, and with them the search.".into())
+            }
             Search::Start => self.ask(&self.question.clone(), false),
             Search::Hint => self.ask_for_a_hint(),
             Search::Stop => self.stop(),

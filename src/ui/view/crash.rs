@@ -5,8 +5,9 @@ use yew::{Html, html};
 use super::Page;
 use super::widgets::{element, list, maybe, plain, rich, row, words};
 use crate::protocol::ProcessId;
-use crate::scenario::Command;
+use crate::scenario::{Challenge, Command};
 use crate::scene::algorithms::Label;
+use crate::scene::text::counted;
 use crate::scene::{Frame, disk};
 use crate::sim::{Action, Envelope, Link, Setting, Which};
 use crate::ui::action::{Change, Look};
@@ -15,9 +16,14 @@ use crate::ui::action::{Change, Look};
 const MOST_EFFECTS: usize = 60;
 
 pub fn is_possible(page: &Page, p: ProcessId) -> bool {
-    let last = page.frame.chart.last_step_of(p, page.frame.number()).map(|step| &page.frame.run.steps()[step - 1]);
+    let last = step_to_cut(page, p).map(|step| &page.frame.run.steps()[step - 1]);
     page.frame.world().network.busy_links().any(|link| link.from == p)
         || last.is_some_and(|step| step.effects.iter().any(|effect| effect.is_outward()))
+}
+
+/// The last step of `p`, unless a challenge forbids cutting one short.
+fn step_to_cut(page: &Page, p: ProcessId) -> Option<usize> {
+    page.frame.chart.last_step_of(p, page.frame.number()).filter(|_| Challenge::of(page.frame.run).is_none())
 }
 
 pub fn dialog(page: &Page, p: ProcessId) -> Html {
@@ -26,7 +32,7 @@ pub fn dialog(page: &Page, p: ProcessId) -> Html {
         <div class="popover" role="dialog" aria-label={format!("Crash {p} midway")}>
             { page.button("close", "×", Look::Popover(None)).class("close").called("Close").draw() }
             { maybe((!copies.is_empty()).then(|| mid_broadcast(page, p, &copies))) }
-            { maybe(page.frame.last_step_of(p).and_then(|last| mid_step(page, p, &last))) }
+            { maybe(step_to_cut(page, p).and_then(|_| page.frame.last_step_of(p)).and_then(|last| mid_step(page, p, &last))) }
         </div>
     }
 }
@@ -77,8 +83,13 @@ fn mid_broadcast(page: &Page, p: ProcessId, copies: &[&Envelope]) -> Html {
 fn mid_step(page: &Page, p: ProcessId, last: &Frame) -> Option<Html> {
     let step = last.step()?;
     let again = last.before.world.spell(&step.action);
+    let since = &page.frame.run.steps()[last.number()..page.frame.number()];
+    let is_kept = |action: &&Action| action.is_request() && action.actor().is_some_and(|q| last.world().is_up(q));
+    let requests: Vec<&Action> = since.iter().map(|step| &step.action).filter(is_kept).collect();
+    let undone = since.len() - requests.len();
     let cut = |(done, effect): (usize, String)| {
-        let commands = vec![Command::Set(Setting::Interrupt(p, done as u16)), Command::Act(again.clone())];
+        let actions = [&again].into_iter().chain(requests.iter().copied()).cloned().map(Command::Act);
+        let commands = [Command::Set(Setting::Interrupt(p, done as u16))].into_iter().chain(actions).collect();
         let button =
             page.button("crash-mid-step", "Crash before", Change::ActAt(last.number() - 1, commands)).target(&done);
         element("li", "", list([button.draw(), element("span", "", rich(&effect))]))
@@ -88,6 +99,13 @@ fn mid_step(page: &Page, p: ProcessId, last: &Frame) -> Option<Html> {
         list([
             words("h2", "", &format!("Crash inside its last step (step {})", last.number())),
             element("ol", "items", list(items)),
+            maybe((undone > 0).then(|| {
+                words(
+                    "p",
+                    "aside",
+                    &format!("This branches off there, and leaves {} behind.", counted(undone, "later step")),
+                )
+            })),
         ])
     })
 }

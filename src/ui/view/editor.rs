@@ -52,7 +52,7 @@ fn pager(page: &Page, Excerpt { lines, total_lines, .. }: &Excerpt) -> Html {
     let turn = |name, sign, called, line: Option<usize>| {
         page.button(name, sign, Look::Line(line.unwrap_or(1))).called(called).disabled(line.is_none()).draw()
     };
-    let later = Some(lines.start + LINES).filter(|line| line <= total_lines);
+    let later = Some(lines.end).filter(|line| line <= total_lines);
     row([
         turn("earlier-lines", "‹", "Earlier lines", lines.start.checked_sub(LINES)),
         turn("later-lines", "›", "Later lines", later),

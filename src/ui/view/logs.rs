@@ -123,6 +123,7 @@ fn LogCell(CellProps { cell, is_ours }: &CellProps) -> Html {
         Stage::Joined => ("", "running"),
         Stage::Proposed => ("proposed", "proposed"),
         Stage::Held => ("held", "held"),
+        Stage::Discarded => ("", "decision discarded"),
         Stage::Logged => ("logged", ""),
     };
     let tile = |Tile { entry, hue, position, forks }: &Tile| {

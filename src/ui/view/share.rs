@@ -5,14 +5,21 @@ use web_sys::{Event, HtmlInputElement};
 use yew::{Html, html};
 
 use super::Page;
-use super::widgets::{list, row, words};
+use super::widgets::{list, maybe, row, words};
 use crate::scene::export::Picture;
 use crate::ui::action::{Errand, Sharing};
 use crate::ui::browser::errands;
 
 pub fn tab(page: &Page) -> Html {
     let errand = |name, label, errand: Errand| page.button(name, label, errand).draw();
+    let draft = page.state.draft.as_ref().filter(|draft| draft.error.is_some()).map(|_| {
+        row([
+            words("span", "alarm", "What you typed under Text has an error, and is not part of this run."),
+            errand("save-draft", "Save it as typed", Errand::SaveDraft),
+        ])
+    });
     list([
+        maybe(draft),
         words("h2", "", "A link to this very step"),
         html! { <input type="text" class="wide" name="link" aria-label="Link" readonly=true value={errands::shared(Sharing::Link, page.state)} /> },
         row([
