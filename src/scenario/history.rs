@@ -71,8 +71,8 @@ enum Home {
     Existing(usize),
     /// A saved branch, for which the one on show only stands in.
     Restored(usize),
-    /// A lesson that is being written: the branch on show, or with a name a new one. It is a prepared run.
-    Authored(Option<String>),
+    /// A lesson that is being written: the branch on show, or a copy of a finished lesson. It is a prepared run.
+    Authored(String),
     New {
         name: String,
         origin: Option<(usize, Cursor)>,
@@ -205,7 +205,8 @@ impl History {
 
     /// Changes the branch on show, or a copy if it is a lesson, and makes that the run which detours lead back to.
     pub fn author(&mut self, name: &str, script: Script, cursor: Cursor) {
-        self.replace(script, Home::Authored(self.branch().is_lesson.then(|| name.into())), cursor);
+        let name = script.scenes[0].title().map_or(name.into(), |title| format!("{name}: {title}"));
+        self.replace(script, Home::Authored(name), cursor);
     }
 
     pub fn switch(&mut self, branch: usize, cursor: Option<Cursor>) -> Result<(), Error> {
@@ -304,13 +305,16 @@ impl History {
         let (text, stand_in) = (self.playback.text(), matches!(home, Home::Restored(_)).then_some(self.current));
         self.current = match home {
             Home::Existing(index) | Home::Restored(index) => index,
-            Home::Authored(None) => {
-                self.branches[self.current].origin = None;
-                self.current
-            }
-            Home::Authored(Some(name)) => {
+            Home::Authored(name) if self.branch().is_lesson => {
                 self.branches.push(Branch { name, text: String::new(), cursor, origin: None, is_lesson: false });
                 self.branches.len() - 1
+            }
+            Home::Authored(name) => {
+                let branch = &mut self.branches[self.current];
+                if branch.origin.take().is_some() || self.playback.title().is_some() {
+                    branch.name = name;
+                }
+                self.current
             }
             Home::New { name, origin } => {
                 let twin = self

@@ -306,7 +306,7 @@ impl Run {
         match command {
             None | Some(Command::Scene(_) | Command::Setup(_) | Command::Challenge(_)) => {}
             Some(Command::Act(action)) => match self.take(&action) {
-                Err(cause) if index < self.lenient_until => self.scene.lines[index] = Line::skipped(&text, &cause),
+                Err(cause) if index < self.lenient_until => self.skip(index, &cause),
                 outcome => outcome?,
             },
             Some(Command::Set(setting)) => self.end.world.configure(self.end.world.settings().with(setting)),
@@ -320,6 +320,15 @@ impl Run {
             Some(Command::Note(note)) => self.note(note, index),
         }
         Ok(())
+    }
+
+    /// A crash that was to cut the skipped step short happens in its place. Left armed, it would strike some later step.
+    fn skip(&mut self, index: usize, cause: &str) {
+        self.scene.lines[index] = Line::skipped(&self.scene.lines[index].text, cause);
+        if let Some(Command::Set(Setting::Interrupt(p, _))) = self.scene.lines[index - 1].command {
+            self.rewind(index - 1);
+            self.scene.lines[index - 1] = Command::Act(Action::Crash(p)).into();
+        }
     }
 
     fn continue_line(&mut self) -> Result<(), String> {

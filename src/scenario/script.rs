@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Command, Error, Note, SetupLine, limits, parser, setup_lines};
-use crate::protocol::{Algorithm, ConsensusKind, Safeguard, Setup};
+use crate::protocol::{Algorithm, ConsensusKind, MAX_PROCESSES, Safeguard, Setup};
 
 const SKIPPED: &str = "# skipped: ";
 
@@ -26,14 +26,14 @@ impl Line {
         Self { text: format!("{SKIPPED}{text} ({cause})").into(), command: None }
     }
 
-    pub fn is_skipped(&self) -> bool {
-        self.text.starts_with(SKIPPED)
-    }
-
     /// What a skipped line said. Both an entry and a cause may hold brackets.
-    pub fn skipped_command(&self, setup: Setup) -> Option<Command> {
+    pub fn skipped_command(&self) -> Option<Command> {
         let rest = self.text.strip_prefix(SKIPPED)?;
-        rest.match_indices(" (").take(40).find_map(|(end, _)| parser::parse(&rest[..end], Some(setup)).ok()?)
+        let families = [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder];
+        let read = |text| {
+            families.iter().find_map(|&family| parser::parse(text, Some(Setup::new(family, MAX_PROCESSES))).ok()?)
+        };
+        rest.match_indices(" (").take(40).find_map(|(end, _)| read(&rest[..end]))
     }
 
     /// Reads one line for a scene that is already set up.

@@ -6,22 +6,17 @@
 use std::rc::Rc;
 
 use super::{Command, Error, Line, Pace, Playback, Run, Scene, Script};
-use crate::protocol::{MAX_PROCESSES, ProcessId, Setup};
+use crate::protocol::{ProcessId, Setup};
 use crate::sim::Action;
 
 /// The run under another set-up. Processes that are new propose their rank.
 pub fn with_setup(run: &Run, setup: Setup) -> Playback {
     let old = run.scene().setup;
-    let has_left =
-        |action: &Action| action.is_request() && action.actor().is_some_and(|p| !setup.everyone().contains(p));
-    let kept = script_of(run).filter(|command| !matches!(command, Command::Act(action) if has_left(action)));
-    let mut lines: Vec<Line> = kept.map(|command| adapt(&command, setup)).collect();
+    let mut lines: Vec<Line> = script_of(run).map(|command| adapt(&command, setup)).collect();
     if !setup.algorithm.is_total_order() {
-        let newcomers = setup
-            .everyone()
-            .minus(old.everyone())
-            .iter()
-            .map(|p| Command::Act(Action::Propose(p, p.rank().into())).into());
+        let proposers = lines.iter().filter_map(proposal).map(|(p, _)| p).collect();
+        let newcomers = setup.everyone().minus(old.everyone()).minus(proposers).iter();
+        let newcomers = newcomers.map(|p| Command::Act(Action::Propose(p, p.rank().into())).into());
         let place = opening_proposals(&lines);
         lines.splice(place..place, newcomers);
     }
@@ -39,6 +34,14 @@ pub fn with_proposal(run: &Run, p: ProcessId, value: Option<i64>) -> Playback {
         value.map(|value| Command::Act(Action::Propose(p, value)).into()),
     );
     Playback::lenient(scene(run, setup, lines))
+}
+
+/// How many lines were skipped, besides the requests of processes that have left.
+pub fn skipped(scene: &Scene) -> usize {
+    let has_left =
+        |action: &Action| action.is_request() && action.actor().is_some_and(|p| !scene.setup.everyone().contains(p));
+    let skipped = scene.lines.iter().filter_map(Line::skipped_command);
+    skipped.filter(|command| !matches!(command, Command::Act(action) if has_left(action))).count()
 }
 
 /// What this process first proposes in the scene.
@@ -124,9 +127,7 @@ fn play_out(lines: &mut Vec<Line>) {
 
 /// The lines that steer the run, with those that an earlier variation skipped given another chance.
 fn script_of(run: &Run) -> impl Iterator<Item = Command> {
-    let widest = Setup { processes: MAX_PROCESSES, ..run.scene().setup };
-    let commands =
-        run.scene().lines.iter().filter_map(move |line| line.command.clone().or_else(|| line.skipped_command(widest)));
+    let commands = run.scene().lines.iter().filter_map(|line| line.command.clone().or_else(|| line.skipped_command()));
     commands.filter(Command::steers)
 }
 

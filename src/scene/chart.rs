@@ -68,6 +68,9 @@ pub(super) struct Lane {
     proposals: Vec<(usize, i64)>,
     /// Messages that were slow arrive no earlier than this.
     released: i32,
+    /// Where the latest change of suspicion about it ends. Whether that was right shows only if its next crash or
+    /// recovery lies further on.
+    judged: i32,
     /// The first x that is free.
     free: i32,
     clock: Clock,
@@ -189,7 +192,8 @@ impl Chart {
             _ => (self.present + lead, Clock::default()),
         };
         let lane = &mut self.lanes[p.index()];
-        let x = earliest.max(lane.free + lead);
+        let is_turning = step.crashed() || matches!(step.action, Action::Recover(_));
+        let x = earliest.max(lane.free.max(if is_turning { lane.judged } else { 0 }) + lead);
         // What follows a send must be seen to come after it.
         lane.free = x - lead + span.max(if step.sent.is_empty() { 4 } else { 10 });
         lane.steps.push(number);
@@ -210,10 +214,16 @@ impl Chart {
         {
             lane.proposals.push((number, value));
         }
-        if matches!(step.action, Action::Deliver(..) | Action::Crash(_) | Action::Recover(_)) {
-            self.present = self.present.max(x + 8);
+        if is_turning || matches!(step.action, Action::Deliver(..)) {
+            // A crash in mid-step is the last of its event's marks.
+            self.present = self.present.max(x + 8).max(if is_turning { lane.free - 8 } else { 0 });
         }
-        Event { x, frontier: 0, clock: lane.clock }
+        let (clock, end) = (lane.clock, lane.free);
+        if let Action::Suspect { target, .. } | Action::Restore { target, .. } = step.action {
+            let judged = &mut self.lanes[target.index()].judged;
+            *judged = end.max(*judged);
+        }
+        Event { x, frontier: 0, clock }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::algorithms::{Firing, Label, Viewer, broadcast, leadership, total_order};
 use super::text::{Rich, and, counted, each_name, names};
-use super::{Frame, Palette, verdicts};
+use super::{Frame, Palette, disk, verdicts};
 use crate::check::Property;
 use crate::protocol::{Effect, Entry, Message, ProcessId, ProcessSet};
 use crate::sim::{Action, Detection, Disk, Envelope, Link, Step, Suspicion};
@@ -15,7 +15,9 @@ pub fn tell(frame: &Frame) -> Rich {
     let Some(step) = frame.step() else { return "The processes have started, and nothing has happened yet.".into() };
     let opening = opening(step, frame);
     let sentence = match step.actor() {
-        Some(p) if step.crashed() && step.action != Action::Crash(p) => format!("{opening}, {}", interruption(step)),
+        Some(p) if step.crashed() && step.action != Action::Crash(p) => {
+            format!("{opening}, {}", interruption(step, frame.palette()))
+        }
         Some(p) if frame.world().is_up(p) => format!("{opening}{}", consequences(p, step, frame)),
         Some(_) | None => opening,
     };
@@ -146,12 +148,13 @@ fn records(disk: &Disk) -> String {
     counted(disk.sequence.len() + disk.variables.size(), "record")
 }
 
-fn interruption(step: &Step) -> String {
-    let outward = |effects: &[Effect]| effects.iter().filter(|effect| effect.is_outward()).count();
-    match (outward(&step.effects), outward(&step.undone)) {
-        (_, 0) => "then crashes".into(),
-        (0, _) => "but crashes before it can do anything about it".into(),
-        (done, undone) => format!("but crashes in mid-step, after {done} of {} effects", done + undone),
+fn interruption(step: &Step, palette: &Palette) -> Rich {
+    let done = step.effects.iter().filter(|effect| effect.is_outward()).count();
+    let mut around = disk::effects(step, palette).skip(done.saturating_sub(1));
+    match (done, around.next(), around.next()) {
+        (0, Some(_), _) => "but crashes before it can do anything about it".into(),
+        (_, Some(last), Some(next)) => format!("and gets to {last}, but crashes before it can {next}"),
+        _ => "then crashes".into(),
     }
 }
 
@@ -173,8 +176,12 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
         };
         return need.map_or(String::new(), |need| format!(", and waits for {need}"));
     }
-    // The last rules to fire are the ones that matter: a decision comes after what led to it.
-    clauses.drain(..clauses.len().saturating_sub(MOST_CLAUSES));
+    // The last rules to fire are the ones that matter, and a decision matters wherever it comes.
+    let cut = clauses.len().saturating_sub(MOST_CLAUSES);
+    let decision = clauses.drain(..cut).rfind(|clause| clause.contains("decides"));
+    if let Some(decision) = decision.filter(|_| !clauses.iter().any(|clause| clause.contains("decides"))) {
+        clauses[0] = decision;
+    }
     match &clauses[..] {
         [only] if !only.contains(',') && !only.contains(" and ") => format!(" and {only}"),
         [most @ .., last] if most.iter().any(|clause| clause.contains(", so")) => {

@@ -17,7 +17,7 @@ pub(super) fn violated(question: &Question, rules: &Rules, example: &Example) ->
         0 => format!("{outcome} already."),
         steps => {
             let faults = faults(rules.allowed.minus(example.end.left)).unwrap_or("no further fault".into());
-            format!("{outcome} after {}, with {faults}.", counted(steps as u64, "more step"))
+            format!("{outcome} after {}, with {faults}.", counted((rules.opening.len() + steps) as u64, "more step"))
         }
     }
 }

@@ -99,3 +99,24 @@ fn the_picture_that_the_page_arrives_with_is_its_opening_stage() {
     }
     assert_eq!(std::fs::read_to_string("static/opening.svg").unwrap(), drawn);
 }
+
+#[test]
+fn a_crash_or_a_recovery_is_drawn_after_the_suspicions_that_it_followed() {
+    for (text, suspicion) in [
+        ("algorithm flooding\npropose p2 2\npropose p3 3\nrun\nsuspect p3 p1\ncrash p1\nrecover p1\n", "⚠ p1?"),
+        ("algorithm logged-leader-driven\npropose p1 1\ncrash p3\nrun\nrecover p3\n", "p3?"),
+    ] {
+        let playback = play(text);
+        let (run, chart) = (playback.last(), Chart::of(playback.last()));
+        let drawing =
+            diagram::whole_run(&Frame::at(run, &chart, run.steps().len()), Focus::default(), i32::MAX).remove(0);
+        let last = |wanted: &str| {
+            let places = drawing.shapes.iter().filter_map(|shape| match &shape.figure {
+                Figure::Text { at, text, .. } if text == wanted => Some(at.x),
+                _ => None,
+            });
+            places.reduce(f32::max).unwrap()
+        };
+        assert!(last(suspicion) + 20.0 < last("up"), "{text}");
+    }
+}

@@ -1,6 +1,6 @@
 use roundtable::check::{Property, Status};
 use roundtable::protocol::{Algorithm, ConsensusKind, ProcessId, Setup};
-use roundtable::scenario::variation::{Comparison, with_proposal, with_setup};
+use roundtable::scenario::variation::{Comparison, skipped, with_proposal, with_setup};
 use roundtable::sim::Action;
 
 use crate::{OPENING, SPLIT, play, scenarios};
@@ -22,7 +22,7 @@ fn lines_that_have_no_place_are_skipped_visibly() {
     let leader = with_setup(original.last(), Setup::new(LEADER_DRIVEN, 3)).finished().unwrap();
     assert!(leader.text().ends_with("# skipped: deliver p2 p3 (no message is in flight from p2 to p3)\ncrash p3\n"));
     let fewer = with_setup(original.last(), Setup::new(LEADER_DRIVEN, 2)).finished().unwrap();
-    assert_eq!(fewer.last().scene().lines.iter().filter(|line| line.is_skipped()).count(), 2);
+    assert_eq!(skipped(fewer.last().scene()), 2);
 }
 
 #[test]
@@ -59,6 +59,15 @@ fn a_line_that_one_change_skipped_is_tried_again_by_the_next() {
     let fewer = with_setup(original.last(), Setup { processes: 2, ..setup }).finished().unwrap();
     assert_eq!(with_setup(fewer.last(), setup).finished().unwrap().last().steps(), original.last().steps());
 
+    let original = play("algorithm flooding\npropose p1 5\npropose p3 30\npropose p2 7\n");
+    let three = original.last().scene().setup;
+    let fewer = with_setup(original.last(), Setup { processes: 2, ..three }).finished().unwrap();
+    assert_eq!(skipped(fewer.last().scene()), 0);
+    assert_eq!(with_setup(fewer.last(), three).finished().unwrap().last().steps(), original.last().steps());
+
+    let flooding = with_setup(play("algorithm total-order\nread p1 from 2\n").last(), three).finished().unwrap();
+    assert!(with_setup(flooding.last(), setup).text().ends_with("\nread p1 from 2\n"));
+
     let bracketed = play("algorithm total-order\n# skipped: broadcast p1 \"a (b)\" (p1 is down (again))\n");
     assert!(with_setup(bracketed.last(), setup).text().ends_with("broadcast p1 \"a (b)\"\n"));
 }
@@ -74,4 +83,14 @@ fn a_comparison_never_takes_back_what_it_has_shown() {
         assert!(comparison.run().steps().starts_with(&shown), "{line}");
         shown = comparison.run().steps().to_vec();
     }
+}
+
+#[test]
+fn a_crash_in_a_step_that_has_no_place_still_happens_there() {
+    let text = "algorithm leader-driven\npropose p1 1\ndeliver p1 p2\ndeliver p2 p1\n\
+        interrupt p2 after 0\ndeliver p1 p2\nrecover p2\n";
+    let varied = with_setup(play(text).last(), play(OPENING).last().scene().setup).finished().unwrap();
+    let last_two: Vec<_> = varied.last().steps().iter().rev().take(2).map(|step| step.action.clone()).collect();
+    assert_eq!(last_two, [Action::Recover(ProcessId::at(1)), Action::Crash(ProcessId::at(1))]);
+    assert_eq!(play(&varied.text()).last().end(), varied.last().end());
 }

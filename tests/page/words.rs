@@ -28,7 +28,7 @@ fn sentences_say_what_happened_and_why() {
         ),
         (
             "algorithm logged-total-order\ninterrupt p1 after 1\nbroadcast p1 a\n".into(),
-            "p1 broadcasts a, but crashes in mid-step, after 1 of 2 effects.",
+            "p1 broadcasts a, and gets to store PENDING a from p1, but crashes before it can send p1's entry a to all.",
         ),
         (format!("{OPENING}release p3\n"), "p3 was not slow."),
         (format!("{OPENING}heal\n"), "The network was not split."),

@@ -150,7 +150,7 @@ impl Explain for LeaderDriven {
 
     fn clause(&self, firing: &Firing, viewer: Viewer) -> Option<Rich> {
         let palette = viewer.palette;
-        let answers = firing.sent().is_some();
+        let (answers, accepted) = (firing.sent().is_some(), || palette.optional(self.ep.state.val.as_ref()));
         match firing.rule {
             ep::READ => Some("asks everyone, as leader, what they have accepted".into()),
             ep::REPORT if answers => Some("reports what it has accepted so far".into()),
@@ -171,8 +171,10 @@ impl Explain for LeaderDriven {
                     }
                 })
             }
-            ep::ACCEPT if answers && firing.effects.len() > 1 => Some("stores it before it answers ACCEPT".into()),
-            ep::ACCEPT if answers => Some("accepts it".into()),
+            ep::ACCEPT if answers && firing.effects.len() > 1 => {
+                Some(format!("stores {} before it answers ACCEPT", accepted()))
+            }
+            ep::ACCEPT if answers => Some(format!("accepts {}", accepted())),
             ep::ANNOUNCE => Some("now has a majority".into()),
             LEARN => Some(format!("decides {}", palette.optional(self.decision.as_ref()))),
             RELAY => Some("passes its decision on".into()),
@@ -184,7 +186,9 @@ impl Explain for LeaderDriven {
         let ConsensusMessage::LeaderDriven(message) = message else { return None };
         let why = match (message, self.ep.phase) {
             (Message::Decided(_), _) => ALREADY_DECIDED,
-            (Message::Epoch(ts, _), _) if *ts < self.ep.epoch.ts => "discards it, having left that epoch",
+            (Message::Epoch(ts, _), _) if *ts < self.ep.epoch.ts => {
+                return Some(format!("discards it, being in epoch {} already", self.ep.epoch.ts));
+            }
             (Message::Epoch(ts, _), _) if *ts > self.ep.epoch.ts => "holds it until it starts that epoch",
             (Message::Epoch(_, ep::Message::State(_)), Phase::Writing | Phase::Done)
             | (Message::Epoch(_, ep::Message::Accept), Phase::Done) => "already has its majority",

@@ -15,7 +15,7 @@ pub use search::{Inquiry, Outcome};
 
 use super::action::{Action, Look};
 use crate::protocol::{ProcessId, ProcessSet};
-use crate::scenario::variation::Comparison;
+use crate::scenario::variation::{self, Comparison};
 use crate::scenario::{Caption, Cursor, Error, History, Playback, RemarkKind, Spot};
 use crate::scene::text::{Rich, counted};
 use crate::scene::{Chart, Focus, Frame};
@@ -268,7 +268,7 @@ impl State {
         self.edited = (self.cause == Cause::Edit).then_some(self.settled);
         // A draft that does not run is the user's only copy of that text, so it stays.
         self.draft.take_if(|draft| self.cause != Cause::Edit && draft.error.is_none() && draft.is_applied);
-        let skipped = run.scene().lines.iter().filter(|line| self.cause == Cause::WhatIf && line.is_skipped()).count();
+        let skipped = if self.cause == Cause::WhatIf { variation::skipped(run.scene()) } else { 0 };
         if skipped > 0 {
             self.notice = Some(format!(
                 "The same run, with that change. It has no place for {}, marked “skipped” under Text.",
