@@ -17,13 +17,13 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn comment(text: &str) -> Self {
-        Self { text: format!("# {text}").into(), command: None }
-    }
-
     /// What stands in for a line that a changed run has no place for.
     pub fn skipped(text: &str, cause: &str) -> Self {
         Self { text: format!("{SKIPPED}{text} ({cause})").into(), command: None }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.text.starts_with(SKIPPED)
     }
 
     /// What a skipped line said. Both an entry and a cause may hold brackets.

@@ -4,7 +4,7 @@ use super::algorithms::{Firing, Label, Viewer, broadcast, leadership, total_orde
 use super::text::{Rich, and, counted, each_name, names};
 use super::{Frame, Palette, disk, verdicts};
 use crate::check::Property;
-use crate::protocol::{Effect, Entry, Message, ProcessId, ProcessSet};
+use crate::protocol::{Announcement, Effect, Entry, Message, ProcessId, ProcessSet};
 use crate::sim::{Action, Detection, Disk, Envelope, Link, Step, Suspicion};
 
 /// More than this and the back row stops reading.
@@ -113,9 +113,7 @@ fn opening(step: &Step, frame: &Frame) -> Rich {
                 sides.map(|p| format!("{{{}}}", each_name(world.host(p).side).join(", "))).collect();
             format!("The network splits into {}; messages between the sides are held", and(&sides))
         }
-        Action::Heal if frame.before.world.host(ProcessId::FIRST).side == frame.setup().everyone() => {
-            "The network was not split".into()
-        }
+        Action::Heal if !frame.before.world.is_split() => "The network was not split".into(),
         Action::Heal => "The network heals".into(),
     }
 }
@@ -160,7 +158,7 @@ fn interruption(step: &Step, palette: &Palette) -> Rich {
 
 /// What follows the opening, from its punctuation on.
 fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
-    let mut clauses = clauses(step, frame.viewer(p));
+    let clauses = weightiest(clauses(step, frame.viewer(p)));
     if clauses.is_empty() {
         if let Some(why) = dismissal(step, frame.viewer_before(p)) {
             return format!(", but {why}");
@@ -176,12 +174,6 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
         };
         return need.map_or(String::new(), |need| format!(", and waits for {need}"));
     }
-    // The last rules to fire are the ones that matter, and a decision matters wherever it comes.
-    let cut = clauses.len().saturating_sub(MOST_CLAUSES);
-    let decision = clauses.drain(..cut).rfind(|clause| clause.contains("decides"));
-    if let Some(decision) = decision.filter(|_| !clauses.iter().any(|clause| clause.contains("decides"))) {
-        clauses[0] = decision;
-    }
     match &clauses[..] {
         [only] if !only.contains(',') && !only.contains(" and ") => format!(" and {only}"),
         [most @ .., last] if most.iter().any(|clause| clause.contains(", so")) => {
@@ -191,11 +183,25 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
     }
 }
 
-fn clauses(step: &Step, viewer: Viewer) -> Vec<Rich> {
+struct Clause {
+    text: Rich,
+    is_decision: bool,
+}
+
+/// The last rules to fire are the ones that matter, and a decision matters wherever it comes.
+fn weightiest(mut clauses: Vec<Clause>) -> Vec<Rich> {
+    let cut = clauses.len().saturating_sub(MOST_CLAUSES);
+    if let Some(decision) = clauses.iter().rposition(|clause| clause.is_decision).filter(|&index| index < cut) {
+        clauses.swap(decision, cut);
+    }
+    clauses.drain(cut..).map(|clause| clause.text).collect()
+}
+
+fn clauses(step: &Step, viewer: Viewer) -> Vec<Clause> {
     let mut sender = step.message.as_ref().map(|envelope| envelope.link.from);
     // A recovery or a new leader can fire a rule for every instance there has been.
     let recent = &step.effects[step.effects.len().saturating_sub(20_000)..];
-    let mut clauses: Vec<Rich> = Vec::new();
+    let mut clauses: Vec<Clause> = Vec::new();
     for chunk in recent.chunk_by(|_, next| next.is_outward()) {
         let [Effect::Fired(rule, instance), effects @ ..] = chunk else { continue };
         let firing = Firing { rule: *rule, effects, sender };
@@ -209,11 +215,13 @@ fn clauses(step: &Step, viewer: Viewer) -> Vec<Rich> {
             _ if rule.number == 1 && viewer.process.ordering.is_some() => None,
             _ => viewer.instance(*instance).and_then(|instance| instance.clause(&firing, viewer)),
         };
-        if let Some(clause) = clause.filter(|clause| clauses.last() != Some(clause)) {
-            clauses.push(clause);
+        if let Some(text) = clause.filter(|text| clauses.last().is_none_or(|last| last.text != *text)) {
+            let is_decision =
+                effects.iter().any(|effect| matches!(effect, Effect::Announce(Announcement::Decide { .. })));
+            clauses.push(Clause { text, is_decision });
         }
     }
-    clauses.extend(total_order::discarded(recent, viewer));
+    clauses.extend(total_order::discarded(recent, viewer).map(|text| Clause { text, is_decision: false }));
     clauses
 }
 

@@ -66,10 +66,9 @@ impl Rules {
         };
         run.steps().iter().for_each(|step| start.note(step));
         let world = &run.end().world;
-        let is_split = world.hosts.iter().any(|host| host.side != setup.everyone());
         let slow = setup.everyone().iter().filter(|&p| world.host(p).slow);
         let opening: Vec<Action> =
-            is_split.then_some(Action::Heal).into_iter().chain(slow.map(Action::Release)).collect();
+            world.is_split().then_some(Action::Heal).into_iter().chain(slow.map(Action::Release)).collect();
         for action in &opening {
             start.moment.apply(action).map_err(|refusal| refusal.to_string())?;
         }

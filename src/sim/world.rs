@@ -92,6 +92,11 @@ impl World {
         self.setup.everyone().iter().filter(|&p| self.is_up(p)).collect()
     }
 
+    /// Whether a partition is in force.
+    pub fn is_split(&self) -> bool {
+        self.hosts.iter().any(|host| host.side != self.setup.everyone())
+    }
+
     pub fn is_cut(&self, link: Link) -> bool {
         !self.host(link.from).side.contains(link.to)
     }

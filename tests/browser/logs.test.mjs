@@ -43,7 +43,7 @@ pageTest("an entry that is too long is refused by name, and stays in its field",
 pageTest("a false suspicion forks the log over flooding", async (app) => {
   await broadcastAcrossACut(app, "flooding");
   await app.shows({ logs: ["a", "b", "b"], "total-order": "violated", accuracy: "broken" });
-  await app.says(DETAILS, /fork.*position 1/i);
+  await app.says(DETAILS, /Fork at position 1,/);
 });
 
 pageTest("the same faults fork nothing over leader-driven consensus", async (app) => {

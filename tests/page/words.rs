@@ -145,3 +145,16 @@ fn no_story_has_a_process_wait_for_nobody() {
         }
     }
 }
+
+#[test]
+fn a_long_sentence_keeps_its_decision_whatever_the_entries_are_called() {
+    for entry in ["b", "decides"] {
+        let playback = play(&format!(
+            "algorithm logged-total-order\nbroadcast p1 a\nbroadcast p2 {entry}\nwave 3\ncrash p1\nrun\n\
+            interrupt p1 after 2\nrecover p1\nrecover p1\nrun\n"
+        ));
+        let told = plain(&sentence::tell(&Frame::at(playback.last(), &Chart::of(playback.last()), 50)));
+        let ending = format!("It decides {{{entry}}}, appends {entry} to its log and proposes {{a}} in instance 2.");
+        assert!(told.ends_with(&ending), "{told}");
+    }
+}

@@ -21,7 +21,7 @@ pub fn bar(page: &Page) -> Html {
 
 fn faults(page: &Page, p: ProcessId) -> Html {
     let (world, host) = (page.frame.world(), page.frame.world().host(p));
-    let (is_up, is_split) = (host.node.up, host.side != world.setup.everyone());
+    let (is_up, is_split) = (host.node.up, world.is_split());
     let may_propose = is_up && !world.setup.algorithm.is_total_order() && !page.frame.now.judge.has_proposed(p);
     let midway = if may_propose {
         Some(page.button("propose", &format!("Propose {}", p.rank()), Action::Propose(p, p.rank().into())))

@@ -7,7 +7,7 @@ use yew::{Html, html};
 use super::widgets::{element, list, maybe, picture, rich, row, words};
 use super::{Page, actions, diagram, header, logs, stage, verdicts};
 use crate::protocol::Setup;
-use crate::scenario::variation::{self, Comparison};
+use crate::scenario::variation::Comparison;
 use crate::scene::algorithms::{setup_title, title};
 use crate::scene::text::counted;
 use crate::scene::{self, Chart, Focus, Frame, sentence};
@@ -35,7 +35,6 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Html {
     let step = comparison.level_with(page.frame.run, page.frame.number()).min(chart.steps());
     let other = &Page { frame: Frame::at(comparison.run(), chart, step), ..*page };
     let (ours, theirs) = (page.frame.setup(), other.frame.setup());
-
     let menu = header::algorithm_menu(
         page,
         "compared",
@@ -46,7 +45,7 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Html {
     let drawn = page.sizes.stage.map(|size| {
         picture(&scene::stage::stage(&other.frame, size, Some(page.state.selected), Focus::default()).picture())
     });
-    let skipped = variation::skipped(comparison.run().scene());
+    let skipped = comparison.run().scene().lines.iter().filter(|line| line.is_skipped()).count();
     let aside = (skipped > 0).then(|| format!(" (It has no place for {} of the other run.)", counted(skipped, "line")));
     html! { <>
         <section class="card side" aria-label="This run">

@@ -5,7 +5,7 @@ use yew::{Html, html};
 use super::Page;
 use super::widgets::{element, list, maybe, plain, rich, row, words};
 use crate::protocol::ProcessId;
-use crate::scenario::{Challenge, Command};
+use crate::scenario::Command;
 use crate::scene::algorithms::Label;
 use crate::scene::text::counted;
 use crate::scene::{Frame, disk};
@@ -16,14 +16,14 @@ use crate::ui::action::{Change, Look};
 const MOST_EFFECTS: usize = 60;
 
 pub fn is_possible(page: &Page, p: ProcessId) -> bool {
-    let last = step_to_cut(page, p).map(|step| &page.frame.run.steps()[step - 1]);
+    let last = page.frame.chart.last_step_of(p, page.frame.number()).map(|step| &page.frame.run.steps()[step - 1]);
     page.frame.world().network.busy_links().any(|link| link.from == p)
-        || last.is_some_and(|step| step.effects.iter().any(|effect| effect.is_outward()))
+        || may_cut_a_step(page) && last.is_some_and(|step| step.effects.iter().any(|effect| effect.is_outward()))
 }
 
-/// The last step of `p`, unless a challenge forbids cutting one short.
-fn step_to_cut(page: &Page, p: ProcessId) -> Option<usize> {
-    page.frame.chart.last_step_of(p, page.frame.number()).filter(|_| Challenge::of(page.frame.run).is_none())
+/// A challenge forbids it.
+fn may_cut_a_step(page: &Page) -> bool {
+    page.challenge.is_none()
 }
 
 pub fn dialog(page: &Page, p: ProcessId) -> Html {
@@ -32,7 +32,7 @@ pub fn dialog(page: &Page, p: ProcessId) -> Html {
         <div class="popover" role="dialog" aria-label={format!("Crash {p} midway")}>
             { page.button("close", "×", Look::Popover(None)).class("close").called("Close").draw() }
             { maybe((!copies.is_empty()).then(|| mid_broadcast(page, p, &copies))) }
-            { maybe(step_to_cut(page, p).and_then(|_| page.frame.last_step_of(p)).and_then(|last| mid_step(page, p, &last))) }
+            { maybe(page.frame.last_step_of(p).filter(|_| may_cut_a_step(page)).and_then(|last| mid_step(page, p, &last))) }
         </div>
     }
 }

@@ -30,7 +30,7 @@ use yew::{Callback, Html, html};
 
 use super::action::Action;
 use super::state::{Popover, State, Tab};
-use crate::scenario::{Panel, Spot};
+use crate::scenario::{Challenge, Panel, Spot};
 use crate::scene::Frame;
 use crate::scene::drawing::Point;
 
@@ -45,6 +45,8 @@ pub struct Sizes {
 struct Page<'a> {
     state: &'a State,
     frame: Frame<'a>,
+    /// The one that the run on show sets. Finding it reads every line.
+    challenge: Option<&'a Challenge>,
     sizes: Sizes,
     trail: &'a RefCell<Trail>,
     emit: &'a Callback<Action>,
@@ -62,7 +64,8 @@ impl Page<'_> {
 }
 
 pub fn page(state: &State, sizes: Sizes, trail: &RefCell<Trail>, emit: &Callback<Action>) -> Html {
-    let page = &Page { state, frame: state.frame(), sizes, trail, emit };
+    let challenge = Challenge::of(state.history.run());
+    let page = &Page { state, frame: state.frame(), challenge: challenge.as_ref(), sizes, trail, emit };
     let setup = page.frame.setup();
     let modes = [
         ("presenting", state.presenting),

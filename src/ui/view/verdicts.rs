@@ -5,7 +5,7 @@ use yew::{Html, html};
 use super::widgets::{element, list, maybe, plain, rich, words};
 use super::{Page, challenge};
 use crate::check::{Property, Status};
-use crate::scenario::{Challenge, Cursor, Panel, Run, Spot};
+use crate::scenario::{Cursor, Panel, Run, Spot};
 use crate::scene::algorithms::setup_title;
 use crate::scene::verdicts::{
     self, AssumptionRow, Finding, PropertyRow, assumption_meaning, property_meaning, property_title,
@@ -13,7 +13,7 @@ use crate::scene::verdicts::{
 use crate::ui::action::Move;
 
 pub fn panel(page: &Page) -> Html {
-    let challenge = Challenge::of(page.frame.run).map(|challenge| challenge::card(page, &challenge));
+    let challenge = page.challenge.map(|challenge| challenge::card(page, challenge));
     html! {
         <section class={page.panel_class("card verdicts", Panel::Verdicts)} aria-label="Verdicts" tabindex="0">
             { maybe(whereabouts(page)) }{ maybe(challenge) }{ all(page, page.state.presenting, true) }
