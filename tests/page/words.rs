@@ -1,4 +1,5 @@
 use roundtable::protocol::{Effect, ProcessId};
+use roundtable::scene::algorithms::Label;
 use roundtable::scene::excerpt::{Excerpt, LINES};
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Frame, inspector, logs, sentence, verdicts};
@@ -157,4 +158,14 @@ fn a_long_sentence_keeps_its_decision_whatever_the_entries_are_called() {
         let ending = format!("It decides {{{entry}}}, appends {entry} to its log and proposes {{a}} in instance 2.");
         assert!(told.ends_with(&ending), "{told}");
     }
+}
+
+#[test]
+fn a_chip_that_cuts_a_set_short_gives_no_wrong_count() {
+    let proposals: String = (2..=7).map(|n| format!("propose p{n} {n}\nsuspect p{n} p1\n")).collect();
+    let label = at_end(&format!("algorithm flooding\nprocesses 7\n{proposals}wave\n"), |frame| {
+        Label::of(&frame.world().network.all()[0].message, frame.palette())
+    });
+    assert_eq!(label.short, "r2 {2,3,4,5,…}");
+    assert_eq!(plain(&label.long), "round 2's PROPOSAL {2, 3, 4, 5, 6, +1}");
 }

@@ -181,9 +181,15 @@ pub fn hue(message: &Message, palette: &Palette) -> Option<Hue> {
     }
 }
 
-/// A value or a set, as short as a chip needs it.
+/// A value or a set, as short as a chip needs it. A set loses its end, since a "+1" kept there would not count the cut.
 fn tight(text: &str) -> String {
-    clipped(&plain(text).replace(", ", ","), 11)
+    const MOST: usize = 11;
+    let text = plain(text).replace(", ", ",");
+    if text.starts_with('{') && text.chars().count() > MOST {
+        text.chars().take(MOST - 2).chain("…}".chars()).collect()
+    } else {
+        clipped(&text, MOST)
+    }
 }
 
 /// How near a leader is to a majority.
@@ -237,7 +243,7 @@ pub trait Explain {
     /// A few words for under the process on the stage.
     fn status(&self, viewer: Viewer) -> String;
 
-    /// What it has learned that will bear on its decision, as "knows {1,3}".
+    /// What it has learned that will bear on its decision, as "knows {1, 3}".
     fn knowledge(&self, _viewer: Viewer) -> Option<Rich> {
         None
     }

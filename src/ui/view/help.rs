@@ -14,7 +14,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("+2", "Two more messages lie beneath"),
     ("p3?, ⚠ p3?", "Suspects p3; with ⚠, wrongly"),
     ("p3 ok", "No longer suspects p3"),
-    ("thin arrow", "A message that fired no rule"),
+    ("thin arrow", "Fired no rule (up to five processes)"),
     ("★", "Leads its epoch"),
     ("var", "A stored variable, overwritten in place"),
 ];
