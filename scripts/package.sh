@@ -20,7 +20,7 @@ trap 'rm -rf "$staging"' EXIT
 mkdir -p "$staging/$name" target
 cp -R "$dist" "$staging/$name/site"
 cp "$command" "$staging/$name/roundtable"
-cp -R "$dist/roundtable.html" README.md LICENSE-APACHE LICENSE-MIT docs "$staging/$name"
+cp -R "$dist/roundtable.html" README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT docs "$staging/$name"
 # A web server must be able to read the site, whatever the builder's umask.
 chmod -R a+rX "$staging/$name"
 # Without COPYFILE_DISABLE, the tar of macOS adds a ._ file beside each real one.

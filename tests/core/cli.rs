@@ -1,7 +1,7 @@
 //! `roundtable run --json`: what it prints, and how it exits.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
 
@@ -14,9 +14,9 @@ pub struct Outcome {
     pub errors: String,
 }
 
-pub fn run(file: &str, input: impl AsRef<[u8]>) -> Outcome {
+pub fn roundtable(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut child = Command::new(env!("CARGO_BIN_EXE_roundtable"))
-        .args(["run", file, "--json"])
+        .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -24,7 +24,11 @@ pub fn run(file: &str, input: impl AsRef<[u8]>) -> Outcome {
         .unwrap();
     // The command stops reading at its limit, which closes the pipe.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-    let output = child.wait_with_output().unwrap();
+    child.wait_with_output().unwrap()
+}
+
+pub fn run(file: &str, input: impl AsRef<[u8]>) -> Outcome {
+    let output = roundtable(&["run", file, "--json"], input);
     let json = if output.stdout.is_empty() { Value::Null } else { serde_json::from_slice(&output.stdout).unwrap() };
     Outcome { code: output.status.code(), json, errors: String::from_utf8(output.stderr).unwrap() }
 }

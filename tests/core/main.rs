@@ -19,6 +19,8 @@ mod naive;
 mod ordering;
 mod promise;
 mod random;
+#[cfg(feature = "cli")]
+mod recorded;
 mod replay;
 mod restarts;
 mod simulator;
