@@ -165,8 +165,9 @@ fn every_challenge_has_a_solution_that_spends_its_whole_budget() {
 #[test]
 fn the_search_that_gives_hints_solves_every_challenge() {
     for file in challenges() {
-        let Challenge { goals, allowed, lifted, .. } = Challenge::of(file.play().last()).unwrap();
-        let found = search_from(&file.text, Question { goals, allowed, lifted }.lines());
+        let set = file.play();
+        let challenge = Challenge::of(set.last()).unwrap();
+        let found = search_from(&file.text, Question::of(&challenge, set.last(), challenge.start).lines());
         let solution = found.scenario.unwrap_or_else(|| panic!("{}: {}", file.name(), found.summary));
         assert_eq!(file.mark(&solution), Standing::Solved, "{solution}");
     }

@@ -32,7 +32,7 @@ pub struct Verdict {
 pub struct Moment {
     pub world: World,
     pub judge: Judge,
-    monitor: Monitor,
+    pub monitor: Monitor,
     episodes: Vec<Episode>,
 }
 

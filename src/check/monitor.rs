@@ -3,13 +3,14 @@
 use strum::VariantArray;
 
 use super::{Assumption, Breach, Cause};
-use crate::protocol::MAX_PROCESSES;
+use crate::protocol::{MAX_PROCESSES, ProcessId, Set};
 use crate::sim::{Action, Link, Step, Suspicion, World};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Watch {
-    /// The earliest of its sends of which a copy was dropped, and the latest of which one arrived.
-    first_dropped: Option<(u32, Link)>,
+    /// The copies that were dropped and have not been sent again, each with the number of its send.
+    dropped: Set<(u32, Link)>,
+    /// The latest of its sends of which a copy arrived.
     last_arrived: u32,
     first_lost: Option<Breach>,
     /// Its breach of `clean-crash`, which lasts only while it is down.
@@ -57,7 +58,8 @@ impl Monitor {
         self.watch_detector(step, world);
 
         for (watch, host) in self.watches.iter_mut().zip(&world.hosts) {
-            let skipped = watch.first_dropped.filter(|&(send, _)| !host.node.up && send < watch.last_arrived);
+            let skipped =
+                watch.dropped.first().copied().filter(|&(send, _)| !host.node.up && send < watch.last_arrived);
             while_it_lasts(&mut watch.lost_out_of_turn, skipped.map(|(_, link)| Cause::LostOutOfTurn(link)), now);
         }
         let down = world.setup.everyone().minus(world.up());
@@ -84,14 +86,33 @@ impl Monitor {
         }
     }
 
+    /// The copies from this sender that were dropped and have not been sent again, each with the number
+    /// of its send, earliest first.
+    pub fn dropped(&self, sender: ProcessId) -> impl Iterator<Item = (u32, Link)> {
+        self.watches[sender.index()].dropped.iter().copied()
+    }
+
+    /// The number of this sender's latest send of which a copy arrived.
+    pub fn last_arrived(&self, sender: ProcessId) -> u32 {
+        self.watches[sender.index()].last_arrived
+    }
+
+    /// Whether a message from this sender was dropped for good.
+    pub fn has_lost(&self, sender: ProcessId) -> bool {
+        self.watches[sender.index()].first_lost.is_some()
+    }
+
     fn watch_messages(&mut self, step: &Step, now: usize) {
         if let Some(envelope) = &step.message {
             let (watch, copy) = (&mut self.watches[envelope.link.from.index()], (envelope.send, envelope.link));
             if matches!(step.action, Action::Deliver(..)) {
                 watch.last_arrived = watch.last_arrived.max(envelope.send);
             } else if matches!(step.action, Action::Drop(..)) {
-                watch.first_dropped = Some(watch.first_dropped.map_or(copy, |first| first.min(copy)));
+                watch.dropped.insert_mut(copy);
             }
+        }
+        for envelope in step.sent.iter().filter(|envelope| envelope.repeat) {
+            self.watches[envelope.link.from.index()].dropped.remove_mut(&(envelope.send, envelope.link));
         }
         for envelope in &step.lost_for_good {
             self.watches[envelope.link.from.index()]

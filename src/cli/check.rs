@@ -55,11 +55,8 @@ fn mark(challenge: &Challenge, set: &Run, link: &str) -> Result<String, Failure>
         [_, (_, Standing::Failed(reason))] => Err(reason.into()),
         [_, (_, Standing::Open)] => {
             let unmet = challenge.goals.iter().find(|goal| !goal.is_met(attempt.end()));
-            Err(unmet
-                .map_or("a crash goes unnoticed, which the challenge does not allow".into(), |goal| {
-                    format!("the goal `{goal}` is not met")
-                })
-                .into())
+            let reason = unmet.map(|goal| format!("the goal `{goal}` is not met"));
+            Err(reason.or_else(|| challenge.obstacle(attempt.end())).unwrap_or_default().into())
         }
     }
 }

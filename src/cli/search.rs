@@ -8,10 +8,14 @@ use strum::VariantArray;
 use super::{Failure, Passed, input};
 use crate::check::Property;
 use crate::protocol::Algorithm;
-use crate::scenario::{Fault, Faults};
+use crate::scenario::{Challenge, Fault, Run};
+use crate::scene::text::and;
 use crate::search::{Budget, Method, Question, answer};
 
 /// Try every continuation of a scenario for one that breaks a property
+///
+/// The file's own `goal`, `allow` and `lift` lines apply, unless an option says otherwise. A fault that
+/// neither allows does not happen.
 ///
 /// Exits with 0 whatever the verdict, and with 2 on bad input.
 #[derive(clap::Args)]
@@ -19,23 +23,23 @@ pub struct Arguments {
     /// The scenario, or - for standard input
     file: PathBuf,
     /// The property to break, such as agreement
-    #[arg(long = "break", value_name = "PROPERTY", required_unless_present = "goal")]
+    #[arg(long = "break", value_name = "PROPERTY")]
     property: Option<String>,
     /// Something that must be true at the same moment, in the words of an `expect` line
     #[arg(long, value_name = "CLAIM")]
     goal: Vec<String>,
     /// How many more processes may crash
-    #[arg(long, value_name = "C", default_value_t = 0)]
-    crashes: u32,
+    #[arg(long, value_name = "C")]
+    crashes: Option<u32>,
     /// How many more times a live process may be suspected
-    #[arg(long, value_name = "F", default_value_t = 0)]
-    false_suspicions: u32,
+    #[arg(long, value_name = "F")]
+    false_suspicions: Option<u32>,
     /// How many more suspicions may be withdrawn
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    restores: u32,
+    #[arg(long, value_name = "S")]
+    restores: Option<u32>,
     /// How many more times a crashed process may recover
-    #[arg(long, value_name = "R", default_value_t = 0)]
-    recoveries: u32,
+    #[arg(long, value_name = "R")]
+    recoveries: Option<u32>,
     /// An assumption that may be broken: clean-crash, timely-links or completeness
     #[arg(long, value_name = "ASSUMPTION")]
     lift: Vec<String>,
@@ -53,13 +57,18 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
     if let Some(typed) = &arguments.property {
         check_property(typed, setup.algorithm)?;
     }
-    let question = Question::parse(&arguments.question(), setup)?;
+    let inherited = arguments.inherited(playback.last())?.lines();
+    let question = Question::parse(&(inherited.clone() + &arguments.lines()), setup)?;
     let usual = Budget::default();
     let budget = Budget {
         memory_bytes: usual.memory_bytes.saturating_mul(arguments.effort.into()),
         work: usual.work * u64::from(arguments.effort),
     };
-    let answer = answer(&playback.text(), &playback, &question, budget, Method::Best, &mut |_| {})?;
+    let mut answer = answer(&playback.text(), &playback, &question, budget, Method::Best, &mut |_| {})?;
+    if !inherited.is_empty() {
+        let lines: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
+        answer.summary += &format!(" Taken from the file: {}.", and(&lines));
+    }
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string(&answer)?)?;
     } else {
@@ -84,13 +93,31 @@ fn check_property(typed: &str, algorithm: Algorithm) -> Result<(), String> {
 }
 
 impl Arguments {
+    fn allowed(&self) -> impl Iterator<Item = (Fault, u32)> {
+        let counts = [self.crashes, self.false_suspicions, self.restores, self.recoveries];
+        Fault::VARIANTS.iter().zip(counts).filter_map(|(&fault, count)| Some((fault, count?)))
+    }
+
+    /// What the file's own terms add to the options. Its budget is what its own steps have left of it.
+    fn inherited(&self, run: &Run) -> Result<Question, &'static str> {
+        let terms = Challenge::terms_of(run);
+        let has_own_goal = self.property.is_some() || !self.goal.is_empty();
+        if !has_own_goal && terms.as_ref().is_none_or(|terms| terms.goals.is_empty()) {
+            return Err("say what to look for, with --break, with --goal or with a `goal` line in the file");
+        }
+        let mut question = terms.map_or_else(Question::default, |terms| Question::of(&terms, run, run.steps().len()));
+        if has_own_goal {
+            question.goals.clear();
+        }
+        self.allowed().for_each(|(fault, _)| question.allowed[fault] = 0);
+        Ok(question)
+    }
+
     /// As scenario lines, so that names are read, and misspellings answered, as they are in a file.
-    fn question(&self) -> String {
-        let allowed = Faults::new(self.crashes, self.false_suspicions, self.restores, self.recoveries);
-        let faults = Fault::VARIANTS.iter();
+    fn lines(&self) -> String {
         (self.property.iter().map(|property| format!("goal {property} violated\n")))
             .chain(self.goal.iter().map(|goal| format!("goal {goal}\n")))
-            .chain(faults.map(|&fault| format!("allow {} {}\n", fault.name(), allowed[fault])))
+            .chain(self.allowed().map(|(fault, count)| format!("allow {} {count}\n", fault.name())))
             .chain(self.lift.iter().map(|assumption| format!("lift {assumption}\n")))
             .collect()
     }

@@ -1,89 +1,14 @@
 //! Challenges: a starting point, a goal and a budget of faults, and whether an attempt meets them.
 //!
-//! An attempt may do what the search may do, and no more. So when the search finds no way to the
-//! goal, no student can find one either.
+//! These are the only rules: the page, `roundtable check` and the search all play by them. So when the
+//! search finds no way to the goal, no student can find one either.
 
 use std::rc::Rc;
 
-use strum::{IntoStaticStr, VariantArray};
-
-use super::{Command, Expectation, Run, Term};
-use crate::check::{Assumption, Moment};
-use crate::protocol::ProcessSet;
-use crate::sim::{Action, Step, Suspicion};
-
-/// The faults that are rationed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Fault {
-    Crashes,
-    FalseSuspicions,
-    Restores,
-    Recoveries,
-}
-
-impl Fault {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// In words, as "1 crash" or "2 false suspicions".
-    pub fn counted(self, count: u32) -> String {
-        let (one, many) = match self {
-            Self::Crashes => ("crash", "crashes"),
-            Self::FalseSuspicions => ("false suspicion", "false suspicions"),
-            Self::Restores => ("withdrawal", "withdrawals"),
-            Self::Recoveries => ("recovery", "recoveries"),
-        };
-        format!("{count} {}", if count == 1 { one } else { many })
-    }
-
-    fn is_in(self, step: &Step) -> bool {
-        match self {
-            Self::Crashes => step.crashed(),
-            Self::FalseSuspicions => step.suspicion == Some(Suspicion::False),
-            Self::Restores => step.suspicion == Some(Suspicion::Withdrawn),
-            Self::Recoveries => matches!(step.action, Action::Recover(_)),
-        }
-    }
-}
-
-/// A number for each kind of fault.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Faults([u32; 4]);
-
-impl Faults {
-    pub const fn new(crashes: u32, false_suspicions: u32, restores: u32, recoveries: u32) -> Self {
-        Self([crashes, false_suspicions, restores, recoveries])
-    }
-
-    pub fn spent_in(steps: &[Rc<Step>]) -> Self {
-        Self(std::array::from_fn(|kind| steps.iter().filter(|step| Fault::VARIANTS[kind].is_in(step)).count() as u32))
-    }
-
-    pub fn minus(self, spent: Self) -> Self {
-        Self(std::array::from_fn(|kind| self.0[kind].saturating_sub(spent.0[kind])))
-    }
-
-    /// The first kind of which there are more here than `allowed` has.
-    pub fn first_over(self, allowed: Self) -> Option<Fault> {
-        Fault::VARIANTS.iter().copied().find(|&fault| self[fault] > allowed[fault])
-    }
-}
-
-impl std::ops::Index<Fault> for Faults {
-    type Output = u32;
-
-    fn index(&self, fault: Fault) -> &u32 {
-        &self.0[fault as usize]
-    }
-}
-
-impl std::ops::IndexMut<Fault> for Faults {
-    fn index_mut(&mut self, fault: Fault) -> &mut u32 {
-        &mut self.0[fault as usize]
-    }
-}
+use super::{Command, Expectation, Faults, Run, Tally, Term};
+use crate::check::{Assumption, Cause, Moment};
+use crate::protocol::Algorithm;
+use crate::sim::{Action, Step, Suspicion, World};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
@@ -94,6 +19,9 @@ pub struct Challenge {
     pub allowed: Faults,
     pub lifted: Vec<Assumption>,
     pub hints: bool,
+    /// The liftable assumptions that are neither lifted nor broken at the start.
+    kept: Vec<Assumption>,
+    opening: Tally,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,68 +33,118 @@ pub enum Standing {
 }
 
 impl Challenge {
+    /// A challenge that begins at this moment.
+    pub fn new(start: &Moment, goals: Vec<Expectation>, allowed: Faults, lifted: &[Assumption]) -> Self {
+        let (lifted, mut kept): (Vec<_>, Vec<_>) =
+            Self::liftable(start.algorithm()).iter().partition(|assumption| lifted.contains(assumption));
+        kept.retain(|&assumption| start.breach(assumption).is_none());
+        Self { start: start.world.steps, goals, allowed, lifted, hints: true, kept, opening: Tally::new(&start.world) }
+    }
+
     /// The challenge that a run sets, if it has a goal.
     pub fn of(run: &Run) -> Option<Self> {
-        let mut challenge =
-            Self { start: 0, goals: Vec::new(), allowed: Faults::default(), lifted: Vec::new(), hints: true };
+        Self::terms_of(run).filter(|challenge| !challenge.goals.is_empty())
+    }
+
+    /// What a run's `goal`, `allow`, `lift` and `hints` lines say, if it has any. There may be no goal.
+    pub fn terms_of(run: &Run) -> Option<Self> {
+        let (mut goals, mut allowed, mut lifted, mut hints) = (Vec::new(), Faults::default(), Vec::new(), true);
+        let mut last = None;
         for (index, line) in run.scene().lines.iter().enumerate() {
             let Some(Command::Challenge(term)) = &line.command else { continue };
-            challenge.start = run.step_before(index);
+            last = Some(index);
             match term {
-                Term::Goal(goal) => challenge.goals.push(goal.clone()),
-                Term::Allow(fault, count) => challenge.allowed[*fault] = *count,
-                Term::Lift(assumption) => challenge.lifted.push(*assumption),
-                Term::Hints(on) => challenge.hints = *on,
+                Term::Goal(goal) => goals.push(goal.clone()),
+                Term::Allow(fault, count) => allowed[*fault] = *count,
+                Term::Lift(assumption) => lifted.push(*assumption),
+                Term::Hints(on) => hints = *on,
             }
         }
-        // It would be unfair to fail an attempt over something that the algorithm never relied on.
-        let needed = Assumption::of(run.scene().setup.algorithm);
-        let needless = [Assumption::CleanCrash, Assumption::TimelyLinks]
-            .into_iter()
-            .filter(|assumption| !needed.contains(assumption));
-        challenge.lifted.retain(|assumption| needed.contains(assumption) || *assumption == Assumption::Completeness);
-        challenge.lifted.extend(needless);
-        (!challenge.goals.is_empty()).then_some(challenge)
+        let mut start = run.moment_at(run.step_before(last?));
+        // A setting below that line is part of the attempt, although it takes no step.
+        start.world.configure(run.settings_before(last?));
+        Some(Self { hints, ..Self::new(&start, goals, allowed, &lifted) })
+    }
+
+    /// The assumptions that bind an attempt unless they are lifted. It would be unfair to fail one over
+    /// something that the algorithm never relied on, but every algorithm needs to hear of a crash.
+    pub fn liftable(algorithm: Algorithm) -> &'static [Assumption] {
+        if Assumption::for_safety(algorithm).contains(&Assumption::CleanCrash) {
+            Assumption::LIFTABLE
+        } else {
+            &[Assumption::Completeness]
+        }
+    }
+
+    /// The assumptions that must be kept when the goals are met.
+    pub fn kept(&self) -> &[Assumption] {
+        &self.kept
+    }
+
+    /// The tally of an attempt that has taken these steps from the start.
+    pub fn tally(&self, steps: &[Rc<Step>]) -> Tally {
+        let mut tally = self.opening;
+        steps.iter().for_each(|step| tally.note(step));
+        tally
     }
 
     /// The faults that an attempt has spent by this step.
     pub fn spent(&self, attempt: &Run, step: usize) -> Faults {
-        Faults::spent_in(attempt.steps().get(self.start..step).unwrap_or_default())
+        self.tally(attempt.steps().get(self.start..step).unwrap_or_default()).spent
+    }
+
+    /// Whether an attempt that has come to this world can take the action, and not fail for good.
+    pub fn permits(&self, tally: &Tally, world: &World, action: &Action) -> bool {
+        let suspicion = world.suspicion(action);
+        let is_untimely = suspicion == Some(Suspicion::Early) && self.kept.contains(&Assumption::TimelyLinks);
+        let is_affordable = |fault| tally.spent[fault] < self.allowed[fault];
+        !is_untimely && tally.price(action, suspicion).is_ok_and(|fault| fault.is_none_or(is_affordable))
+    }
+
+    /// Whether an attempt that has kept its budget and made no foul is solved at this moment.
+    pub fn is_met(&self, moment: &Moment) -> bool {
+        self.goals.iter().all(|goal| goal.is_met(moment)) && self.broken(moment).is_none()
     }
 
     /// How an attempt stands at one of its moments. It must begin with the challenge's own steps.
     pub fn standing(&self, attempt: &Run, moment: &Moment) -> Standing {
-        let now = moment.world.steps;
-        if now < self.start {
-            return Standing::Open;
+        let Some(steps) = attempt.steps().get(self.start..moment.world.steps) else { return Standing::Open };
+        let tally = self.tally(steps);
+        if let Some(fault) = tally.spent.first_over(self.allowed) {
+            let allowed = fault.counted(self.allowed[fault]);
+            return Standing::Failed(format!("the challenge allows {allowed}, and this run has more"));
         }
-        if let Some(fault) = self.spent(attempt, now).first_over(self.allowed) {
-            return Standing::Failed(format!(
-                "the challenge allows {}, and this run has more",
-                fault.counted(self.allowed[fault])
-            ));
+        if let Some(foul) = tally.foul {
+            return Standing::Failed(foul.into());
         }
-        let beginning = attempt.moment_at(self.start);
-        if let Some(reason) = foul(&attempt.steps()[self.start..now], beginning.world.up()) {
-            return Standing::Failed(reason.into());
-        }
-
-        let binds =
-            |assumption: &&Assumption| !self.lifted.contains(assumption) && beginning.breach(**assumption).is_none();
-        match Assumption::LIFTABLE.iter().filter(binds).find(|&&assumption| moment.breach(assumption).is_some()) {
-            // A crash that nobody has noticed yet can still be noticed.
-            Some(Assumption::Completeness) => Standing::Open,
-            Some(assumption) => {
-                let how = if *assumption == Assumption::CleanCrash {
-                    "a crashed process's message was lost although a later one arrived"
-                } else {
-                    "a crashed process was suspected before its messages to that observer were delivered or dropped"
-                };
-                Standing::Failed(format!("{how}, which breaks `{}`", assumption.name()))
+        let breaks =
+            |how, assumption: Assumption| Standing::Failed(format!("{how}, which breaks `{}`", assumption.name()));
+        match self.broken(moment) {
+            Some(assumption @ Assumption::CleanCrash) => {
+                breaks("a crashed process's message was lost although a later one arrived", assumption)
             }
-            None if self.goals.iter().all(|goal| goal.is_met(moment)) => Standing::Solved,
-            None => Standing::Open,
+            Some(assumption @ Assumption::TimelyLinks) => breaks(
+                "a crashed process was suspected before its messages to that observer were delivered or dropped",
+                assumption,
+            ),
+            _ if self.is_met(moment) => Standing::Solved,
+            // A crash that nobody has noticed yet can still be noticed.
+            _ => Standing::Open,
         }
+    }
+
+    /// Why an open attempt is not solved at this moment, if every goal is met.
+    pub fn obstacle(&self, moment: &Moment) -> Option<String> {
+        let is_reached = moment.world.steps >= self.start && self.goals.iter().all(|goal| goal.is_met(moment));
+        let breach = moment.breach(self.broken(moment).filter(|_| is_reached)?)?;
+        let Cause::CrashUnnoticed { observer, target } = breach.cause else { return None };
+        Some(format!(
+            "a crash goes unnoticed, which the challenge does not allow: {target} is down, and {observer} does not suspect it"
+        ))
+    }
+
+    fn broken(&self, moment: &Moment) -> Option<Assumption> {
+        self.kept.iter().copied().find(|&assumption| moment.breach(assumption).is_some())
     }
 
     /// Marks a hand-in at this step against the lecturer's own run. Whatever the hand-in says about
@@ -187,25 +165,4 @@ impl Challenge {
             self.standing(attempt, &attempt.moment_at(step))
         }
     }
-}
-
-/// The first thing in these steps that no challenge allows. `up` are those who were up before them.
-fn foul(steps: &[Rc<Step>], mut up: ProcessSet) -> Option<&'static str> {
-    steps.iter().find_map(|step| {
-        let reason = match step.action {
-            ref action if action.is_request() && !matches!(action, Action::Read(..)) => {
-                Some("a challenge allows no new proposals or broadcasts")
-            }
-            Action::Wipe(_) => Some("a challenge allows no disk to be wiped"),
-            Action::Drop(link, _) if up.contains(link.from) => {
-                Some("only the messages of a process that is down may be dropped")
-            }
-            _ if !step.undone.is_empty() => Some("a challenge allows no crash in the middle of a step"),
-            _ => None,
-        };
-        if let Some(p) = step.actor().filter(|_| !matches!(step.action, Action::Wipe(_))) {
-            up = if step.crashed() { up.without(p) } else { up.with(p) };
-        }
-        reason
-    })
 }

@@ -12,6 +12,7 @@ pub mod drawing;
 pub mod excerpt;
 pub mod export;
 mod frame;
+pub mod hint;
 pub mod inspector;
 pub mod logs;
 mod palette;

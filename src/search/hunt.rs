@@ -216,13 +216,11 @@ fn favour_the_oldest(options: &[Action], weights: &mut [u64]) {
 fn breaks_clean_crash(action: &Action, rules: &Rules, trial: &Trial) -> bool {
     let world = trial.world();
     let Some((link, which)) = action.message().filter(|(link, _)| !world.is_up(link.from)) else { return false };
-    let (Some(envelope), marks) = (world.network.find(link, which), trial.marks[link.from.index()]) else {
-        return false;
-    };
+    let Some(envelope) = world.network.find(link, which) else { return false };
     rules.keeps(Assumption::CleanCrash)
         && if matches!(action, Action::Drop(..)) {
-            envelope.send < marks.last_arrived
+            envelope.send < trial.last_arrived(link.from)
         } else {
-            marks.first_dropped.is_some_and(|dropped| dropped < envelope.send)
+            trial.first_dropped(link.from).is_some_and(|dropped| dropped < envelope.send)
         }
 }

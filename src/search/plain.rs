@@ -98,32 +98,43 @@ impl<'a> Plain<'a> {
     fn key(&mut self, trial: &Trial) -> Box<[u32]> {
         let (world, everyone) = (trial.world(), self.rules.setup.everyone());
         let bits = |set: ProcessSet| u32::from(set.bits());
+        let (goals, monitor) = (&self.rules.challenge.goals, &trial.moment.monitor);
         // The order of sends matters only to `clean-crash`, and so only if someone can be down.
-        let someone_can_be_down = trial.left[Fault::Crashes] > 0
+        let someone_can_be_down = self.rules.has_left(trial, Fault::Crashes)
             || world.up() != everyone
             || world.settings().interrupts.iter().any(Option::is_some);
-        let ordered = u32::from(someone_can_be_down);
+        let is_goal = |goal: &_| matches!(goal, Expectation::Assumption { assumption: Assumption::CleanCrash, .. });
+        let is_judged = self.rules.keeps(Assumption::CleanCrash) || goals.iter().any(is_goal);
+        let is_ordered = someone_can_be_down && is_judged;
+        let ordered = u32::from(is_ordered);
 
-        let mut key = vec![intern(&mut self.judges, &trial.moment.judge), bits(trial.has_lost)];
-        key.extend(Fault::VARIANTS.iter().map(|&fault| trial.left[fault]));
+        let has_lost = everyone.iter().filter(|&p| monitor.has_lost(p)).collect();
+        let mut key = vec![intern(&mut self.judges, &trial.moment.judge), bits(has_lost)];
+        key.extend(Fault::VARIANTS.iter().map(|&fault| trial.tally.spent[fault]));
         let is_broken = |assumption: Assumption| u32::from(trial.moment.breach(assumption).is_some());
-        key.extend(self.rules.goals.iter().map(|goal| match *goal {
+        key.extend(goals.iter().map(|goal| match *goal {
             Expectation::Assumption { assumption, .. } => is_broken(assumption),
             Expectation::Decision(..) | Expectation::Log(..) | Expectation::Property(..) | Expectation::Reaches(_) => 0,
         }));
-        for (p, marks) in everyone.iter().zip(&trial.marks) {
+        for p in everyone.iter() {
             let host = world.host(p);
             key.extend([
                 intern(&mut self.nodes, &host.node),
                 bits(host.suspected) << 16 | bits(host.timed_out),
                 u32::from(world.settings().interrupts[p.index()].is_some()),
-                ordered * marks.last_arrived,
-                ordered * marks.first_dropped.unwrap_or(0),
+                ordered * trial.last_arrived(p),
             ]);
+            // Only the first drop counts, unless a stubborn link can still undo it.
+            let drops = if self.rules.setup.algorithm.is_logged() { usize::MAX } else { 1 };
+            for (send, link) in monitor.dropped(p).take(if is_ordered { drops } else { 0 }) {
+                key.push(send << 8 | if drops > 1 { link.to.rank() } else { 0 });
+            }
+            key.push(0);
         }
         let links = everyone.iter().flat_map(|from| everyone.iter().map(move |to| Link { from, to }));
         let remembered = links.flat_map(|link| world.stubborn.remembered(link)).collect();
-        let remembered: Vec<&Envelope> = if trial.left[Fault::Recoveries] > 0 { remembered } else { Vec::new() };
+        let remembered: Vec<&Envelope> =
+            if self.rules.has_left(trial, Fault::Recoveries) { remembered } else { Vec::new() };
         for envelopes in [world.network.all(), world.stubborn.dropped().collect(), remembered] {
             let mut copies: Vec<[u32; 3]> = (envelopes.iter())
                 .map(|Envelope { link, message, send, .. }| {

@@ -4,9 +4,9 @@ use strum::VariantArray;
 
 use crate::check::{Assumption, Property, Status};
 use crate::protocol::{Algorithm, ConsensusKind, Safeguard, Setup};
-use crate::scenario::{Command, Expectation, Fault, Faults, Line, Term};
+use crate::scenario::{Challenge, Command, Expectation, Fault, Faults, Line, Run, Term};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Question {
     /// All must be met at one moment.
     pub goals: Vec<Expectation>,
@@ -18,6 +18,19 @@ impl Question {
     /// Can this property be violated with these faults?
     pub fn breaking(property: Property, allowed: Faults) -> Self {
         Self { goals: vec![Expectation::Property(property, Status::Violated)], allowed, lifted: Vec::new() }
+    }
+
+    /// Can this attempt at a challenge still be solved from this step, with what is left of the budget?
+    pub fn of(challenge: &Challenge, attempt: &Run, step: usize) -> Self {
+        let (now, mut goals) = (attempt.moment_at(step), challenge.goals.clone());
+        let is_kept = |assumption: &Assumption| challenge.kept().contains(assumption);
+        // A search overlooks what is broken where it starts, but an attempt has yet to notice every crash.
+        let assumption = Assumption::Completeness;
+        if is_kept(&assumption) && now.breach(assumption).is_some() {
+            goals.push(Expectation::Assumption { assumption, kept: true });
+        }
+        let lifted = Challenge::liftable(now.algorithm()).iter().copied().filter(|other| !is_kept(other)).collect();
+        Self { goals, allowed: challenge.allowed.minus(challenge.spent(attempt, step)), lifted }
     }
 
     /// What one would ask first: why a left-out safeguard is there, or else what a wrong detector can do.
@@ -44,10 +57,7 @@ impl Question {
             None if algorithm.is_logged() => (uniform, Faults::new(1, 0, 0, 1)),
             None => (safety, Faults::new(1, 1, 0, 0)),
         };
-        let mut question = Self::breaking(property, allowed);
-        // The check guards against a crashed process's message that arrives after the report of its crash.
-        question.lifted.extend(setup.without.contains(Safeguard::ProposerCheck).then_some(Assumption::TimelyLinks));
-        question
+        Self::breaking(property, allowed)
     }
 
     /// The property that it asks to break, if that is all that it asks.

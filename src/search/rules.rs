@@ -1,46 +1,29 @@
-//! What a continuation may do, and when it has reached the goals, on the real simulator.
+//! A question as a [`Challenge`] on the real simulator: the steps that are open, and when it is solved.
 //!
-//! These are the rules of a [`Challenge`]. Every other part of the search either plays by them directly
-//! or has its result checked against them.
+//! Every other part of the search either plays by it directly or has its result checked against it.
 
 use std::rc::Rc;
-
-use strum::VariantArray;
 
 use super::Question;
 use crate::check::{Assumption, Moment, Status};
 use crate::protocol::{ProcessId, ProcessSet, Setup};
-use crate::scenario::{Challenge, Expectation, Fault, Faults, Run};
-use crate::sim::{Action, Detection, Link, Setting, Step, Suspicion, Which, World};
+use crate::scenario::{Challenge, Expectation, Fault, Run, Tally};
+use crate::sim::{Action, Detection, Setting, Step, Which, World};
 
-#[derive(Clone)]
 pub(super) struct Rules {
     pub setup: Setup,
-    pub goals: Vec<Expectation>,
-    pub allowed: Faults,
-    /// The liftable assumptions that still bind: neither lifted nor broken already.
-    pub kept: Vec<Assumption>,
+    /// It begins at the end of the scenario.
+    pub challenge: Challenge,
     /// The `heal` and `release` that lead from the end of the scenario to `start`.
     pub opening: Vec<Action>,
     pub start: Trial,
-}
-
-/// What `clean-crash` asks about one sender's sends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Marks {
-    pub first_dropped: Option<u32>,
-    pub last_arrived: u32,
 }
 
 /// A continuation that has kept the rules so far.
 #[derive(Clone)]
 pub(super) struct Trial {
     pub moment: Moment,
-    pub left: Faults,
-    /// By sender.
-    pub marks: Vec<Marks>,
-    /// Who has had a message dropped for good.
-    pub has_lost: ProcessSet,
+    pub tally: Tally,
 }
 
 impl Rules {
@@ -52,19 +35,8 @@ impl Rules {
                 "the search makes no requests of its own, and this run has none: add a `{verb}` first"
             ));
         }
-        // A hint is asked in mid-attempt, but what binds was settled where its challenge began.
-        let challenge = Challenge::of(run).filter(|challenge| challenge.goals == question.goals);
-        let beginning = run.moment_at(challenge.map_or(usize::MAX, |challenge| challenge.start));
-        let binds =
-            |assumption: &Assumption| !question.lifted.contains(assumption) && beginning.breach(*assumption).is_none();
-
-        let mut start = Trial {
-            moment: run.end().clone(),
-            left: question.allowed,
-            marks: vec![Marks::default(); setup.processes.into()],
-            has_lost: ProcessSet::EMPTY,
-        };
-        run.steps().iter().for_each(|step| start.note(step));
+        let challenge = Challenge::new(run.end(), question.goals.clone(), question.allowed, &question.lifted);
+        let mut start = Trial { moment: run.end().clone(), tally: challenge.tally(&[]) };
         let world = &run.end().world;
         let slow = setup.everyone().iter().filter(|&p| world.host(p).slow);
         let opening: Vec<Action> =
@@ -72,23 +44,21 @@ impl Rules {
         for action in &opening {
             start.moment.apply(action).map_err(|refusal| refusal.to_string())?;
         }
-        Ok(Self {
-            setup,
-            goals: question.goals.clone(),
-            allowed: question.allowed,
-            kept: Assumption::LIFTABLE.iter().copied().filter(binds).collect(),
-            opening,
-            start,
-        })
+        Ok(Self { setup, challenge, opening, start })
     }
 
     pub fn keeps(&self, assumption: Assumption) -> bool {
-        self.kept.contains(&assumption)
+        self.challenge.kept().contains(&assumption)
+    }
+
+    /// Whether a fault of this kind may still happen.
+    pub fn has_left(&self, trial: &Trial, fault: Fault) -> bool {
+        trial.tally.spent[fault] < self.challenge.allowed[fault]
     }
 
     /// Whether the goals can be met only in a quiet run.
     pub fn needs_quiet(&self) -> bool {
-        self.goals.iter().any(|goal| match *goal {
+        self.challenge.goals.iter().any(|goal| match *goal {
             Expectation::Property(property, status) => {
                 status == Status::Violated && property.is_liveness(self.setup.algorithm)
             }
@@ -105,73 +75,42 @@ impl Rules {
         self.setup.everyone().iter().filter(|p| interrupts[p.index()].is_some()).collect()
     }
 
-    pub fn allows(&self, trial: &Trial, action: &Action) -> bool {
-        let world = trial.world();
-        match *action {
-            Action::Deliver(..) | Action::Resend(..) => true,
-            Action::Drop(link, _) => !world.is_up(link.from),
-            Action::Crash(p) => world.is_up(p) && trial.left[Fault::Crashes] > 0,
-            Action::Recover(p) => !world.is_up(p) && trial.left[Fault::Recoveries] > 0,
-            Action::Suspect { observer, target, .. } => {
-                let is_possible = if world.is_up(target) {
-                    observer != target && trial.left[Fault::FalseSuspicions] > 0
-                } else {
-                    !self.keeps(Assumption::TimelyLinks)
-                        || world.network.count(Link { from: target, to: observer }) == 0
-                };
-                is_possible && world.is_up(observer) && !world.host(observer).suspected.contains(target)
-            }
-            Action::Restore { observer, target, .. } => {
-                world.host(observer).suspected.contains(target) && trial.left[Fault::Restores] > 0
-            }
-            Action::Propose(..)
-            | Action::Broadcast(..)
-            | Action::Read(..)
-            | Action::Wipe(_)
-            | Action::Slow(_)
-            | Action::Release(_)
-            | Action::Partition(_)
-            | Action::Heal => false,
-        }
-    }
-
-    /// Everything that may happen next, faults last.
+    /// Everything that may happen next and would change something, faults last.
     pub fn options(&self, trial: &Trial) -> Vec<Action> {
-        let (world, everyone) = (trial.world(), self.setup.everyone().iter());
+        let (world, everyone) = (trial.world(), self.setup.everyone());
         let flying = world.network.all();
-        let pairs = everyone.clone().flat_map(|observer| everyone.clone().map(move |target| (observer, target)));
+        let change_of_mind = |observer, target| {
+            if world.host(observer).suspected.contains(target) {
+                restore(observer, target)
+            } else {
+                suspect(observer, target)
+            }
+        };
+        let changes_of_mind = |observer| everyone.without(observer).iter().map(move |p| change_of_mind(observer, p));
         let all = (flying.iter().map(|envelope| Action::Deliver(envelope.link, Which::Id(envelope.id))))
             .chain(world.stubborn.dropped().map(|envelope| Action::Resend(envelope.link, Which::Id(envelope.id))))
             .chain(flying.iter().map(|envelope| Action::Drop(envelope.link, Which::Id(envelope.id))))
-            .chain(pairs.flat_map(|(observer, target)| [suspect(observer, target), restore(observer, target)]))
-            .chain(everyone.clone().flat_map(|p| [Action::Crash(p), Action::Recover(p)]));
-        all.filter(|action| self.allows(trial, action)).collect()
+            .chain(world.up().iter().flat_map(changes_of_mind))
+            .chain(everyone.iter().map(|p| if world.is_up(p) { Action::Crash(p) } else { Action::Recover(p) }));
+        all.filter(|action| self.challenge.permits(&trial.tally, world, action)).collect()
     }
 
-    /// Takes a step, unless the rules or the simulator refuse it.
+    /// Takes a step, unless the rules or the simulator refuse it, or it is a change of mind that changes nothing.
     pub fn take(&self, trial: &mut Trial, action: &Action) -> Option<Step> {
-        if !self.allows(trial, action) {
+        let is_idle = matches!(action, Action::Suspect { .. } | Action::Restore { .. })
+            && trial.world().suspicion(action).is_none();
+        if is_idle || !self.challenge.permits(&trial.tally, trial.world(), action) {
             return None;
         }
         let step = trial.moment.apply(action).ok()?;
-        trial.note(&step);
-        let fault = match (action, step.suspicion) {
-            (Action::Crash(_), _) => Some(Fault::Crashes),
-            (Action::Recover(_), _) => Some(Fault::Recoveries),
-            (_, Some(Suspicion::False)) => Some(Fault::FalseSuspicions),
-            (_, Some(Suspicion::Withdrawn)) => Some(Fault::Restores),
-            (_, Some(Suspicion::True | Suspicion::Early) | None) => None,
-        };
-        if let Some(fault) = fault {
-            trial.left[fault] -= 1;
-        }
+        trial.tally.note(&step);
         Some(step)
     }
 
     /// Whether `clean-crash` binds and is broken, with no recovery left that could mend it.
     pub fn is_spoilt(&self, trial: &Trial) -> bool {
         self.keeps(Assumption::CleanCrash)
-            && trial.left[Fault::Recoveries] == 0
+            && !self.has_left(trial, Fault::Recoveries)
             && trial.moment.breach(Assumption::CleanCrash).is_some()
     }
 
@@ -179,7 +118,7 @@ impl Rules {
     /// run with nothing in flight is quiet, and a continuation may change it like any scenario.
     pub fn solved_under(&self, trial: &Trial) -> Option<Detection> {
         let settings = trial.world().settings();
-        if self.is_solved(&trial.moment) {
+        if self.challenge.is_met(&trial.moment) {
             return Some(settings.detection);
         }
         if !trial.world().network.is_empty() {
@@ -188,17 +127,7 @@ impl Rules {
         let other = if settings.detection == Detection::Auto { Detection::Manual } else { Detection::Auto };
         let mut moment = trial.moment.clone();
         moment.world.configure(settings.with(Setting::Detection(other)));
-        self.is_solved(&moment).then_some(other)
-    }
-
-    pub fn is_solved(&self, moment: &Moment) -> bool {
-        self.goals.iter().all(|goal| goal.is_met(moment)) && self.kept.iter().all(|&kept| moment.breach(kept).is_none())
-    }
-
-    /// The same rules as a challenge that begins at this step.
-    pub fn as_challenge(&self, start: usize) -> Challenge {
-        let lifted = Assumption::VARIANTS.iter().copied().filter(|&assumption| !self.keeps(assumption)).collect();
-        Challenge { start, goals: self.goals.clone(), allowed: self.allowed, lifted, hints: true }
+        self.challenge.is_met(&moment).then_some(other)
     }
 }
 
@@ -207,16 +136,13 @@ impl Trial {
         &self.moment.world
     }
 
-    fn note(&mut self, step: &Step) {
-        if let Some(envelope) = &step.message {
-            let marks = &mut self.marks[envelope.link.from.index()];
-            if matches!(step.action, Action::Deliver(..)) {
-                marks.last_arrived = marks.last_arrived.max(envelope.send);
-            } else if matches!(step.action, Action::Drop(..)) {
-                marks.first_dropped = Some(marks.first_dropped.unwrap_or(u32::MAX).min(envelope.send));
-            }
-        }
-        step.lost_for_good.iter().for_each(|envelope| self.has_lost.insert(envelope.link.from));
+    /// The number of this sender's earliest send of which a copy was dropped and not sent again.
+    pub fn first_dropped(&self, sender: ProcessId) -> Option<u32> {
+        self.moment.monitor.dropped(sender).next().map(|(send, _)| send)
+    }
+
+    pub fn last_arrived(&self, sender: ProcessId) -> u32 {
+        self.moment.monitor.last_arrived(sender)
     }
 }
 

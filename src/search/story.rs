@@ -11,7 +11,7 @@ pub(super) fn tell(text: &str, playback: &Playback, rules: &Rules, example: &Exa
     let commands = (rules.opening.iter().chain(&example.spelled).cloned().map(Command::Act))
         .chain(example.runs_on.then_some(Command::Advance(Pace::Run(None))))
         .chain(switches.then_some(Command::Set(Setting::Detection(example.detection))))
-        .chain(rules.goals.iter().cloned().map(Command::Expect));
+        .chain(rules.challenge.goals.iter().cloned().map(Command::Expect));
 
     let (mut story, mut replay) = (text.to_owned(), playback.clone());
     if !story.ends_with('\n') {
@@ -24,9 +24,10 @@ pub(super) fn tell(text: &str, playback: &Playback, rules: &Rules, example: &Exa
         story.push('\n');
     }
     let replay = replay.finished().map_err(|error| error.cause)?;
-    let (run, start) = (replay.last(), playback.last().steps().len());
-    // A challenge would count the crash that a pending `interrupt` has already ordered.
-    let is_fair =
-        !rules.interrupted().is_empty() || rules.as_challenge(start).standing(run, run.end()) == Standing::Solved;
-    if is_fair && rules.is_solved(run.end()) { Ok(story) } else { Err("it does not replay to the goals".into()) }
+    let run = replay.last();
+    if rules.challenge.standing(run, run.end()) == Standing::Solved {
+        Ok(story)
+    } else {
+        Err("it does not replay to the goals".into())
+    }
 }

@@ -16,7 +16,7 @@ pub(super) fn violated(question: &Question, rules: &Rules, example: &Example) ->
     match example.end.world().steps - rules.start.world().steps {
         0 => format!("{outcome} already."),
         steps => {
-            let faults = faults(rules.allowed.minus(example.end.left)).unwrap_or("no further fault".into());
+            let faults = faults(example.end.tally.spent).unwrap_or("no further fault".into());
             format!("{outcome} after {}, with {faults}.", counted((rules.opening.len() + steps) as u64, "more step"))
         }
     }
@@ -30,12 +30,12 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
         Some(property) => format!("No schedule from here violates {}", property.name()),
         None => "No schedule from here reaches the goal".into(),
     };
-    let anyone_can_be_down = rules.allowed[Fault::Crashes] > 0
+    let anyone_can_be_down = rules.challenge.allowed[Fault::Crashes] > 0
         || rules.start.world().up() != rules.setup.everyone()
         || !rules.interrupted().is_empty();
     let matters =
         |kept: &&Assumption| anyone_can_be_down && (**kept != Assumption::Completeness || rules.needs_quiet());
-    let kept = list(rules.kept.iter().filter(matters).map(|kept| kept.name().into()), "or");
+    let kept = list(rules.challenge.kept().iter().filter(matters).map(|kept| kept.name().into()), "or");
     let untried = ["more faults", "new requests", "losing a live process's messages", "wiped disks"].map(String::from);
     let untried = untried.into_iter().enumerate().filter(|&(index, _)| index < 3 || rules.setup.algorithm.is_logged());
     let untried = untried.map(|(_, text)| text).chain(kept.map(|kept| format!("breaking {kept}")));
@@ -50,7 +50,8 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
 /// Termination is owed only once everyone has proposed, which a bare "holds" would hide.
 fn proviso(question: &Question, rules: &Rules) -> &'static str {
     let lacks_a_proposal = rules.start.world().up().iter().any(|p| !rules.start.moment.judge.has_proposed(p));
-    if question.property() == Some(Property::Termination) && (lacks_a_proposal || rules.allowed[Fault::Recoveries] > 0)
+    if question.property() == Some(Property::Termination)
+        && (lacks_a_proposal || rules.challenge.allowed[Fault::Recoveries] > 0)
     {
         " A run may still stall while a live process has not proposed, or has forgotten its proposal: that counts as pending."
     } else {
@@ -74,7 +75,8 @@ pub(super) fn unknown(rules: &Rules, states: u64, runs: u64, cleared: u32) -> St
 }
 
 fn bounds(rules: &Rules) -> String {
-    let faults = faults(rules.allowed).map_or("no further fault".into(), |faults| format!("at most {faults}"));
+    let faults =
+        faults(rules.challenge.allowed).map_or("no further fault".into(), |faults| format!("at most {faults}"));
     format!("with {} processes and {faults}", rules.setup.processes)
 }
 

@@ -136,6 +136,23 @@ impl World {
         action.clone().picking(Which::Oldest(older + 1))
     }
 
+    /// The change of suspicion that this action would be, if taken now.
+    pub fn suspicion(&self, action: &Action) -> Option<Suspicion> {
+        match *action {
+            Action::Suspect { observer, target, .. } if !self.host(observer).suspected.contains(target) => {
+                Some(match (self.is_up(target), self.network.count(Link { from: target, to: observer })) {
+                    (true, _) => Suspicion::False,
+                    (false, 0) => Suspicion::True,
+                    (false, _) => Suspicion::Early,
+                })
+            }
+            Action::Restore { observer, target, .. } if self.host(observer).suspected.contains(target) => {
+                Some(Suspicion::Withdrawn)
+            }
+            _ => None,
+        }
+    }
+
     /// Takes one step. The action must name only processes of this world.
     pub fn apply(&mut self, action: &Action) -> Result<Step, Refusal> {
         let message = self.admit(action)?.cloned();
@@ -151,7 +168,7 @@ impl World {
             sent: Vec::new(),
             vanished: Vec::new(),
             lost_for_good: Vec::new(),
-            suspicion: None,
+            suspicion: self.suspicion(action),
             rounds: (round, round),
         };
         self.perform(action, &mut step);
@@ -222,14 +239,6 @@ impl World {
     }
 
     fn suspect(&mut self, observer: ProcessId, target: ProcessId, auto: bool, step: &mut Step) {
-        if !self.host(observer).suspected.contains(target) {
-            step.suspicion =
-                Some(match (self.is_up(target), self.network.count(Link { from: target, to: observer })) {
-                    (true, _) => Suspicion::False,
-                    (false, 0) => Suspicion::True,
-                    (false, _) => Suspicion::Early,
-                });
-        }
         let host = &mut self.hosts[observer.index()];
         host.suspected.insert(target);
         host.timed_out = if auto { host.timed_out.with(target) } else { host.timed_out.without(target) };
@@ -238,7 +247,6 @@ impl World {
 
     fn restore(&mut self, observer: ProcessId, target: ProcessId, step: &mut Step) {
         let host = &mut self.hosts[observer.index()];
-        step.suspicion = host.suspected.contains(target).then_some(Suspicion::Withdrawn);
         host.suspected.remove(target);
         host.timed_out.remove(target);
         self.feed(observer, &Input::Restore(target), step);

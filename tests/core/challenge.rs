@@ -1,6 +1,6 @@
 //! The rules by which an attempt at a challenge is marked.
 
-use roundtable::scenario::{Challenge, Faults, Standing};
+use roundtable::scenario::{Challenge, Faults, Playback, Standing};
 
 use crate::driver::{Driver, PROPOSALS};
 
@@ -80,6 +80,59 @@ fn assumptions_bind_unless_lifted() {
     let unnoticed = "detection manual; crash p1; drop p1 p2; drop p1 p3; run";
     assert_eq!(standing("goal termination violated; allow crashes 1", unnoticed), Standing::Open);
     assert_eq!(standing("goal termination violated; allow crashes 1; lift completeness", unnoticed), Standing::Solved);
+}
+
+#[test]
+fn only_a_stack_that_rests_on_timely_links_must_keep_them() {
+    for (algorithm, is_bound) in [("flooding-uniform", true), ("hierarchical", false), ("leader-driven", false)] {
+        let set = || Driver::new(&format!("algorithm {algorithm}; {PROPOSALS}; goal p1 decides 9; allow crashes 1"));
+        let standing = mark(&set(), &set().then("crash p1; suspect p2 p1"));
+        assert_eq!(standing != Standing::Open, is_bound, "{algorithm}");
+    }
+}
+
+#[test]
+fn a_message_that_was_sent_again_is_not_lost() {
+    let start = "algorithm logged-leader-driven; propose p1 1; drop p1 p2; deliver p1 p3; deliver p3 p1; deliver p1 p3";
+    for (then, verdict) in [
+        ("crash p1", "broken"),
+        ("resend p1 p2; crash p1", "kept"),
+        ("crash p2; recover p2; crash p1", "kept"),
+        ("resend p1 p2; crash p1; drop p1 p2 2", "broken"),
+    ] {
+        let text = format!("{start}; {then}; expect clean-crash {verdict}").replace("; ", "\n");
+        assert_eq!(Playback::load(&text).unwrap().failures().count(), 0, "{then}");
+    }
+}
+
+#[test]
+fn an_unnoticed_crash_is_named_once_it_is_all_that_stands_in_the_way() {
+    let obstacle = |goal: &str, then: &str| {
+        let attempt =
+            set(&format!("{goal}; allow crashes 1; detection manual; crash p1; drop p1 p2; drop p1 p3; {then}"));
+        Challenge::of(attempt.run()).unwrap().obstacle(attempt.run().end())
+    };
+    let said = obstacle("goal termination violated", "run").unwrap();
+    assert!(said.ends_with("p1 is down, and p2 does not suspect it"), "{said}");
+    assert_eq!(obstacle("goal agreement violated", "run"), None);
+    assert_eq!(obstacle("goal termination violated; lift completeness", "run"), None);
+}
+
+#[test]
+fn switching_detection_first_lifts_nothing() {
+    let terms = "crash p1; drop p1 p2; drop p1 p3; deliver p2 p3; deliver p3 p2; goal termination violated";
+    assert_eq!(standing(terms, "detection manual"), Standing::Open);
+    assert_eq!(standing(terms, "detection manual; slow p2"), Standing::Open);
+    assert_eq!(standing(&format!("detection manual; {terms}"), "slow p2"), Standing::Solved);
+}
+
+#[test]
+fn the_lecturers_own_interrupt_is_free_and_cannot_be_dodged() {
+    let terms = "deliver p1 p2; interrupt p2 after 1; goal p3 decides 1";
+    assert_eq!(standing(terms, "deliver p3 p2; deliver p2 p3 2"), Standing::Solved);
+    assert_fails(standing(terms, "restore p2 p1"), "0 crashes");
+    assert_fails(standing(terms, "interrupt p2 after 2; deliver p3 p2"), "as written");
+    assert_fails(mark(&set(terms), &set("deliver p1 p2; deliver p3 p2")), "as written");
 }
 
 #[test]

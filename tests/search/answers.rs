@@ -2,7 +2,7 @@
 
 use roundtable::check::Property;
 use roundtable::protocol::{ConsensusKind, Safeguard, Setup};
-use roundtable::scenario::Faults;
+use roundtable::scenario::{Challenge, Faults};
 use roundtable::search::Verdict::{Holds, Unknown, Violated};
 use roundtable::search::{Answer, Budget, Method, Question, Request, answer, search};
 use strum::VariantArray;
@@ -159,7 +159,33 @@ fn a_hint_keeps_the_assumptions_that_bound_when_its_challenge_began() {
     let attempt = "detection manual\ncrash p1\ndrop p1 p2\ndrop p1 p3\nrun\n";
     let goal = "goal termination violated";
     check(&(proposals("flooding", 3) + attempt), goal, Violated);
-    check(&format!("{}{goal}\nallow crashes 1\n{attempt}", proposals("flooding", 3)), goal, Holds);
+    let text = format!("{}{goal}\nallow crashes 1\n{attempt}", proposals("flooding", 3));
+    let playback = load(&text);
+    let hint = Question::of(&Challenge::of(playback.last()).unwrap(), playback.last(), playback.last().steps().len());
+    assert_eq!((hint.allowed, ask(&text, &hint).verdict), (Faults::default(), Holds));
+}
+
+#[test]
+fn a_failed_attempt_at_a_challenge_hides_no_violation() {
+    let lines = "goal agreement violated\nallow false-suspicions 2\n";
+    check(&format!("{}{lines}crash p4\nsuspect p1 p4\n", proposals("flooding", 4)), lines, Violated);
+}
+
+#[test]
+fn what_a_stack_does_not_rest_on_may_be_broken() {
+    let logged = "algorithm logged-leader-driven\n";
+    let resent = format!("{logged}without lock-in\npropose p1 1\npropose p2 2\ndrop p1 p2\nresend p1 p2\n");
+    check(&resent, "goal uniform-agreement violated; allow crashes 1", Violated);
+    check(&resent, "goal uniform-agreement violated; goal clean-crash kept; allow crashes 1", Violated);
+    let late = format!("{logged}processes 2\npropose p1 1\npropose p2 2\ndrop p1 p2\nstep 5\n");
+    check(&late, "goal termination violated; allow crashes 1", Violated);
+    check(&late, "goal termination violated; goal clean-crash kept; allow crashes 1", Violated);
+
+    let early = "goal timely-links broken; allow crashes 1";
+    check(&proposals("hierarchical", 3), early, Violated);
+    check(&proposals("flooding", 3), early, Holds);
+    let summary = check(&proposals("hierarchical", 3), "goal agreement violated; allow crashes 1", Holds).summary;
+    assert!(!summary.contains("clean-crash"), "{summary}");
 }
 
 #[test]

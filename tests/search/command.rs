@@ -38,6 +38,26 @@ fn the_plain_output_is_a_scenario() {
 }
 
 #[test]
+fn the_files_own_terms_apply_unless_an_option_says_otherwise() {
+    let set = proposals("flooding", 3) + "goal agreement violated\nallow false-suspicions 2\n";
+    let no_goal = proposals("flooding", 4) + "allow crashes 2\nlift clean-crash\n";
+    let attempt = set.clone() + "suspect p1 p3\n";
+    for (scenario, arguments, verdict, taken) in [
+        (&set, "--break agreement", "violated", "`allow false-suspicions 2`"),
+        (&set, "--effort 1", "violated", "`goal agreement violated` and `allow false-suspicions 2`"),
+        (&set, "--false-suspicions 1", "holds", "`goal agreement violated`"),
+        (&set, "--break validity --crashes 1", "holds", "`allow false-suspicions 2`"),
+        (&attempt, "--break validity", "holds", "`allow false-suspicions 1`"),
+        (&no_goal, "--break agreement", "violated", "`allow crashes 2` and `lift clean-crash`"),
+        (&no_goal, "--break agreement --crashes 0", "holds", "`lift clean-crash`"),
+    ] {
+        let (_, said) = search(scenario, arguments);
+        let is_said = said.contains(&format!(" Taken from the file: {taken}.\n"));
+        assert!(said.starts_with(&format!("# {verdict}")) && is_said, "{arguments}: {said}");
+    }
+}
+
+#[test]
 fn bad_input_exits_with_2_and_names_the_cause() {
     let flooding = proposals("flooding", 3);
     for (scenario, arguments, cause) in [

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use roundtable::check::{Assumption, Property, Status};
-use roundtable::protocol::ProcessId;
-use roundtable::scenario::{Expectation, Fault, Faults};
+use roundtable::protocol::{ProcessId, ProcessSet};
+use roundtable::scenario::{Challenge, Expectation, Fault, Faults};
 use roundtable::search::{Method, Question, Verdict};
-use roundtable::sim::{Action, Detection, Link, Setting, Which};
+use roundtable::sim::{Action, Detection, Link, Setting};
+use strum::VariantArray;
 
 use crate::random::{Walk, algorithms, seeds};
 use crate::{ask_by, load, solves, steps_after};
@@ -17,7 +18,7 @@ fn reduced_and_unreduced_agree_from_random_starting_points() {
     for seed in seeds(1800) {
         let mut walk = Walk::new(seed, &[2, 2, 3, 3]);
         let processes = walk.moment.world.hosts.len();
-        walk.wander(if processes == 2 { 8 } else { 30 });
+        walk.set_out(if processes == 2 { 8 } else { 30 });
         let algorithm = walk.moment.algorithm();
         let properties = Property::of(algorithm);
         let property = properties[seed as usize / algorithms().len() % properties.len()];
@@ -68,23 +69,26 @@ fn guess_outcomes(walk: &mut Walk) -> Vec<Expectation> {
 /// faults that it used, the reduced search must be able to do too.
 #[test]
 fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
-    let (mut asked, mut found) = (0, 0);
+    let (mut asked, mut found, mut met) = (0, 0, HashSet::new());
     for seed in seeds(1200) {
         let mut walk = Walk::new(seed, &[2, 3, 3, 3, 4]);
         let most = walk.pick(&[0, 10, 30]);
-        walk.wander(most);
-        let (text, start) = (walk.text.clone(), walk.moment.world.steps);
-        let lifted = walk.lifted();
-        continue_fairly(&mut walk, &lifted);
-        let mut allowed = Faults::spent_in(&load(&walk.text).last().steps()[start..]);
-        allowed[Fault::Crashes] = walk.text[text.len()..].matches("crash").count() as u32;
+        walk.set_out(most);
+        let (text, start, lifted) = (walk.text.clone(), walk.moment.clone(), walk.lifted());
+        // The run breaks freely what its stack does not rest on, and the question does not mention that.
+        let rests_on = Assumption::of(start.algorithm());
+        let is_free = |a: &Assumption| lifted.contains(a) || !rests_on.contains(a) || start.breach(*a).is_some();
+        continue_fairly(&mut walk, &Assumption::LIFTABLE.iter().copied().filter(is_free).collect::<Vec<_>>());
+        let attempt = load(&walk.text);
+        let allowed =
+            Challenge::new(&start, Vec::new(), Faults::default(), &[]).spent(attempt.last(), walk.moment.world.steps);
         let question = Question { goals: describe(&mut walk), allowed, lifted };
-        let is_interrupted = load(&text).last().end().world.settings().interrupts.iter().any(Option::is_some);
-        let keeps = |&assumption: &Assumption| {
-            question.lifted.contains(&assumption) || walk.moment.breach(assumption).is_none()
-        };
-        if !solves(&text, &question, &walk.text) || (is_interrupted && !Assumption::LIFTABLE.iter().all(keeps)) {
+        if !solves(&text, &question, &walk.text) {
             continue;
+        }
+        for &assumption in Assumption::VARIANTS.iter().filter(|a| !rests_on.contains(a) && !question.lifted.contains(a))
+        {
+            met.extend(walk.moment.breach(assumption).map(|_| (assumption, start.breach(assumption).is_some())));
         }
         let answer = ask_by(Method::Reduced, 10_000_000, &text, &question);
         let report = || format!("seed {seed}:\n{text}{}{}", question.lines(), &walk.text[text.len()..]);
@@ -92,9 +96,7 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
         asked += 1;
         found += usize::from(answer.verdict == Verdict::Violated);
 
-        for (index, line) in
-            answer.scenario.iter().filter(|_| !is_interrupted).flat_map(|story| steps_after(&text, story))
-        {
+        for (index, line) in answer.scenario.iter().flat_map(|story| steps_after(&text, story)) {
             let lines = answer.scenario.iter().flat_map(|story| story.lines()).enumerate();
             let shorter: String =
                 lines.filter(|&(other, _)| other != index).map(|(_, line)| format!("{line}\n")).collect();
@@ -108,6 +110,11 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
     }
     println!("{asked} asked, {found} found");
     assert!(asked * 2 > seeds(1200).count() && found * 10 > asked * 9);
+    for assumption in [Assumption::CleanCrash, Assumption::TimelyLinks, Assumption::Accuracy, Assumption::Majority] {
+        for at_the_start in [true, false] {
+            assert!(met.contains(&(assumption, at_the_start)), "no run broke {assumption:?} ({at_the_start})");
+        }
+    }
 }
 
 /// Goes on as a challenge allows, or nearly: the caller checks.
@@ -115,6 +122,7 @@ fn continue_fairly(walk: &mut Walk, lifted: &[Assumption]) {
     let everyone = walk.moment.world.setup.everyone();
     walk.act(&Action::Heal);
     everyone.iter().for_each(|p| walk.act(&Action::Release(p)));
+    let is_whimsical = walk.one_in(4);
     let (mut left, slow, pace) = (walk.faults(), walk.process(), walk.pick(&[2, 4, 12]));
     for _ in 0..walk.pick(&[10, 40, 400, 400]) {
         let (p, q) = (walk.process(), if walk.one_in(2) { slow } else { walk.process() });
@@ -130,12 +138,13 @@ fn continue_fairly(walk: &mut Walk, lifted: &[Assumption]) {
             ),
             (Fault::Recoveries, Action::Recover(q), !world.is_up(q)),
         ];
-        let resend = world.stubborn.dropped().next().map(|copy| Action::Resend(copy.link, Which::Id(copy.id)));
         let may_notice = !world.is_up(q) && is_drained && !world.host(p).suspected.contains(q);
         let (fault, action, is_possible) = walk.pick(&faults);
         if is_possible && left[fault] > 0 && walk.one_in(pace) {
             left[fault] -= 1;
             walk.act(&action);
+        } else if is_whimsical && walk.one_in(8) {
+            do_what_no_search_does(walk, p, q);
         } else if may_notice && walk.one_in(2) {
             walk.act(&suspect);
         } else if let Some((link, which)) = walk.some_message().filter(|(link, _)| link.from != slow || walk.one_in(4))
@@ -144,19 +153,34 @@ fn continue_fairly(walk: &mut Walk, lifted: &[Assumption]) {
             let (deliver, drop) = (Action::Deliver(link, which), Action::Drop(link, which));
             let [first, second] = if lose { [drop, deliver] } else { [deliver, drop] };
             let mut trial = walk.moment.clone();
-            trial.apply(&first).unwrap();
+            _ = trial.apply(&first);
             let is_clean = lifted.contains(&Assumption::CleanCrash)
                 || trial.breach(Assumption::CleanCrash).is_some()
                     == walk.moment.breach(Assumption::CleanCrash).is_some();
             let must_deliver = walk.moment.world.is_up(link.from);
             walk.act(if is_clean || must_deliver { &first } else { &second });
-        } else if let Some(resend) = resend {
-            walk.act(&resend);
+        } else {
+            walk.resend();
         }
     }
     walk.set(Setting::Detection(Detection::Manual));
-    if !lifted.contains(&Assumption::Completeness) && walk.moment.breach(Assumption::Completeness).is_some() {
+    if walk.moment.breach(Assumption::Completeness).is_some() && walk.one_in(2) {
         walk.set(Setting::Detection(Detection::Auto));
+    }
+}
+
+/// A challenge allows these too, so they must be of no help.
+fn do_what_no_search_does(walk: &mut Walk, p: ProcessId, q: ProcessId) {
+    let is_suspected = walk.moment.world.host(p).suspected.contains(q);
+    match walk.below(8) {
+        0 if is_suspected => walk.act(&Action::Suspect { observer: p, target: q, auto: true }),
+        0 => walk.act(&Action::Restore { observer: p, target: q, auto: false }),
+        1 => walk.act(&Action::Partition(vec![ProcessSet::EMPTY.with(p)])),
+        2 => walk.act(&Action::Slow(p)),
+        3 if walk.one_in(4) => walk.set(Setting::Interrupt(p, 99)),
+        4 => walk.set(Setting::Detection(Detection::Manual)),
+        5 => walk.take_what_is_due(),
+        _ => walk.act(&Action::Heal),
     }
 }
 
@@ -175,8 +199,9 @@ fn describe(walk: &mut Walk) -> Vec<Expectation> {
     let mut claims: Vec<_> = properties.map(|&property| Expectation::Property(property, Status::Holds)).collect();
     claims.extend(walk.moment.world.setup.everyone().iter().map(outcome).filter(|_| kind > 0));
     claims.extend(walk.one_in(6).then_some(Expectation::Reaches(u32::MAX)));
-    for assumption in [Assumption::Majority, Assumption::StableLeader, Assumption::Accuracy, Assumption::CleanCrash] {
-        let is_claimed = walk.moment.breach(assumption).is_none() && walk.one_in(4);
+    for &assumption in Assumption::VARIANTS {
+        let odds = if walk.moment.breach(assumption).is_none() { 5 } else { 20 };
+        let is_claimed = walk.one_in(odds);
         claims.extend(is_claimed.then_some(Expectation::Assumption { assumption, kept: true }));
     }
     let mut goals: Vec<_> = claims.iter().map(|claim| claim.actual(&walk.moment)).collect();

@@ -52,16 +52,17 @@ fn ask(text: &str, question: &Question) -> Answer {
     ask_by(Method::Best, Budget::default().work, text, question)
 }
 
-/// Whether a story that goes on from `text` would be accepted as a challenge's solution.
+/// The scenario with the question's lines beneath it, as a lecturer would set it.
+fn as_challenge(text: &str, question: &Question) -> Playback {
+    let is_term = |line: &&str| ["goal ", "allow ", "lift "].iter().any(|word| line.starts_with(word));
+    let lines: String = text.lines().filter(|line| !is_term(line)).map(|line| format!("{line}\n")).collect();
+    load(&(lines + &question.lines()))
+}
+
+/// Whether `roundtable check` would accept a story that goes on from `text`.
 fn solves(text: &str, question: &Question, story: &str) -> bool {
-    let (beginning, Ok(attempt)) = (load(text), Playback::load(story)) else { return false };
-    let (beginning, attempt) = (beginning.last(), attempt.last());
-    let Question { goals, allowed, lifted } = question.clone();
-    if beginning.end().world.settings().interrupts.iter().any(Option::is_some) {
-        return goals.iter().all(|goal| goal.is_met(attempt.end()));
-    }
-    let challenge = Challenge { start: beginning.steps().len(), goals, allowed, lifted, hints: true };
-    challenge.standing(attempt, attempt.end()) == Standing::Solved
+    let (set, Ok(attempt)) = (as_challenge(text, question), Playback::load(story)) else { return false };
+    Challenge::of(set.last()).unwrap().mark(set.last(), attempt.last(), usize::MAX) == Standing::Solved
 }
 
 /// The lines of a story that come after `text` and take a step.

@@ -107,6 +107,47 @@ impl Walk {
         }
     }
 
+    /// A start that has lost messages, sent them again, or broken what a crash is assumed to keep.
+    pub fn stumble(&mut self, most: usize) {
+        let victim = self.process();
+        for _ in 0..self.below(most + 1) {
+            let observer = self.process();
+            match (self.below(10), self.some_message()) {
+                (0..3, Some((link, which))) if link.from == victim => self.act(&Action::Drop(link, which)),
+                (3..5, _) if self.moment.world.stubborn.dropped().next().is_some() => self.resend(),
+                (5, _) if self.one_in(2) => self.act(&Action::Crash(victim)),
+                (6, _) if !self.moment.world.is_up(victim) => {
+                    let suspect = Action::Suspect { observer, target: victim, auto: false };
+                    let action = self.pick(&[suspect.clone(), suspect, Action::Recover(victim)]);
+                    self.act(&action)
+                }
+                (_, Some((link, which))) => self.act(&Action::Deliver(link, which)),
+                (_, None) => {}
+            }
+        }
+    }
+
+    /// One of the two kinds of start.
+    pub fn set_out(&mut self, most: usize) {
+        if self.one_in(3) { self.stumble(most) } else { self.wander(most) }
+    }
+
+    pub fn resend(&mut self) {
+        let dropped = self.moment.world.stubborn.dropped();
+        let resends: Vec<_> = dropped.map(|copy| Action::Resend(copy.link, Which::Id(copy.id))).collect();
+        if !resends.is_empty() {
+            let resend = self.pick(&resends);
+            self.act(&resend);
+        }
+    }
+
+    pub fn take_what_is_due(&mut self) {
+        if let Some(due) = self.moment.world.first_due() {
+            self.moment.apply(&due).unwrap();
+            self.text += "step\n";
+        }
+    }
+
     /// Deliveries and changes of mind only, with one sender's messages lagging behind.
     pub fn quarrel(&mut self, most: usize) {
         let (calm, slow, forgiving) = (self.pick(&[2, 4, 10]), self.process(), self.one_in(3));
@@ -126,7 +167,7 @@ impl Walk {
 
     fn meddle(&mut self) {
         let (p, target) = (self.process(), self.process());
-        match self.below(24) {
+        match self.below(25) {
             0..3 => self.act(&Action::Crash(p)),
             3..7 => self.act(&Action::Recover(p)),
             7..10 => self.act(&Action::Suspect { observer: p, target, auto: false }),
@@ -142,12 +183,8 @@ impl Walk {
                 self.set(Setting::Interrupt(p, effects));
             }
             20 | 21 => self.request(Some(p)),
-            _ => {
-                if let Some(due) = self.moment.world.first_due() {
-                    self.moment.apply(&due).unwrap();
-                    self.text += "step\n";
-                }
-            }
+            22 => self.resend(),
+            _ => self.take_what_is_due(),
         }
     }
 

@@ -40,7 +40,7 @@ impl<'a> Model<'a> {
     pub fn new(scope: Scope, rules: &Rules, meter: &'a Meter) -> Self {
         Self {
             machines: Machines::new(&scope, meter),
-            judges: Judges::new(&scope, &rules.goals, meter),
+            judges: Judges::new(&scope, &rules.challenge.goals, meter),
             moves: Moves::default(),
             inbox: Vec::new(),
             inbox_places: Vec::new(),
@@ -52,7 +52,7 @@ impl<'a> Model<'a> {
     /// `None` if it has broken `clean-crash` for good.
     pub fn start(&mut self, rules: &Rules) -> Option<State> {
         let (world, everyone, allowed) = (rules.start.world(), rules.setup.everyone(), self.scope.allowed);
-        let marks = |p: ProcessId| rules.start.marks[p.index()];
+        let start = &rules.start;
         let may_recover = allowed[Fault::Recoveries] > 0;
         let machine = |p: ProcessId| Machine {
             node: world.host(p).node.clone(),
@@ -62,12 +62,12 @@ impl<'a> Model<'a> {
         };
         let mut state = State {
             left: Left(u32::from_le_bytes(std::array::from_fn(|kind| allowed[Fault::VARIANTS[kind]] as u8))),
-            judge: self.judges.intern(rules.start.moment.judge.clone()),
+            judge: self.judges.intern(start.moment.judge.clone()),
             down: everyone.minus(world.up()),
-            lossy: everyone.iter().filter(|&p| marks(p).first_dropped.is_some()).collect(),
+            lossy: everyone.iter().filter(|&p| start.first_dropped(p).is_some()).collect(),
             unclean: everyone
                 .iter()
-                .filter(|&p| marks(p).first_dropped.is_some_and(|send| send < marks(p).last_arrived))
+                .filter(|&p| start.first_dropped(p).is_some_and(|send| send < start.last_arrived(p)))
                 .collect(),
             machines: everyone.iter().map(|p| self.machines.intern(machine(p))).collect(),
             sends: Vec::new(),
@@ -85,9 +85,9 @@ impl<'a> Model<'a> {
             sends.insert_mut(key, send);
         }
         for (&(from, number), &(copy, awaiting, remembered)) in &sends {
-            let class = if marks(from).first_dropped.is_some_and(|dropped| dropped < number) {
+            let class = if start.first_dropped(from).is_some_and(|dropped| dropped < number) {
                 Class::Doomed
-            } else if number < marks(from).last_arrived {
+            } else if number < start.last_arrived(from) {
                 Class::Firm
             } else {
                 Class::Loose

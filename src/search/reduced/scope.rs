@@ -34,19 +34,19 @@ pub struct Scope {
 
 impl Scope {
     pub fn of(rules: &Rules) -> Self {
-        let (setup, start) = (rules.setup, &rules.start);
-        let has_goal = |assumption, kept| rules.goals.contains(&Expectation::Assumption { assumption, kept });
+        let (setup, start, goals) = (rules.setup, &rules.start, &rules.challenge.goals);
+        let has_goal = |assumption, kept| goals.contains(&Expectation::Assumption { assumption, kept });
         let binds = |assumption| rules.keeps(assumption) || has_goal(assumption, true);
         let is_logged = setup.algorithm.is_logged();
 
-        let mut allowed = rules.allowed;
+        let mut allowed = rules.challenge.allowed;
         if has_goal(Assumption::Accuracy, true) {
             allowed[Fault::FalseSuspicions] = 0;
         }
         if has_goal(Assumption::NoRestart, true) && !is_logged {
             allowed[Fault::Recoveries] = 0;
         }
-        let survivors = rules.goals.iter().map(|goal| survivors_needed(goal, setup)).max().unwrap_or(0);
+        let survivors = goals.iter().map(|goal| survivors_needed(goal, setup)).max().unwrap_or(0);
         let lives = start.world().up().len() as u32 + allowed[Fault::Recoveries];
         allowed[Fault::Crashes] = allowed[Fault::Crashes].min(lives.saturating_sub(survivors));
         let down = setup.everyone().minus(start.world().up());
@@ -68,8 +68,10 @@ impl Scope {
         });
 
         let (timely, quiet) = (binds(Assumption::TimelyLinks), rules.needs_quiet());
-        // With no link to empty, nothing new need ever be dropped.
-        let drops = timely || quiet || start.marks.iter().any(|marks| marks.first_dropped.is_some());
+        let has_dropped = setup.everyone().iter().any(|p| start.first_dropped(p).is_some());
+        // With no link to empty, nothing new need ever be dropped. A state has no way to undo a drop, as a
+        // stubborn link can, so that case is left to the replay.
+        let drops = if has_dropped { !is_logged } else { timely || quiet };
         let may_backdate = timely && may_crash && allowed[Fault::FalseSuspicions] > 0;
         let may_be_up = if allowed[Fault::Recoveries] > 0 { setup.everyone() } else { start.world().up() };
         Self {
@@ -80,12 +82,11 @@ impl Scope {
             complete: binds(Assumption::Completeness),
             quiet,
             stable_leader: has_goal(Assumption::StableLeader, true) && setup.algorithm.has_leader(),
-            round: rules
-                .goals
+            round: goals
                 .iter()
                 .filter_map(|goal| if let Expectation::Reaches(round) = *goal { Some(round) } else { None })
                 .max(),
-            only_the_correct: rules.goals.iter().all(|goal| is_about_the_correct(goal, setup)),
+            only_the_correct: goals.iter().all(|goal| is_about_the_correct(goal, setup)),
             interrupted: rules.interrupted(),
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
             amnesia: (allowed[Fault::Recoveries] > 0 && !is_logged)

@@ -28,7 +28,7 @@ pub fn steps(
         moment: rules.start.moment.clone(),
         actions: Vec::new(),
         lost: Set::new(),
-        last_arrived: rules.start.marks.iter().map(|marks| marks.last_arrived).collect(),
+        last_arrived: rules.setup.everyone().iter().map(|p| rules.start.last_arrived(p)).collect(),
     };
     for envelope in rules.start.world().stubborn.dropped() {
         draft.act(Action::Resend(envelope.link, Which::Id(envelope.id)))?;

@@ -124,6 +124,9 @@ fn repeat_searches(quick: bool) {
     for line in read("searches.jsonl").lines() {
         let Search { scenario, question, verdict, states } = serde_json::from_str(line).unwrap();
         if quick == (states <= QUICK_STATES) {
+            // The recorded proofs for these kept `timely-links`, which they do not assume, and so covered fewer runs.
+            let has_leader = Playback::load(&scenario).unwrap().last().end().algorithm().has_leader();
+            let states = if has_leader && verdict == Verdict::Holds { 5 * states } else { states };
             let answer = search(&Request { scenario, question, memory_bytes: 1 << 30 }, &mut |_| {}).unwrap();
             assert_eq!(answer.verdict, verdict, "{line}");
             assert!(answer.states <= states + states / 4 + 20, "{} states for {line}", answer.states);
