@@ -13,9 +13,10 @@ to_utf8() {
   esac
 }
 
-# The first `title` line, after any kind of line end and among any kind of space.
+# The first `title` line, after any kind of line end or list marker, and among any kind of space.
 title_of() {
-  perl -0777 -ne 's/\xef\xbb\xbf|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\t/ /g; s/\r|\xe2\x80\xa8/\n/g; print $1 if /^ *title +(.*?) *$/mi' <"$1"
+  perl -0777 -ne 's/\xef\xbb\xbf|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\t/ /g; s/[\r\x0b]|\xe2\x80\xa8/\n/g;
+    print $1 if /^ *(?:(?:\d+[.)]|[-*]|[\x80-\xff]{2,3}) +)?title +(.*?) *$/mi' <"$1"
 }
 
 assets=(index.txt worker.js worker_bg.wasm)

@@ -3,6 +3,20 @@
 const DOUBLE_QUOTES: &[char] = &['"', '“', '”', '„', '‟', '«', '»'];
 const SINGLE_QUOTES: &[char] = &['\'', '‘', '’', '‚'];
 
+/// What ends a line. U+000B is the line break of Word and PowerPoint. A carriage return and a line feed make one end.
+pub const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{b}', '\u{2028}'];
+
+const BULLETS: &[&str] = &["-", "–", "*", "•", "◦", "▪", "·", "\u{f0b7}"];
+
+/// Warns of a character amid the line that some editors show as a line break. Stored scenarios rely on its being a space.
+pub(super) fn false_line_end(line: &str) -> Option<String> {
+    let c = line.trim_matches(is_space).chars().find(|c| matches!(c, '\u{c}' | '\u{85}' | '\u{2029}'))?;
+    Some(format!(
+        "U+{:04X} may look like a line break, but does not end this line; type a new line there",
+        u32::from(c)
+    ))
+}
+
 /// Includes the invisible characters that editors and web pages leave behind.
 pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
@@ -30,8 +44,29 @@ impl<'a> Words<'a> {
 
     /// Whether only spaces and a comment are left.
     pub fn is_done(&mut self) -> bool {
+        self.has_no_entry() || self.rest.starts_with("//")
+    }
+
+    /// The same where an entry may follow, which can begin with `//`.
+    fn has_no_entry(&mut self) -> bool {
         self.rest = self.rest.trim_start_matches(is_space);
         self.rest.is_empty() || self.rest.starts_with('#')
+    }
+
+    /// Passes over the bullet or the number of an item in a list.
+    pub fn skip_list_marker(&mut self) {
+        let is_number = |word: &str| word.strip_suffix(['.', ')']).is_some_and(|digits| digits.parse::<u32>().is_ok());
+        let mut ahead = self.clone();
+        if ahead.word().is_some_and(|word| BULLETS.contains(&word) || is_number(word)) {
+            *self = ahead;
+        }
+    }
+
+    /// The language named after a Markdown code fence, which may be empty, if the rest is such a fence.
+    pub fn fence(&self) -> Option<&'a str> {
+        let rest = self.rest.trim_matches(is_space);
+        let language = rest.strip_prefix("```").or(rest.strip_prefix("~~~"))?.trim_start_matches(['`', '~', ' ']);
+        language.bytes().all(|byte| byte.is_ascii_alphabetic()).then_some(language)
     }
 
     /// How many bytes are unread.
@@ -41,16 +76,15 @@ impl<'a> Words<'a> {
 
     /// The next keyword, name or number. A `|` is a word of its own.
     pub fn word(&mut self) -> Option<&'a str> {
-        self.rest = self.rest.trim_start_matches(is_space);
-        if self.rest.starts_with('|') {
-            return Some(self.take(1));
+        if self.is_done() {
+            return None;
         }
-        self.until(|c| c == '|')
+        Some(if self.rest.starts_with('|') { self.take(1) } else { self.until(|c| c == '|') })
     }
 
     /// The next entry's text: a bare word, or anything between quotes, where a doubled quote stands for one.
     pub fn text(&mut self) -> Result<Option<String>, String> {
-        if self.is_done() {
+        if self.has_no_entry() {
             return Ok(None);
         }
         let text = if self.rest.starts_with(DOUBLE_QUOTES) {
@@ -60,7 +94,7 @@ impl<'a> Words<'a> {
         } else {
             None
         };
-        Ok(text.or_else(|| self.until(|_| false).map(str::to_owned)))
+        Ok(text.or_else(|| Some(self.until(|_| false).to_owned())))
     }
 
     /// All that is left, `#` included.
@@ -73,11 +107,8 @@ impl<'a> Words<'a> {
         Self::new(self.take(self.rest.find('#').unwrap_or(self.rest.len()))).caption()
     }
 
-    fn until(&mut self, also: impl Fn(char) -> bool) -> Option<&'a str> {
-        if self.is_done() {
-            return None;
-        }
-        Some(self.take(self.rest.find(|c| is_space(c) || c == '#' || also(c)).unwrap_or(self.rest.len())))
+    fn until(&mut self, also: impl Fn(char) -> bool) -> &'a str {
+        self.take(self.rest.find(|c| is_space(c) || c == '#' || also(c)).unwrap_or(self.rest.len()))
     }
 
     fn quoted(&mut self, family: &'static [char]) -> Option<String> {

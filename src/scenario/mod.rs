@@ -28,6 +28,7 @@ pub use error::Error;
 pub use expectation::Expectation;
 pub use faults::{Fault, Faults, Tally};
 pub use history::{Branch, Cursor, History};
+pub use lexer::LINE_ENDS;
 pub use playback::Playback;
 pub use printer::setup_lines;
 pub use run::{Caption, Choice, Remark, RemarkKind, Run};

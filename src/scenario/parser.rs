@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use strum::VariantArray;
 
-use super::lexer::Words;
+use super::lexer::{Words, false_line_end};
 use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, limits};
 use crate::check::{Assumption, Property, Status};
 use crate::protocol::{
@@ -114,13 +114,19 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("hints", |p| p.either("on", "off").map(|on| Command::Challenge(Term::Hints(on)))),
 ];
 
-/// Reads a line, which is `None` if it is blank or a comment. `setup` is the scene's, as far as it is known.
+/// Reads a line, which is `None` if it is blank, a comment or a code fence. `setup` is the scene's, as far as it is known.
 pub(super) fn parse(line: &str, setup: Option<Setup>) -> Parsed<Option<Command>> {
+    read(line, setup).map_err(|cause| false_line_end(line).unwrap_or(cause))
+}
+
+fn read(line: &str, setup: Option<Setup>) -> Parsed<Option<Command>> {
     let mut parser = Parser { words: Words::new(line), setup };
-    if parser.words.is_done() {
+    parser.words.skip_list_marker();
+    let is_keyword = |word: &str| COMMANDS.iter().any(|(keyword, _)| word.eq_ignore_ascii_case(keyword));
+    if parser.words.is_done() || parser.words.fence().is_some_and(|language| !is_keyword(language)) {
         return Ok(None);
     }
-    let read = parser.choice("command", COMMANDS, |command| command.0).and_then(|(_, read)| read(&mut parser));
+    let read = parser.command();
     let before_comment = line.len() - if read.is_ok() { parser.words.remaining() } else { 0 };
     if line[..before_comment].contains(['\u{fffd}', '\0']) {
         return Err("this line is not UTF-8 text, or holds a zero byte; save the file as UTF-8".into());
@@ -154,6 +160,22 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn command(&mut self) -> Parsed<Command> {
+        let typed = self.words.clone().word().unwrap_or_default();
+        let (_, read) = self.choice("command", COMMANDS, |command| command.0).map_err(|with_a_guess| {
+            let word: String = typed.chars().take(64).map(|c| c.to_ascii_lowercase()).collect();
+            let is_near = |keyword: &str| 2 * strsim::osa_distance(keyword, &word) <= keyword.len().min(word.len());
+            if typed.contains('`') {
+                "a command takes no backticks, and a code fence needs a line of its own".into()
+            } else if COMMANDS.iter().any(|(keyword, _)| is_near(keyword)) {
+                with_a_guess
+            } else {
+                format!("unknown command {}; a caption starts with `say`, and a comment with #", quote(typed))
+            }
+        })?;
+        read(self)
+    }
+
     fn setup(&self) -> Parsed<Setup> {
         self.setup.ok_or("an `algorithm` line must come first, such as `algorithm flooding`".into())
     }

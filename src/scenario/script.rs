@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
+use super::lexer::{LINE_ENDS, false_line_end};
 use super::{Command, Error, Note, SetupLine, limits, parser, setup_lines};
 use crate::protocol::{Algorithm, ConsensusKind, MAX_PROCESSES, Safeguard, Setup};
 
 const SKIPPED: &str = "# skipped: ";
-
-const LINE_ENDS: [char; 3] = ['\n', '\r', '\u{2028}'];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -36,6 +35,11 @@ impl Line {
         rest.match_indices(" (").take(40).find_map(|(end, _)| read(&rest[..end]))
     }
 
+    /// Why a line that could be read may not say what its writer saw.
+    pub fn doubt(&self) -> Option<String> {
+        false_line_end(&self.text)
+    }
+
     /// Reads one line for a scene that is already set up.
     pub fn parse(text: &str, setup: Setup) -> Result<Self, String> {
         if text.contains(LINE_ENDS) {
@@ -47,7 +51,13 @@ impl Line {
 
 impl From<Command> for Line {
     fn from(command: Command) -> Self {
-        Self { text: command.to_string().into(), command: Some(command) }
+        let text = command.to_string();
+        if !text.contains(LINE_ENDS) {
+            return Self { text: text.into(), command: Some(command) };
+        }
+        // A caption that was pasted into a form must stay one line, or its rest would be read back as commands.
+        let text = text.replace(LINE_ENDS, " ");
+        Self { command: parser::parse(&text, None).unwrap_or(Some(command)), text: text.into() }
     }
 }
 

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use roundtable::scenario::link::Address;
-use roundtable::scenario::{Command, Line, Playback};
+use roundtable::scenario::{Command, Line, Note, Playback};
+use roundtable::scene::excerpt::{Excerpt, LINES};
 use roundtable::sim::Action;
 
 use crate::driver::{Driver, files, p, refusal, text};
@@ -27,6 +28,12 @@ fn typed_files_work_like_clean_ones() {
     for typed in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', "\r"),
+        clean.replace('\n', "  # why\u{b}"),
+        clean.replace('\n', " // why\n// and how\n"),
+        clean.replace('\n', "\n•\t"),
+        clean.replace('\n', "\n  - "),
+        clean.lines().zip(9..).map(|(line, number)| format!("{number}. {line}\n")).collect(),
+        format!("```scenario\n{clean}```\n~~~~\n"),
         clean.replace('\n', "  # why\n\n\t"),
         clean.replace(' ', "\u{a0}"),
         clean.replace(' ', "\t"),
@@ -55,6 +62,8 @@ fn an_entry_is_read_as_it_was_meant() {
         ("'tis", "'tis"),
         ("'it's so'", "it's so"),
         ("<b>|&amp", "<b>|&amp"),
+        ("//a // comment", "//a"),
+        ("1.", "1."),
     ] {
         assert_eq!(
             Driver::new(&format!("algorithm total-order; broadcast p1 {typed}; run")).log(2),
@@ -70,6 +79,12 @@ fn an_error_names_its_line_and_its_cause() {
         ("propose p1 1", "must come first"),
         ("algorithm floding", "did you mean `flooding`?"),
         ("algorithm flooding; ; porpose p1 1", "did you mean `propose`?"),
+        ("algorithm flooding; 2) rnu", "did you mean `run`?"),
+        ("algorithm flooding; Now p1 crashes", "a caption starts with `say`"),
+        ("algorithm flooding; % why", "a comment with #"),
+        ("algorithm flooding; ```run", "a line of its own"),
+        ("algorithm flooding; `crash p1`", "no backticks"),
+        ("algorithm flooding; run\u{2029}crash p1", "U+2029 may look like a line break"),
         ("algorithm flooding; processes 13", "from 2 to 12"),
         ("algorithm flooding; algorithm hierarchical", "contradicts"),
         ("algorithm flooding; step; processes 4", "set-up lines come first"),
@@ -120,8 +135,22 @@ fn a_failed_expectation_says_what_was_found_and_the_run_goes_on() {
 #[test]
 fn one_line_cannot_hide_a_second() {
     let setup = Driver::new("algorithm flooding").end().world.setup;
-    for end in ["\n", "\r", "\u{2028}"] {
+    for end in ["\n", "\r", "\u{b}", "\u{2028}"] {
         assert!(Line::parse(&format!("say a{end}crash p1"), setup).is_err());
+        let pasted = Line::from(Command::Note(Note::Say(format!("a{end}crash p1").into())));
+        assert_eq!(Line::parse("say a crash p1", setup), Ok(pasted));
+    }
+}
+
+#[test]
+fn a_caption_ends_at_any_line_end_and_the_editor_counts_lines_alike() {
+    for end in ["\n", "\r", "\r\n", "\u{b}", "\u{2028}"] {
+        let typed = format!("algorithm flooding\n{}expect p1 decides 9", format!("say hello{end}").repeat(LINES));
+        assert_eq!(Playback::load(&typed).unwrap().failures().next().unwrap().line, Some(LINES + 2));
+        let [first, second] = [0, 1].map(|index| Excerpt::of(&typed, index, None));
+        assert!(first.shown(&typed).ends_with("hello\nsay hello"));
+        assert_eq!(second.shown(&typed), "say hello\nexpect p1 decides 9");
+        assert_eq!(second.lines, LINES + 1..LINES + 3);
     }
 }
 
