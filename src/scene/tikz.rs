@@ -23,12 +23,21 @@ impl fmt::Display for Document<'_> {
   \\documentclass{{article}}
   \\usepackage[paperwidth={width}pt,paperheight={height}pt,margin=4pt]{{geometry}}
   \\usepackage{{tikz}}
+  \\ifdefined\\Umathcode\\else\\IfFileExists{{lmodern.sty}}{{\\usepackage[T1]{{fontenc}}\\usepackage{{lmodern}}}}{{}}\\fi
   \\pagestyle{{empty}}
   \\def\\rtend{{\\end{{document}}}}
   \\begin{{document}}
 \\fi
-% pdfLaTeX shows a character that it has no glyph for by its code point. XeLaTeX and LuaLaTeX typeset it.
-\\ifdefined\\Umathcode \\def\\rtglyph#1#2{{#2}}\\else \\def\\rtglyph#1#2{{{{\\tiny U+#1}}}}\\fi
+% A character that the font lacks becomes a small box with its code point, and a warning. pdfLaTeX has Latin letters,
+% some only with \\usepackage[T1]{{fontenc}}. For other scripts use XeLaTeX or LuaLaTeX, and \\setsansfont a font with them.
+\\def\\rtbox#1#2{{\\GenericWarning{{}}{{Roundtable Warning: no glyph for U+#1#2}}%
+  \\resizebox{{0.65em}}{{0.75em}}{{\\fboxsep=1pt\\fbox{{\\vbox{{\\hbox{{#1}}\\hbox{{#2}}}}}}}}}}
+\\ifdefined\\Umathcode
+  \\def\\rtglyph#1#2#3{{\\iffontchar\\font\\string\"#1#2 #3\\else\\rtbox{{#1}}{{#2}}\\fi}}\\let\\rtlatin\\rtglyph
+\\else
+  \\def\\rtglyph#1#2#3{{\\rtbox{{#1}}{{#2}}}}
+  \\def\\rtlatin#1#2#3{{\\ifcsname\\encodingdefault\\string\\DH\\endcsname#3\\else\\rtbox{{#1}}{{#2}}\\fi}}
+\\fi
 "
         )?;
         for drawing in self.0 {
@@ -137,8 +146,16 @@ impl fmt::Display for Escaped<'_> {
             '…' => f.write_str("\\dots{}"),
             '⚠' => f.write_str("!"),
             ' '..='~' => f.write_char(c),
-            'À'..='ÿ' if !"ÐðÞþ×÷".contains(c) => f.write_char(c),
-            _ => write!(f, "\\rtglyph{{{:04X}}}{{{c}}}", u32::from(c)),
+            // pdfLaTeX's default encoding cannot build these, and T1 has them.
+            _ if "ÐðÞþĄąĐđĘęĮįŊŋŲų«»‚„£§°·×÷€".contains(c) => guarded(f, "rtlatin", c),
+            'À'..='ž' | 'Ș'..='ț' if !"ĦħĸĿŀŉŦŧ".contains(c) => f.write_char(c),
+            _ if "¡¿–—‘’“”".contains(c) => write!(f, "{{{c}}}{{}}"),
+            _ => guarded(f, "rtglyph", c),
         })
     }
+}
+
+/// Hands a character to a macro that prints it if it can, and else the two halves of its code point.
+fn guarded(f: &mut fmt::Formatter<'_>, command: &str, c: char) -> fmt::Result {
+    write!(f, "\\{command}{{{:02X}}}{{{:02X}}}{{{c}}}", u32::from(c) >> 8, u32::from(c) & 0xff)
 }
