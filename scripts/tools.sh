@@ -1,10 +1,12 @@
 # shellcheck shell=bash
 # Finds the tools that ./x needs, and installs those that are missing. Rust's go into one folder outside
-# the checkout; browsers come from the system's package manager.
+# the checkout; browsers come from the system's package manager where it has them.
 
 tools=${ROUNDTABLE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/roundtable}
 export PATH="$tools/conda/bin:$tools/cargo/bin:$PATH"
 trunk_flags=(--locked)
+# By convention any value but an empty one turns colours off. Trunk accepts only true and false.
+if [[ -n ${NO_COLOR:-} ]]; then export NO_COLOR=true; else unset NO_COLOR; fi
 
 have() { command -v "$1" >/dev/null; }
 
@@ -56,12 +58,18 @@ has_chromium() {
 }
 has_firefox() { find_program FIREFOX firefox-esr firefox "/Applications/Firefox.app/Contents/MacOS/firefox"; }
 
+# The libdeflate in Trunk's lock file asks for an AVX-512 option that GCC 16 no longer has, so that code is left out.
+build_trunk() {
+  local without=-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT
+  CFLAGS="${CFLAGS:-} ${without}_AVX512VNNI ${without}_VPCLMULQDQ" cargo install --locked --root "$tools/cargo" trunk@0.21.14
+}
+
 need_wasm_tools() {
   has_wasm_rust ||
     { have rustup && rustup target add wasm32-unknown-unknown && has_wasm_rust; } ||
     conda_install rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 ||
     give_up "this needs a recent Rust with the wasm32 target. Install rustup (then 'rustup update'), or micromamba."
-  is_at_least trunk 0 21 || conda_install trunk || cargo install --locked --root "$tools/cargo" trunk@0.21.14
+  is_at_least trunk 0 21 || conda_install trunk || build_trunk
   # The bindings generator must match the library exactly.
   local bindgen
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
@@ -86,7 +94,8 @@ need_browser_tools() {
 
 need_test_tools() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
-  has_firefox || system_install firefox-esr ||
+  # Debian has only firefox-esr. Ubuntu has only firefox, as a snap, which does not run in a container.
+  has_firefox || system_install firefox-esr || conda_install firefox || system_install firefox ||
     give_up "one browser test needs Firefox. Put 'firefox' on PATH, or set FIREFOX to the program."
   { have kpsewhich && kpsewhich tikz.sty >/dev/null; } || system_install texlive-latex-base texlive-pictures ||
     give_up "the export tests need pdflatex with TikZ."

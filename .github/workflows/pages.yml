@@ -21,7 +21,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup default 1.96.0
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/roundtable
@@ -43,7 +43,7 @@ jobs:
           done
           exit "$status"
       - run: ./x build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -58,4 +58,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

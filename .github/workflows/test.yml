@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       # A fixed release, since each new one brings new lints.
       - run: rustup default 1.96.0
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/roundtable
