@@ -51,6 +51,7 @@ case "${1:-}" in
     need_test_tools
     lint
     cargo test --locked
+    cargo test --locked --test core pdflatex -- --ignored
     build
     command_line
     node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs

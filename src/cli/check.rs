@@ -1,11 +1,10 @@
 //! `roundtable check`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Failure, Passed, input};
-use crate::scenario::link::Address;
-use crate::scenario::{Challenge, Playback, Run, Standing};
+use crate::scenario::{Challenge, Run, Standing};
 
 /// Mark hand-ins against your own challenge file
 ///
@@ -38,11 +37,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
 
 /// How many steps the solution took, or why it is none.
 fn mark(challenge: &Challenge, set: &Run, link: &str) -> Result<String, Failure> {
-    let (playback, address) = match Address::parse(link)? {
-        Some(address) => (Playback::load(&address.text)?, address),
-        None if link.contains("://") => return Err("the link holds no run; it may have been cut off".into()),
-        None => (input::load(Path::new(link))?, Address::default()),
-    };
+    let (playback, address) = input::load_hand_in(link)?;
     let attempt = address.scene.and_then(|scene| playback.runs().get(scene.checked_sub(1)?)).unwrap_or(playback.last());
     let last = attempt.steps().len();
     // A student may well go back over a solution before copying its link.

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Failure, Passed, input};
+use super::{Failure, Passed, input, overwrite};
 use crate::scene::export::Picture;
 use crate::scene::{Chart, Focus, Frame};
 
@@ -38,16 +38,16 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         [(&arguments.svg, Picture::Diagram), (&arguments.tikz, Picture::Tikz), (&arguments.stage, Picture::Stage)];
     let outputs: Vec<(&Path, Picture)> =
         asked.into_iter().filter_map(|(path, picture)| Some((path.as_deref()?, picture))).collect();
-    let source = arguments.file.canonicalize().ok();
-    if let Some((path, _)) = outputs.iter().find(|(path, _)| source.is_some() && path.canonicalize().ok() == source) {
-        return Err(format!("{} is the scenario itself, and would be overwritten", path.display()).into());
-    }
+    overwrite::check(&arguments.file, &outputs.iter().map(|&(path, _)| path).collect::<Vec<_>>())?;
     let chart = Chart::of(run);
     let frame = Frame::at(run, &chart, step);
     for (path, picture) in outputs {
         let text = picture.render(&frame, Focus::default());
-        let written = if path == "-" { out.write_all(text.as_bytes()) } else { std::fs::write(path, text) };
-        written.map_err(|error| format!("{}: {error}", path.display()))?;
+        if path == "-" {
+            out.write_all(text.as_bytes())?;
+        } else {
+            std::fs::write(path, text).map_err(|error| format!("{}: {error}", path.display()))?;
+        }
     }
     Ok(true)
 }

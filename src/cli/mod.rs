@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod input;
+mod overwrite;
 mod report;
 mod run;
 mod search;
@@ -42,9 +43,15 @@ pub fn main() -> ExitCode {
         Err(failure) => {
             // A reader such as `head` has seen enough, and needs no telling.
             if failure.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-                eprintln!("error: {failure}");
+                complain([format!("error: {failure}")]);
             }
             ExitCode::from(2)
         }
     }
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so, and the exit code still tells.
+fn complain(lines: impl IntoIterator<Item = String>) {
+    let mut errors = BufWriter::new(io::stderr().lock());
+    _ = lines.into_iter().try_for_each(|line| writeln!(errors, "{line}"));
 }

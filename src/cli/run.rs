@@ -1,11 +1,11 @@
 //! `roundtable run`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::report::Report;
-use super::{Failure, Passed, input, story};
+use super::{Failure, Passed, complain, input, story};
 use crate::scenario::RemarkKind;
 
 /// Tell a scenario's story step by step, then its verdicts
@@ -32,11 +32,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         }
     }
     out.flush()?;
-    let mut errors = BufWriter::new(io::stderr().lock());
     for (scene, run) in playback.runs().iter().enumerate() {
-        for remark in run.remarks().iter().filter(|remark| arguments.json || remark.kind != RemarkKind::GaveUp) {
-            writeln!(errors, "line {}: {}", playback.line_number(scene, remark.line), remark.kind)?;
-        }
+        let remarks = run.remarks().iter().filter(|remark| arguments.json || remark.kind != RemarkKind::GaveUp);
+        complain(remarks.map(|remark| format!("line {}: {}", playback.line_number(scene, remark.line), remark.kind)));
     }
     Ok(playback.failures().next().is_none())
 }

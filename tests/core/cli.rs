@@ -87,3 +87,13 @@ fn a_file_saved_as_utf_16_works() {
     let outcome = run("-", scenario.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     assert_eq!((outcome.code, outcome.json), (Some(0), run("-", scenario).json));
 }
+
+#[test]
+fn a_character_that_only_looks_like_a_line_break_is_a_space_and_gets_a_warning() {
+    for (space, code) in [('\u{c}', "U+000C"), ('\u{85}', "U+0085"), ('\u{2029}', "U+2029")] {
+        let outcome = run("-", format!("algorithm flooding{space}\npropose p1{space}1\nsay a{space}crash p1"));
+        assert_eq!((outcome.code, &outcome.json["steps"]), (Some(0), &json!(1)));
+        assert!(outcome.errors.contains(&format!("line 3: {code} may look like a line break")));
+        assert!(!outcome.errors.contains("line 1"), "{}", outcome.errors);
+    }
+}

@@ -23,6 +23,8 @@ mod random;
 mod recorded;
 mod replay;
 mod restarts;
+#[cfg(all(unix, feature = "cli"))]
+mod shell;
 mod simulator;
 mod stories;
 mod telling;

@@ -1,0 +1,109 @@
+//! The command and the scripts as a shell runs them: among links, redirections, pipes and other people's settings.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// All that a script prints. It runs in a fresh folder, in which `a.txt` is a scenario.
+fn shell(folder: &str, script: &str) -> String {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("shell").join(folder);
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("a.txt"), "algorithm flooding\npropose p1 1\n").unwrap();
+    let output = Command::new("bash")
+        .args(["-c", &format!("exec 2>&1; roundtable() {{ \"$COMMAND\" \"$@\"; }}; {script}")])
+        .envs([("COMMAND", env!("CARGO_BIN_EXE_roundtable")), ("ROOT", env!("CARGO_MANIFEST_DIR"))])
+        .current_dir(folder)
+        .output();
+    String::from_utf8(output.unwrap().stdout).unwrap()
+}
+
+#[test]
+fn an_export_overwrites_neither_its_scenario_nor_its_other_picture() {
+    for (arguments, cause) in [
+        ("a.txt --svg ./a.txt", "the scenario itself"),
+        ("a.txt --svg new --tikz hard", "the scenario itself"),
+        ("a.txt --stage soft", "the scenario itself"),
+        ("- --svg a.txt <a.txt", "the scenario itself"),
+        ("a.txt --svg - >>a.txt", "the scenario itself"),
+        ("a.txt --svg new --tikz new", "the same file"),
+        ("a.txt --svg new --stage dangling", "the same file"),
+        ("a.txt --svg old --tikz ./old", "the same file"),
+        ("a.txt --svg old --tikz - >>old", "the same file"),
+    ] {
+        let before = "ln a.txt hard; ln -s a.txt soft; ln -s new dangling; echo kept >old";
+        let said = shell("overwrite", &format!("{before}; roundtable export {arguments}; echo $? *; cat a.txt old"));
+        let untouched = "\n2 a.txt dangling hard old soft\nalgorithm flooding\npropose p1 1\nkept\n";
+        assert!(said.contains(cause) && said.ends_with(untouched), "{arguments}: {said}");
+    }
+}
+
+#[test]
+fn an_export_replaces_an_older_picture_and_may_send_several_to_a_stream() {
+    let script = "echo stale >old; roundtable export - --svg old --tikz new <a.txt &&
+        roundtable export a.txt --svg /dev/null --tikz /dev/null &&
+        roundtable export a.txt --svg - --tikz - >both && cat old new | cmp - both && echo same";
+    assert_eq!(shell("replace", script), "same\n");
+}
+
+#[test]
+fn a_reader_that_has_seen_enough_gets_no_complaint() {
+    let script = "{ echo algorithm total-order; printf 'broadcast p1 %s\nrun\n' {1..200}; } >long.txt
+        roundtable export long.txt --svg - | head -c 1; roundtable run long.txt | head -c 1 >/dev/null";
+    assert_eq!(shell("pipe", script), "<");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_standard_error_changes_no_exit_code() {
+    let script = "printf 'expect p1 decides %s\n' {1..1000} >>a.txt
+        for file in a.txt missing.txt; do roundtable run $file >/dev/null 2>/dev/full; echo $?; done";
+    assert_eq!(shell("full", script), "1\n2\n");
+}
+
+#[test]
+fn a_hand_in_may_have_a_name_that_looks_like_a_link() {
+    let script = r#"set -- "$ROOT"/static/challenges/01-* "$ROOT"/tests/solutions/01-*
+        cat "$@" | tee 'hand#1.txt' >'#z=1'; roundtable check "$1" 'hand#1.txt' '#z=1' 'hand#2.txt' '#z=2'"#;
+    let said = shell("hand-in", script);
+    let expected = ["1: solved", "2: solved", "hand#2.txt: No such file", "the link is cut off"];
+    assert!(said.lines().count() == 4 && said.lines().zip(expected).all(|(line, part)| line.contains(part)), "{said}");
+}
+
+#[test]
+fn the_site_lists_a_lesson_by_the_title_that_the_page_reads() {
+    let script = r#"mkdir lessons; touch index.html worker.js worker_bg.wasm page-0.js page-0_bg.wasm
+        printf 'algorithm flooding\vtitle One\vrun' >lessons/1.txt
+        printf '// title No\r•\ttitle Two\r2. algorithm flooding' >lessons/2.txt
+        TRUNK_STAGING_DIR=. bash "$ROOT/scripts/finish-site.sh"; cat index.txt
+        for file in lessons/*; do roundtable run $file | grep ==; done"#;
+    assert_eq!(shell("site", script), "lessons/1.txt\tOne\nlessons/2.txt\tTwo\n== One ==\n== Two ==\n");
+}
+
+#[test]
+fn no_color_reaches_trunk_as_a_word_that_it_accepts() {
+    let script = r#"for value in 1 ''; do (export NO_COLOR=$value; . "$ROOT/scripts/tools.sh"; printenv NO_COLOR || echo unset); done"#;
+    assert_eq!(shell("colour", script), "true\nunset\n");
+}
+
+#[test]
+fn firefox_is_found_on_a_system_without_its_extended_release() {
+    let script = r#". "$ROOT/scripts/tools.sh"
+        cargo() { :; }; kpsewhich() { :; }; has_firefox() { false; }; conda_install() { false; }
+        system_install() { [[ $1 != firefox-esr ]] && echo "installed $1"; }
+        need_test_tools"#;
+    assert_eq!(shell("firefox", script), "installed firefox\n");
+}
+
+#[test]
+#[ignore = "needs pdflatex; ./x test runs it"]
+fn pdflatex_prints_latin_letters_and_boxes_other_scripts_no_wider_than_a_letter() {
+    let script = r#"printf 'algorithm total-order\nbroadcast p1 Łódź\nrun\nbroadcast p1 Žę€\nrun\nbroadcast p1 Я\nrun' >a.txt
+        roundtable export a.txt --tikz figure.tex
+        printf %s '\documentclass{article}\usepackage{tikz}\begin{document}\input{figure}
+            \sbox0{\rtglyph{04}{2F}{Я}}\ifdim\wd0>0.7em \errmessage{too wide}\fi\end{document}' >notes.tex
+        pdflatex -halt-on-error -interaction=nonstopmode notes >said || tail said
+        grep -o 'no glyph for U+....' notes.log | sort -u | cut -d+ -f2"#;
+    // A document without T1 has no ogonek and no euro.
+    assert_eq!(shell("latex", script), "0119\n042F\n20AC\n");
+}
