@@ -6,6 +6,7 @@
 pub mod authoring;
 mod challenge;
 mod command;
+mod comparison;
 mod error;
 mod expectation;
 mod faults;
@@ -24,6 +25,7 @@ pub mod variation;
 
 pub use challenge::{Challenge, Standing};
 pub use command::{Command, Note, Pace, Panel, SetupLine, Spot, Term};
+pub use comparison::{Comparison, EffectKind, Mismatch};
 pub use error::Error;
 pub use expectation::Expectation;
 pub use faults::{Fault, Faults, Tally};

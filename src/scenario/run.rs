@@ -61,7 +61,7 @@ struct Mark {
     work: u64,
     /// The size of the text up to the end of that line.
     bytes: usize,
-    is_settled: bool,
+    is_at_rest: bool,
 }
 
 /// How much of the file's limits earlier scenes have used up.
@@ -156,15 +156,16 @@ impl Run {
             && (self.end.world.first_due().is_none() || Property::of(self.end.algorithm()).iter().all(is_judged))
     }
 
-    /// The same, unless a fault has since set something going.
-    fn has_just_settled(&self) -> bool {
+    /// Whether it has begun and can go no further by itself, or is settled and no fault has since set something going.
+    fn is_at_rest(&self) -> bool {
         let is_progress = |step: &Rc<Step>| matches!(step.action, Action::Deliver(..)) || !step.effects.is_empty();
-        (self.steps.last().is_some_and(is_progress) || self.end.world.first_due().is_none()) && self.is_settled()
+        let is_stuck = self.end.world.first_due().is_none();
+        self.steps.last().is_some_and(|last| is_stuck || is_progress(last) && self.is_settled())
     }
 
-    /// Whether the run had just been played to an outcome when the line at this index began to steer it, or at its end.
-    pub fn was_settled_before(&self, line: usize) -> bool {
-        self.marks.get(line).map_or_else(|| self.has_just_settled(), |mark| mark.is_settled)
+    /// Whether the run had come to rest when the line at this index began to steer it, or at its end.
+    pub fn was_at_rest_before(&self, line: usize) -> bool {
+        self.marks.get(line).map_or_else(|| self.is_at_rest(), |mark| mark.is_at_rest)
     }
 
     /// The settings when the line at this index began.
@@ -295,13 +296,13 @@ impl Run {
         let (index, step) = (self.marks.len(), self.steps.len());
         let Line { text, command } = self.scene.lines[index].clone();
         let Used { work, bytes, .. } = self.used();
-        let is_settled = command.as_ref().is_some_and(Command::steers) && self.has_just_settled();
+        let is_at_rest = command.as_ref().is_some_and(Command::steers) && self.is_at_rest();
         self.marks.push(Mark {
             step,
             settings: self.end.world.settings(),
             work,
             bytes: bytes + text.len() + 1,
-            is_settled,
+            is_at_rest,
         });
         match command {
             None | Some(Command::Scene(_) | Command::Setup(_) | Command::Challenge(_)) => {}

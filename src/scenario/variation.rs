@@ -1,47 +1,67 @@
 //! "What if": the same requests and faults, in order, under another set-up or with another proposal.
 //!
-//! Lines that no longer make sense become comments that say why. Captions and expectations are left
-//! behind, because they were about the other run.
+//! A change loses nothing that changing back needs. A line that no longer makes sense becomes a comment that says why,
+//! and one that has to be reworded says in a comment what it was.
 
 use std::rc::Rc;
 
-use super::{Command, Error, Line, Pace, Playback, Run, Scene, Script};
-use crate::protocol::{ProcessId, Setup};
+use super::{Command, Line, Pace, Playback, Run, Scene, SetupLine, setup_lines};
+use crate::protocol::{Algorithm, ProcessId, Safeguards, Setup};
 use crate::sim::Action;
 
+const WAS: &str = " # was: ";
+
+/// How much of a scene a variation takes along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// What steers it. Captions and expectations stay behind, because they were about the other run.
+    Run,
+    /// All that its author wrote.
+    Lesson,
+}
+
+/// The run under another algorithm, without those safeguards that it has been left without and that this one has.
+pub fn with_algorithm(run: &Run, algorithm: Algorithm, keep: Keep) -> Playback {
+    let without = left_out(run.scene()).iter().filter(|safeguard| safeguard.is_part_of(algorithm)).collect();
+    with_setup(run, Setup { algorithm, without, ..run.scene().setup }, keep)
+}
+
 /// The run under another set-up. Processes that are new propose their rank.
-pub fn with_setup(run: &Run, setup: Setup) -> Playback {
+pub fn with_setup(run: &Run, setup: Setup, keep: Keep) -> Playback {
     let old = run.scene().setup;
-    let mut lines: Vec<Line> = script_of(run).map(|command| adapt(&command, setup)).collect();
+    let mut lines = lines(run.scene(), setup, keep);
     if !setup.algorithm.is_total_order() {
         let proposers = lines.iter().filter_map(proposal).map(|(p, _)| p).collect();
         let newcomers = setup.everyone().minus(old.everyone()).minus(proposers).iter();
         let newcomers = newcomers.map(|p| Command::Act(Action::Propose(p, p.rank().into())).into());
-        let place = opening_proposals(&lines);
+        let place = after_the_opening(&lines);
         lines.splice(place..place, newcomers);
     }
-    Playback::lenient(scene(run, setup, lines))
+    playback(run, Scene { setup, lines }, keep)
 }
 
 /// The run with another first proposal at this process, or with none.
-pub fn with_proposal(run: &Run, p: ProcessId, value: Option<i64>) -> Playback {
+pub fn with_proposal(run: &Run, p: ProcessId, value: Option<i64>, keep: Keep) -> Playback {
     let setup = run.scene().setup;
-    let mut lines: Vec<Line> = script_of(run).map(|command| adapt(&command, setup)).collect();
+    let mut lines = lines(run.scene(), setup, keep);
     let old = lines.iter().position(|line| proposal(line).is_some_and(|(proposer, _)| proposer == p));
-    let place = old.unwrap_or(opening_proposals(&lines));
+    let place = old.unwrap_or(after_the_opening(&lines));
     lines.splice(
         place..place + usize::from(old.is_some()),
         value.map(|value| Command::Act(Action::Propose(p, value)).into()),
     );
-    Playback::lenient(scene(run, setup, lines))
+    playback(run, Scene { setup, lines }, keep)
 }
 
-/// How many lines were skipped, besides the requests of processes that have left.
+/// How many lines were skipped, besides safeguards that do not apply and the requests of processes that have left.
 pub fn skipped(scene: &Scene) -> usize {
-    let has_left =
-        |action: &Action| action.is_request() && action.actor().is_some_and(|p| !scene.setup.everyone().contains(p));
-    let skipped = scene.lines.iter().filter_map(Line::skipped_command);
-    skipped.filter(|command| !matches!(command, Command::Act(action) if has_left(action))).count()
+    let is_moot = |command: &Command| match command {
+        Command::Act(action) => {
+            action.is_request() && action.actor().is_some_and(|p| !scene.setup.everyone().contains(p))
+        }
+        other => matches!(other, Command::Setup(_)),
+    };
+    scene.lines.iter().filter_map(Line::skipped_command).filter(|command| !is_moot(command)).count()
 }
 
 /// What this process first proposes in the scene.
@@ -49,102 +69,91 @@ pub fn first_proposal(scene: &Scene, p: ProcessId) -> Option<i64> {
     scene.lines.iter().filter_map(proposal).find(|&(proposer, _)| proposer == p).map(|(_, value)| value)
 }
 
-/// A second run that follows a first, line by line, under another set-up.
-#[derive(Clone, Debug)]
-pub struct Comparison {
-    playback: Playback,
-    pub is_played: bool,
-    /// For each of the first run's lines, the index at which it stands here; and then the end.
-    places: Vec<usize>,
-}
-
-impl Comparison {
-    /// A comparison that has yet to [`follow`](Self::follow) a run.
-    pub fn new(setup: Setup) -> Self {
-        let playback = Playback::new(Script { scenes: vec![Scene::new(setup)] });
-        Self { is_played: false, places: Vec::new(), playback }
-    }
-
-    pub fn run(&self) -> &Run {
-        self.playback.last()
-    }
-
-    /// Takes the other run's lines. It then needs playing.
-    pub fn follow(&mut self, other: &Run) {
-        let ours = self.run().scene().setup;
-        let setup = Setup { processes: other.scene().setup.processes, ..ours };
-        let (mut scene, theirs) = (Scene::new(setup), &other.scene().lines);
-        self.places.clear();
-        for index in 0..=theirs.len() {
-            // This run is played out wherever the other is, so that a later fault takes back no decision.
-            if other.was_settled_before(index) {
-                play_out(&mut scene.lines);
-            }
-            self.places.push(scene.lines.len());
-            let command = theirs.get(index).and_then(|line| line.command.as_ref()).filter(|command| command.steers());
-            scene.lines.extend(command.map(|command| adapt(command, setup)));
-        }
-        self.playback = Playback::lenient(scene);
-        self.is_played = false;
-    }
-
-    /// Plays about `budget` steps more.
-    pub fn play(&mut self, budget: usize) -> Result<(), Error> {
-        self.playback.play(budget).map(|is_played| self.is_played = is_played)
-    }
-
-    /// The step that is level with a step of the other run: after the same requests and faults, and
-    /// as far through the command that is under way.
-    pub fn level_with(&self, other: &Run, step: usize) -> usize {
-        if step >= other.steps().len() {
-            return self.run().steps().len();
-        }
-        let line = other.line_of(step + 1);
-        let span =
-            |run: &Run, from: usize, to: usize| (run.step_before(from), run.step_before(to) - run.step_before(from));
-        let (their_start, their_length) = span(other, line, line + 1);
-        let (start, length) = span(self.run(), self.places[line], self.places[line + 1]);
-        start + ((step - their_start) as u64 * length as u64 / their_length as u64) as usize
-    }
-}
-
-/// If the original was played to its outcome, so is the variation, which may need longer.
-fn scene(original: &Run, setup: Setup, lines: Vec<Line>) -> Scene {
-    let mut scene = Scene::new(setup);
-    scene.lines.extend(lines);
-    if original.is_settled() {
+/// If the original was played to its outcome, so is the variation, which may need longer. A lesson's pace is its author's.
+fn playback(original: &Run, mut scene: Scene, keep: Keep) -> Playback {
+    if keep == Keep::Run && original.is_settled() {
         play_out(&mut scene.lines);
     }
-    scene
+    Playback::lenient(scene)
 }
 
-fn play_out(lines: &mut Vec<Line>) {
+pub(super) fn play_out(lines: &mut Vec<Line>) {
     let run = Command::Advance(Pace::Run(None));
     if lines.iter().rev().find_map(|line| line.command.as_ref()) != Some(&run) {
         lines.push(run.into());
     }
 }
 
-/// The lines that steer the run, with those that an earlier variation skipped given another chance.
-fn script_of(run: &Run) -> impl Iterator<Item = Command> {
-    let commands = run.scene().lines.iter().filter_map(|line| line.command.clone().or_else(|| line.skipped_command()));
-    commands.filter(Command::steers)
+/// The scene's lines under this set-up, with those that an earlier variation skipped given another chance.
+fn lines(scene: &Scene, setup: Setup, keep: Keep) -> Vec<Line> {
+    let idle = left_out(scene).iter().filter(|safeguard| !safeguard.is_part_of(setup.algorithm)).map(|safeguard| {
+        Line::skipped(
+            &Command::Setup(SetupLine::Without(safeguard)).to_string(),
+            "this algorithm has no such safeguard",
+        )
+    });
+    let mut heading: Vec<Line> = setup_lines(setup).into_iter().map(Line::from).chain(idle).collect();
+    let mut lines = Vec::new();
+    for line in &scene.lines {
+        match meaning(line) {
+            Some(Command::Setup(_)) if line.command.is_some() => lines.append(&mut heading),
+            Some(Command::Setup(_)) => {}
+            command if keep == Keep::Lesson || command.as_ref().is_some_and(Command::steers) => {
+                lines.push(adapted(line, setup))
+            }
+            Some(_) | None => {}
+        }
+    }
+    lines
 }
 
-fn adapt(command: &Command, setup: Setup) -> Line {
-    let command = match (command, setup.algorithm.is_total_order()) {
+/// The safeguards that the scene is without, also those that its algorithm does not have.
+fn left_out(scene: &Scene) -> Safeguards {
+    let idle = scene.lines.iter().filter_map(|line| match line.skipped_command()? {
+        Command::Setup(SetupLine::Without(safeguard)) if !safeguard.is_part_of(scene.setup.algorithm) => {
+            Some(safeguard)
+        }
+        _ => None,
+    });
+    scene.setup.without.iter().chain(idle).collect()
+}
+
+/// The line as it reads under this set-up.
+pub(super) fn adapted(line: &Line, setup: Setup) -> Line {
+    let Some(original) = meaning(line) else { return line.clone() };
+    let has_logs = setup.algorithm.is_total_order();
+    let command = converted(&original, has_logs);
+    let text = if line.command.as_ref() == Some(&command) {
+        line.text.to_string()
+    } else if command != original && converted(&command, !has_logs) != original {
+        format!("{command}{WAS}{original}")
+    } else {
+        command.to_string()
+    };
+    Line::parse(&text, setup).unwrap_or_else(|cause| Line::skipped(&text, &cause))
+}
+
+/// What a line said before any variation skipped or reworded it. If it has been edited since, the edit counts.
+fn meaning(line: &Line) -> Option<Command> {
+    let present = line.command.clone().or_else(|| line.skipped_command())?;
+    // The comment ends with the line or, in a skipped one, at the cause.
+    let earlier = line.text.split_once(WAS).and_then(|(_, rest)| Line::skipped(rest, "").skipped_command());
+    Some(earlier.filter(|earlier| converted(earlier, false) == present).unwrap_or(present))
+}
+
+/// The nearest that consensus, or total order, has to a command of the other.
+fn converted(command: &Command, has_logs: bool) -> Command {
+    match (command, has_logs) {
         (Command::Act(Action::Propose(p, value)), true) => Command::Act(Action::Broadcast(*p, as_text(*value))),
         (Command::Act(Action::Broadcast(p, text)), false) => {
             Command::Act(Action::Propose(*p, as_number(text).unwrap_or(p.rank().into())))
         }
         (Command::Advance(Pace::Finish(_)), false) => Command::Advance(Pace::Run(None)),
         (command, _) => command.clone(),
-    };
-    let text = command.to_string();
-    Line::parse(&text, setup).unwrap_or_else(|cause| Line::skipped(&text, &cause))
+    }
 }
 
-/// 1 to 26 are the letters, so that switching between the families and back changes nothing.
+/// 1 to 26 are the letters, so that the usual runs need no comment to be turned back.
 fn as_text(value: i64) -> Rc<str> {
     if (1..=26).contains(&value) { char::from(b'a' + value as u8 - 1).to_string() } else { value.to_string() }.into()
 }
@@ -157,6 +166,10 @@ fn proposal(line: &Line) -> Option<(ProcessId, i64)> {
     if let Some(Command::Act(Action::Propose(p, value))) = line.command { Some((p, value)) } else { None }
 }
 
-fn opening_proposals(lines: &[Line]) -> usize {
-    lines.iter().take_while(|line| proposal(line).is_some()).count()
+/// The index that follows the set-up, and the proposals that come before all else.
+fn after_the_opening(lines: &[Line]) -> usize {
+    let is_opening = |line: &Line| proposal(line).is_some() || matches!(meaning(line), Some(Command::Setup(_)));
+    let steers = |line: &Line| proposal(line).is_none() && line.command.as_ref().is_some_and(Command::steers);
+    let end = lines.iter().position(steers).unwrap_or(lines.len());
+    lines[..end].iter().rposition(is_opening).map_or(0, |index| index + 1)
 }

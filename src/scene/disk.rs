@@ -2,7 +2,7 @@
 //! between which a crash can fall.
 
 use super::algorithms::Label;
-use super::text::Rich;
+use super::text::{Rich, counted};
 use super::{Frame, Palette};
 use crate::protocol::{Announcement, Effect, ProcessId, Record, Round, STANDALONE};
 use crate::sim::{Action, Step};
@@ -11,8 +11,11 @@ use crate::sim::{Action, Step};
 pub struct DiskView {
     /// What the process holds in memory, in a line.
     pub memory: Rich,
-    pub total: usize,
-    /// The latest of the appended records, oldest first, and then of the variables.
+    /// How many records the disk holds, as a heading.
+    pub title: String,
+    /// Says how many records come before the rows, if any do.
+    pub earlier: Option<String>,
+    /// The latest records, in the order in which they were stored. A variable stands where it was last written.
     pub rows: Vec<RecordRow>,
     /// Whether the process's last step was its recovery.
     pub is_recovery: bool,
@@ -30,45 +33,49 @@ pub struct RecordRow {
     pub restores: &'static str,
 }
 
-/// A view of this many records is only a glimpse, and leaves out the epoch unless that has just changed.
-pub const FEW: usize = 4;
+/// A view of this many records is only a glimpse.
+pub const FEW: usize = 5;
 
-/// Shows at most `most` appended records.
+/// Shows at most `most` records.
 pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
-    let (node, palette) = (&frame.world().host(p).node, frame.palette());
-    let last = frame.chart.last_step_of(p, frame.number()).map(|step| &frame.run.steps()[step - 1]);
-    let row = |number: Option<usize>, record: &Record| {
-        let (kind, detail, restores) = describe(record, palette);
-        let is_new = last.is_some_and(|step| {
-            step.effects
-                .iter()
-                .rev()
-                .take(400)
-                .any(|effect| matches!(effect, Effect::Store(stored) if stored == record))
-        });
-        RecordRow { number, kind, detail, is_new, restores }
-    };
-    let (sequence, variables) = (&node.disk.sequence, &node.disk.variables);
-    let mut rows: Vec<RecordRow> = (sequence.len().saturating_sub(most)..sequence.len())
-        .map(|index| row(Some(index + 1), &sequence[index]))
-        .collect();
-    let is_of_an_instance = |record: &&Record| record.instance().is_some();
-    rows.extend(
-        variables
-            .values()
-            .take_while(|record| !is_of_an_instance(record))
-            .map(|record| row(None, record))
-            .filter(|row| row.is_new || most > FEW),
-    );
-    let latest: Vec<&Record> =
-        variables.values().rev().take_while(is_of_an_instance).take(most.div_ceil(FEW)).collect();
-    rows.extend(latest.into_iter().rev().map(|record| row(None, record)));
+    let disk = &frame.world().host(p).node.disk;
+    let total = disk.sequence.len() + disk.variables.size();
+    let last = frame.chart.last_step_of(p, frame.number());
+    let (mut rows, mut slots) = (Vec::new(), Vec::new());
+    // The disk keeps no order between its variables and its sequence, but the steps that wrote them do.
+    let mut writes = writes(frame, p);
+    while rows.len() < most.min(total)
+        && let Some((step, record)) = writes.next()
+    {
+        let number = match record.slot() {
+            Some(slot) if slots.contains(&slot) => continue,
+            Some(slot) => {
+                slots.push(slot);
+                None
+            }
+            None => Some(disk.sequence.len() - (rows.len() - slots.len())),
+        };
+        let (kind, detail, restores) = describe(record, frame.palette());
+        rows.push(RecordRow { number, kind, detail, is_new: Some(step) == last, restores });
+    }
+    rows.reverse();
+    let hidden = total - rows.len();
     DiskView {
         memory: memory(frame, p),
-        total: sequence.len() + variables.size(),
+        title: if total == 0 { "empty".into() } else { format!("{}, newest last", counted(total, "record")) },
+        earlier: (hidden > 0).then(|| format!("{} not shown", counted(hidden, "earlier record"))),
         rows,
-        is_recovery: last.is_some_and(|step| step.action == Action::Recover(p)),
+        is_recovery: last.is_some_and(|step| frame.run.steps()[step - 1].action == Action::Recover(p)),
     }
+}
+
+/// All that `p` has ever stored, newest first, each with its step.
+fn writes<'a>(frame: &'a Frame, p: ProcessId) -> impl Iterator<Item = (usize, &'a Record)> {
+    let latest = frame.chart.last_step_of(p, frame.number());
+    std::iter::successors(latest, move |step| frame.chart.last_step_of(p, step - 1)).flat_map(|step| {
+        let effects = frame.run.steps()[step - 1].effects.iter().rev();
+        effects.filter_map(move |effect| if let Effect::Store(record) = effect { Some((step, record)) } else { None })
+    })
 }
 
 fn memory(frame: &Frame, p: ProcessId) -> Rich {

@@ -24,6 +24,6 @@ pub fn hint(answer: &Answer, step: usize) -> Rich {
         };
         return format!("All that is left is to switch detection to {detection}.");
     };
-    let advice = sentence::advice(next, &Chart::of(run).palette);
+    let advice = sentence::advice(next, &run.moment_at(step).world, &Chart::of(run).palette);
     format!("It can be done in {}. First, {advice}.", counted(moves.len(), "more step"))
 }

@@ -25,7 +25,7 @@ pub struct Table {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
     pub process: ProcessId,
-    /// "down" or "lags".
+    /// "down", "wiped" or "lags".
     pub note: Option<&'static str>,
     /// Its entries from before the first instance of the table.
     pub earlier: Cell,
@@ -71,34 +71,60 @@ pub struct Tile {
 
 /// About `width` instances: the latest, or those around the one that is `open`.
 pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
-    let (world, judge) = (frame.world(), &frame.now.judge);
+    let world = frame.world();
     let everyone = world.setup.everyone();
     let furthest = |p: ProcessId| {
         let made = world.host(p).node.process.consensus.by_round.last().map_or(1, |(&round, _)| round);
-        made.max(judge.log(p).last().map_or(1, |ordered| ordered.round))
+        made.max(log_of(frame, p).last().map_or(1, |ordered| ordered.round))
     };
     let last = everyone.iter().map(furthest).max().unwrap_or(1);
     let end = open.map_or(last, |open| (open + width / 2).max(width).min(last));
     let instances = end.saturating_sub(width) / STRIDE * STRIDE + 1..=end;
-    let fork = match judge.fork(everyone) {
-        Some(Witness::Fork { position, second: (p, _), .. }) => Some((position, judge.log(p)[position - 1].round)),
+    let fork = match fork(frame) {
+        Some(Witness::Fork { position, second: (p, _), .. }) => Some((position, log_of(frame, p)[position - 1].round)),
         _ => None,
     };
-    let longest = everyone.iter().map(|p| judge.log(p).len()).max().unwrap_or(0);
     let row = |process: ProcessId| {
-        let cells = Cells { frame, process, fork: fork.map(|(position, _)| position) };
-        let note =
-            if world.is_up(process) { (judge.log(process).len() < longest).then_some("lags") } else { Some("down") };
-        let mut next = first_of(judge.log(process), *instances.start());
+        let cells = Cells { frame, process, log: log_of(frame, process), fork: fork.map(|(position, _)| position) };
+        let mut next = first_of(&cells.log, *instances.start());
         Row {
             process,
-            note,
+            note: note(frame, process),
             earlier: cells.logged(0..next),
             cells: instances.clone().map(|round| Cell { instance: round, ..cells.of(round, &mut next) }).collect(),
             unordered: cells.unordered(),
         }
     };
     Table { rows: everyone.iter().map(row).collect(), instances, fork }
+}
+
+/// A crashed process shows what it had, unless that has since been wiped off its disk.
+pub(super) fn log_of(frame: &Frame, p: ProcessId) -> List<Ordered> {
+    if is_wiped(frame, p) { List::new() } else { frame.now.judge.log(p).clone() }
+}
+
+fn is_wiped(frame: &Frame, p: ProcessId) -> bool {
+    // A logged algorithm has delivered only what it has stored.
+    frame.setup().algorithm.is_logged()
+        && frame.world().host(p).node.disk.is_empty()
+        && !frame.now.judge.log(p).is_empty()
+}
+
+pub(super) fn longest(frame: &Frame) -> usize {
+    frame.setup().everyone().iter().map(|p| log_of(frame, p).len()).max().unwrap_or(0)
+}
+
+/// Where two of the logs on show first differ.
+pub(super) fn fork(frame: &Frame) -> Option<Witness> {
+    frame.now.judge.fork(frame.setup().everyone().iter().filter(|&p| !is_wiped(frame, p)).collect())
+}
+
+pub(super) fn note(frame: &Frame, p: ProcessId) -> Option<&'static str> {
+    if frame.world().is_up(p) {
+        (log_of(frame, p).len() < longest(frame)).then_some("lags")
+    } else {
+        Some(if is_wiped(frame, p) { "wiped" } else { "down" })
+    }
 }
 
 /// The index of the first entry that this instance, or a later one, ordered.
@@ -114,13 +140,14 @@ fn first_of(log: &List<Ordered>, round: Round) -> usize {
 struct Cells<'a> {
     frame: &'a Frame<'a>,
     process: ProcessId,
+    log: List<Ordered>,
     fork: Option<usize>,
 }
 
 impl Cells<'_> {
     /// `next` is the index in the log at which this instance's entries would start. It is moved past them.
     fn of(&self, round: Round, next: &mut usize) -> Cell {
-        let log = self.frame.now.judge.log(self.process);
+        let log = &self.log;
         let start = std::mem::replace(next, first_of(log, round + 1));
         if start < *next {
             return self.logged(start..*next);
@@ -129,10 +156,9 @@ impl Cells<'_> {
         let exists = process.consensus.by_round.contains_key(&round);
         match &process.ordering {
             Some((_, order)) if exists && round >= order.round => {
-                let has_decided = viewer.instance(round).is_some_and(|instance| instance.waiting(viewer).is_none());
                 match (order.decisions.get(&round), order.proposals.get(&round)) {
                     (Some(batch), _) => self.batch(Stage::Held, batch, None),
-                    (None, _) if has_decided => Cell::bare(Stage::Discarded),
+                    (None, _) if viewer.has_decided(round) => Cell::bare(Stage::Discarded),
                     (None, Some(batch)) => self.batch(Stage::Proposed, batch, None),
                     (None, None) => Cell::bare(if round > order.round { Stage::Early } else { Stage::Joined }),
                 }
@@ -142,7 +168,7 @@ impl Cells<'_> {
     }
 
     fn logged(&self, indices: Range<usize>) -> Cell {
-        let (log, more) = (self.frame.now.judge.log(self.process), indices.len().saturating_sub(MOST_ENTRIES));
+        let (log, more) = (&self.log, indices.len().saturating_sub(MOST_ENTRIES));
         let tiles = indices.take(MOST_ENTRIES).map(|index| self.tile(&log[index].entry, Some(index + 1)));
         Cell { instance: 0, stage: Stage::Logged, tiles: tiles.collect(), more }
     }

@@ -6,15 +6,21 @@
 
 pub mod algorithms;
 mod chart;
+pub mod comparison;
 pub mod diagram;
 pub mod disk;
 pub mod drawing;
 pub mod excerpt;
 pub mod export;
+pub mod faults;
 mod frame;
 pub mod hint;
+pub mod in_flight;
 pub mod inspector;
 pub mod logs;
+pub mod midway;
+pub mod naming;
+pub mod offer;
 mod palette;
 pub mod sentence;
 pub mod stage;

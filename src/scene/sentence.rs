@@ -2,10 +2,10 @@
 
 use super::algorithms::{Firing, Label, Viewer, broadcast, leadership, total_order};
 use super::text::{Rich, and, counted, each_name, names};
-use super::{Frame, Palette, disk, verdicts};
+use super::{Frame, Palette, disk, naming, verdicts};
 use crate::check::Property;
 use crate::protocol::{Announcement, Effect, Entry, Message, ProcessId, ProcessSet};
-use crate::sim::{Action, Detection, Disk, Envelope, Link, Step, Suspicion};
+use crate::sim::{Action, Detection, Disk, Envelope, Link, Step, Suspicion, World};
 
 /// More than this and the back row stops reading.
 const MOST_CLAUSES: usize = 3;
@@ -50,15 +50,18 @@ pub fn standstill(frame: &Frame) -> Option<Rich> {
     })
 }
 
-/// An action as something for the user to do next.
-pub fn advice(step: &Step, palette: &Palette) -> Rich {
-    let message = || step.message.as_ref().map_or(String::new(), |envelope| described(envelope, palette));
+/// A step as something for the user to do next, in the world `before` it. A message is called what its chip is.
+pub fn advice(step: &Step, before: &World, palette: &Palette) -> Rich {
+    let message = |Link { from, to }| {
+        format!("“{}” from {from} to {to}", naming::name(step, before, palette).unwrap_or_default())
+    };
     match step.action {
-        Action::Deliver(link, _) => format!("deliver {} to {}", message(), link.to),
-        Action::Drop(link, _) => format!("drop {} to {}", message(), link.to),
-        Action::Resend(link, _) => format!("have {} sent to {} again", message(), link.to),
+        Action::Deliver(link, _) => format!("deliver {}", message(link)),
+        Action::Drop(link, _) => format!("drop {}", message(link)),
+        Action::Resend(link, _) => format!("send {} again", message(link)),
         Action::Suspect { observer, target, .. } => format!("make {observer} suspect {target}"),
         Action::Restore { observer, target, .. } => format!("make {observer} stop suspecting {target}"),
+        Action::Heal => "heal the partition".into(),
         ref other => crate::scenario::Command::Act(other.clone()).to_string(),
     }
 }
@@ -151,6 +154,9 @@ fn interruption(step: &Step, palette: &Palette) -> Rich {
     let mut around = disk::effects(step, palette).skip(done.saturating_sub(1));
     match (done, around.next(), around.next()) {
         (0, Some(_), _) => "but crashes before it can do anything about it".into(),
+        (_, Some(last), Some(next)) if last == next => {
+            format!("and gets to {last}, but crashes before it can do so again")
+        }
         (_, Some(last), Some(next)) => format!("and gets to {last}, but crashes before it can {next}"),
         _ => "then crashes".into(),
     }
@@ -158,7 +164,7 @@ fn interruption(step: &Step, palette: &Palette) -> Rich {
 
 /// What follows the opening, from its punctuation on.
 fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
-    let clauses = weightiest(clauses(step, frame.viewer(p)));
+    let clauses = weightiest(clauses(step, frame.viewer_before(p), frame.viewer(p)));
     if clauses.is_empty() {
         if let Some(why) = dismissal(step, frame.viewer_before(p)) {
             return format!(", but {why}");
@@ -197,14 +203,14 @@ fn weightiest(mut clauses: Vec<Clause>) -> Vec<Rich> {
     clauses.drain(cut..).map(|clause| clause.text).collect()
 }
 
-fn clauses(step: &Step, viewer: Viewer) -> Vec<Clause> {
+fn clauses(step: &Step, before: Viewer, viewer: Viewer) -> Vec<Clause> {
     let mut sender = step.message.as_ref().map(|envelope| envelope.link.from);
     // A recovery or a new leader can fire a rule for every instance there has been.
     let recent = &step.effects[step.effects.len().saturating_sub(20_000)..];
     let mut clauses: Vec<Clause> = Vec::new();
     for chunk in recent.chunk_by(|_, next| next.is_outward()) {
         let [Effect::Fired(rule, instance), effects @ ..] = chunk else { continue };
-        let firing = Firing { rule: *rule, effects, sender };
+        let firing = Firing { rule: *rule, effects, sender, had_decided: before.has_decided(*instance) };
         // From here on, a message may be the process's own.
         sender = sender.filter(|_| !effects.iter().any(|effect| matches!(effect, Effect::Broadcast(_))));
         let clause = match (rule.chapter, rule.algorithm) {

@@ -1,10 +1,19 @@
 //! What the page is made of, tested without a browser: the history of branches, and the scene.
 
+mod comparisons;
 mod history;
 mod lessons;
+mod offers;
 mod pictures;
 mod variations;
 mod words;
+
+#[allow(dead_code, reason = "only the random runs are of use here")]
+#[path = "../core/driver.rs"]
+mod driver;
+#[allow(dead_code, reason = "only the random runs are of use here")]
+#[path = "../core/random.rs"]
+mod random;
 
 use roundtable::scenario::{Command, History, Line, Playback};
 

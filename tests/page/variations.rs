@@ -1,16 +1,22 @@
 use roundtable::check::{Property, Status};
 use roundtable::protocol::{Algorithm, ConsensusKind, ProcessId, Setup};
-use roundtable::scenario::variation::{Comparison, skipped, with_proposal, with_setup};
+use roundtable::scenario::variation::{self, Keep, skipped, with_algorithm, with_proposal};
+use roundtable::scenario::{Playback, Run};
 use roundtable::sim::Action;
 
+use crate::driver::stacks;
 use crate::{OPENING, SPLIT, play, scenarios};
 
 const LEADER_DRIVEN: Algorithm = Algorithm::Consensus(ConsensusKind::LeaderDriven);
 
+fn with_setup(run: &Run, setup: Setup) -> Playback {
+    variation::with_setup(run, setup, Keep::Run)
+}
+
 #[test]
 fn another_proposal_replays_the_same_faults() {
     let split = play(&format!("{OPENING}{SPLIT}"));
-    let varied = with_proposal(split.last(), ProcessId::FIRST, Some(9)).finished().unwrap();
+    let varied = with_proposal(split.last(), ProcessId::FIRST, Some(9), Keep::Run).finished().unwrap();
     let end = varied.last().end();
     assert_eq!((end.judge.decision(ProcessId::FIRST), end.status(Property::Agreement)), (Some(2), Status::Holds));
     assert!(varied.text().contains(SPLIT));
@@ -36,22 +42,6 @@ fn every_story_can_be_tried_on_every_algorithm_and_the_result_is_a_scenario() {
 }
 
 #[test]
-fn a_comparison_is_level_at_every_fault() {
-    let original = play(&format!("{OPENING}{SPLIT}restore p2 p1\nrestore p3 p1\nrelease p1\nrun\n"));
-    let mut comparison = Comparison::new(Setup::new(LEADER_DRIVEN, 3));
-    comparison.follow(original.last());
-    comparison.play(usize::MAX).unwrap();
-    for (index, step) in
-        original.last().steps().iter().enumerate().filter(|(_, step)| !matches!(step.action, Action::Deliver(..)))
-    {
-        let level = comparison.level_with(original.last(), index + 1);
-        assert_eq!(comparison.run().steps()[level - 1].action, step.action);
-    }
-    assert_eq!(comparison.run().end().status(Property::Agreement), Status::Holds);
-    assert_eq!(comparison.run().end().status(Property::Termination), Status::Holds);
-}
-
-#[test]
 fn a_line_that_one_change_skipped_is_tried_again_by_the_next() {
     let text = "algorithm total-order\nbroadcast p1 a\ncrash p2\nslow p3\nsuspect p1 p3\ndeliver p1 p3 3\n";
     let original = play(text);
@@ -73,19 +63,6 @@ fn a_line_that_one_change_skipped_is_tried_again_by_the_next() {
 }
 
 #[test]
-fn a_comparison_never_takes_back_what_it_has_shown() {
-    let mut comparison = Comparison::new(Setup::new(Algorithm::Consensus(ConsensusKind::FloodingUniform), 3));
-    let (mut text, mut shown) = (OPENING.to_owned(), Vec::new());
-    for line in ["step", "round", "crash p1", "step", "recover p1", "slow p2", "run"] {
-        text += &format!("{line}\n");
-        comparison.follow(play(&text).last());
-        comparison.play(usize::MAX).unwrap();
-        assert!(comparison.run().steps().starts_with(&shown), "{line}");
-        shown = comparison.run().steps().to_vec();
-    }
-}
-
-#[test]
 fn a_crash_in_a_step_that_has_no_place_still_happens_there() {
     let text = "algorithm leader-driven\npropose p1 1\ndeliver p1 p2\ndeliver p2 p1\n\
         interrupt p2 after 0\ndeliver p1 p2\nrecover p2\n";
@@ -93,4 +70,68 @@ fn a_crash_in_a_step_that_has_no_place_still_happens_there() {
     let last_two: Vec<_> = varied.last().steps().iter().rev().take(2).map(|step| step.action.clone()).collect();
     assert_eq!(last_two, [Action::Recover(ProcessId::at(1)), Action::Crash(ProcessId::at(1))]);
     assert_eq!(play(&varied.text()).last().end(), varied.last().end());
+}
+
+/// Each change is read again from its text, as after a reload.
+fn switched(text: &str, algorithms: &[Algorithm], keep: Keep) -> String {
+    let switch = |text: String, &to| with_algorithm(play(&text).last(), to, keep).finished().unwrap().text();
+    algorithms.iter().fold(text.to_owned(), switch)
+}
+
+#[test]
+fn switching_algorithm_and_back_restores_safeguards_and_entries() {
+    let text = "algorithm total-order\nconsensus flooding\nprocesses 3\nwithout sorting\nwithout instance-init\n\
+        broadcast p1 \"hello (you) # was: me\"\nbroadcast p2 007\nbroadcast p3 c\nfinish 1\nrun\n";
+    let home = play(text).last().scene().setup.algorithm;
+    for (first, second) in stacks().flat_map(|first| stacks().map(move |second| (first, second))) {
+        assert_eq!(switched(text, &[first, second, home], Keep::Run), text, "by way of {first:?} and {second:?}");
+    }
+    let away = switched(text, &[LEADER_DRIVEN], Keep::Run);
+    assert_eq!(skipped(play(&away).last().scene()), 0, "{away}");
+    let edited = away.replace("propose p2 7", "propose p2 8");
+    assert!(switched(&edited, &[home], Keep::Run).contains("broadcast p2 h\n"), "an edit outweighs the comment");
+}
+
+#[test]
+fn a_long_entry_survives_being_skipped() {
+    let text = "algorithm total-order\nconsensus flooding\nprocesses 3\nbroadcast p3 \"a (b)\"\n";
+    let home = play(text).last().scene().setup;
+    let away = with_setup(play(&switched(text, &[LEADER_DRIVEN], Keep::Run)).last(), Setup::new(LEADER_DRIVEN, 2));
+    assert_eq!(with_setup(away.finished().unwrap().last(), home).text(), text);
+}
+
+#[test]
+fn a_safeguard_that_is_put_back_stays_back() {
+    let original = play("algorithm leader-driven\nwithout lock-in\n");
+    let whole = with_setup(original.last(), Setup::new(LEADER_DRIVEN, 3)).text();
+    assert!(!switched(&whole, &[Algorithm::LoggedTotalOrder, LEADER_DRIVEN], Keep::Run).contains("without"));
+}
+
+#[test]
+fn changing_ones_own_lesson_keeps_all_that_was_written() {
+    let text = "title Mine\nscene First\nalgorithm flooding\nprocesses 3\n# a note\npropose p1 1\npropose p2 2\n\
+        propose p3 3\nask Who?\nanswer p1\noption p3\nshow p3 termination\nround # once\nexpect agreement holds\n\
+        say Done.\ngoal p3 decides 2\nallow crashes 1\n";
+    let lesson = play(text);
+    let changed = with_proposal(lesson.last(), ProcessId::FIRST, Some(9), Keep::Lesson).finished().unwrap();
+    assert_eq!(changed.text(), text.replace("propose p1 1", "propose p1 9"));
+
+    let home = lesson.last().scene().setup;
+    let resized = |processes| variation::with_setup(lesson.last(), Setup { processes, ..home }, Keep::Lesson).text();
+    assert!(resized(4).contains("propose p3 3\npropose p4 4\nask Who?"));
+    assert_eq!(variation::with_setup(play(&resized(2)).last(), home, Keep::Lesson).text(), text);
+    for away in stacks() {
+        assert_eq!(switched(text, &[away, home.algorithm], Keep::Lesson), text, "by way of {away:?}");
+    }
+    assert_eq!(with_setup(lesson.last(), home).finished().unwrap().last().captions(), []);
+}
+
+#[test]
+fn every_lesson_keeps_its_captions_under_every_algorithm() {
+    for (path, playback) in scenarios().into_iter().filter(|(path, _)| path.contains("lessons")) {
+        for (run, algorithm) in playback.runs().iter().flat_map(|run| stacks().map(move |algorithm| (run, algorithm))) {
+            let varied = with_algorithm(run, algorithm, Keep::Lesson).finished().unwrap();
+            assert_eq!(play(&varied.text()).last().captions().len(), run.captions().len(), "{path} as {algorithm:?}");
+        }
+    }
 }

@@ -1,12 +1,14 @@
-use roundtable::protocol::{Effect, ProcessId};
+use roundtable::protocol::{Algorithm, Effect, ProcessId};
 use roundtable::scene::algorithms::Label;
+use roundtable::scene::drawing::point;
 use roundtable::scene::excerpt::{Excerpt, LINES};
 use roundtable::scene::text::plain;
-use roundtable::scene::{Chart, Frame, inspector, logs, sentence, verdicts};
+use roundtable::scene::{Chart, Focus, Frame, disk, inspector, logs, sentence, stage, verdicts};
 
-use crate::{OPENING, SPLIT, play, scenarios};
+use crate::driver::p;
+use crate::{OPENING, SPLIT, play, random, scenarios};
 
-fn at_end<T>(text: &str, look: impl Fn(&Frame) -> T) -> T {
+pub fn at_end<T>(text: &str, look: impl Fn(&Frame) -> T) -> T {
     let playback = play(text);
     look(&Frame::at(playback.last(), &Chart::of(playback.last()), playback.last().steps().len()))
 }
@@ -30,6 +32,18 @@ fn sentences_say_what_happened_and_why() {
         (
             "algorithm logged-total-order\ninterrupt p1 after 1\nbroadcast p1 a\n".into(),
             "p1 broadcasts a, and gets to store PENDING a from p1, but crashes before it can send p1's entry a to all.",
+        ),
+        (
+            format!(
+                "{}slow p1\nsuspect p2 p1\nsuspect p3 p1\nround\ndeliver p1 p2\n",
+                OPENING.replace("flooding", "hierarchical")
+            ),
+            "p2 receives DECIDED 1 from p1, but has already decided.",
+        ),
+        ("algorithm hierarchical-uniform\npropose p1 1\nrun\nsuspect p3 p1\n".into(), "p3 wrongly suspects p1."),
+        (
+            "algorithm total-order\ninterrupt p1 after 1\nbroadcast p1 a\n".into(),
+            "p1 broadcasts a, and gets to send p1's entry a to all, but crashes before it can do so again.",
         ),
         (format!("{OPENING}release p3\n"), "p3 was not slow."),
         (format!("{OPENING}heal\n"), "The network was not split."),
@@ -168,4 +182,64 @@ fn a_chip_that_cuts_a_set_short_gives_no_wrong_count() {
     });
     assert_eq!(label.short, "r2 {2,3,4,5,…}");
     assert_eq!(plain(&label.long), "round 2's PROPOSAL {2, 3, 4, 5, 6, +1}");
+}
+
+/// Captions count from 1, through all of a lesson's scenes.
+fn at_caption<T>(lesson: &str, number: usize, look: impl Fn(&Frame) -> T) -> T {
+    let playback = play(&std::fs::read_to_string(format!("static/lessons/{lesson}.txt")).unwrap());
+    let mut captions = playback.runs().iter().flat_map(|run| run.captions().iter().map(move |caption| (run, caption)));
+    let (run, caption) = captions.nth(number - 1).unwrap();
+    look(&Frame::at(run, &Chart::of(run), caption.step))
+}
+
+fn stage_of(frame: &Frame) -> stage::Stage {
+    stage::stage(frame, point(490.0, 420.0), None, Focus::default())
+}
+
+#[test]
+fn a_leader_says_how_many_more_it_needs_until_it_has_decided() {
+    let described = |frame: &Frame| stage_of(frame).nodes.remove(0).description;
+    let reading = at_end("algorithm leader-driven\nprocesses 5\npropose p1 1\n", described);
+    assert!(reading.ends_with("leads epoch 0, has 1 STATE, needs 2 more"), "{reading}");
+    assert_eq!(at_caption("07-leader-driven", 10, described), "p1 2, decided 2, has decided, slow");
+}
+
+#[test]
+fn both_decisions_that_lesson_8_asks_about_lie_open() {
+    let mut stacks = at_caption("08-total-order", 15, stage_of).stacks.into_iter();
+    let stack = stacks.find(|stack| (stack.link.from, stack.link.to) == (p(1), p(3))).unwrap();
+    let labels: Vec<&str> = stack.chips.iter().map(|chip| chip.label.short.as_str()).collect();
+    assert_eq!((labels, stack.open, stack.is_dot), (vec!["#1 DECIDED {a}", "#2 DECIDED {b}"], 2, false));
+}
+
+#[test]
+fn the_disk_lists_its_records_as_they_were_stored_and_owns_up_to_the_rest() {
+    let view = at_caption("10-crash-and-recover", 8, |frame| disk::view(frame, p(3), disk::FEW));
+    let kinds: Vec<&str> = view.rows.iter().map(|row| row.kind).collect();
+    assert_eq!(kinds, ["DELIVERED", "PROPOSED", "ACCEPTED", "DECISION", "ORDERED"]);
+    assert_eq!((&*view.title, view.earlier.as_deref()), ("6 records, newest last", Some("1 earlier record not shown")));
+}
+
+#[test]
+fn the_disk_lists_just_what_it_holds_through_overwrites_and_wipes() {
+    let logged = [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder];
+    for (algorithm, seed) in logged.into_iter().cycle().zip(0..random::cases(60)) {
+        let driver = random::run(random::setup(algorithm, seed), seed);
+        let (run, chart) = (driver.run(), Chart::of(driver.run()));
+        for frame in std::iter::successors(Frame::at(run, &chart, 0).next(), Frame::next).take(200) {
+            let Some(p) = frame.step().unwrap().actor() else { continue };
+            let (view, disk) = (disk::view(&frame, p, usize::MAX), &frame.world().host(p).node.disk);
+            assert!(view.rows.iter().filter_map(|row| row.number).eq(1..=disk.sequence.len()), "seed {seed}");
+            assert_eq!((view.rows.len(), view.earlier), (disk.records().count(), None), "seed {seed}");
+            assert!(view.rows.is_sorted_by_key(|row| row.is_new), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_wiped_log_is_no_longer_drawn() {
+    let crashed = "algorithm logged-total-order\nbroadcast p1 a\nrun\ncrash p3\n";
+    let drawn = |frame: &Frame| logs::table(frame, None, 8).rows.pop().map(|row| (row.note, row.cells[0].tiles.len()));
+    assert_eq!(at_end(crashed, drawn), Some((Some("down"), 1)));
+    assert_eq!(at_end(&format!("{crashed}wipe p3\n"), drawn), Some((Some("wiped"), 0)));
 }

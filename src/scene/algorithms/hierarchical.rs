@@ -63,7 +63,7 @@ impl Explain for Hierarchical {
             (IMPOSE, Some(ConsensusMessage::Hierarchical(Message::Decided(value)))) => {
                 Some(format!("is in its own round, so it decides {} and tells everyone", viewer.palette.value(value)))
             }
-            (ADOPT, _) if firing.sender.is_some_and(|from| from.rank() == self.proposer) => {
+            (ADOPT, _) if !firing.had_decided && firing.sender.is_some_and(|from| from.rank() == self.proposer) => {
                 Some("adopts that value".into())
             }
             (ADVANCE, _) if !self.broadcast => Some(format!("moves to round {}", self.round)),

@@ -1,7 +1,8 @@
 //! Algorithm 5.4 in words.
 
 use super::{
-    ALREADY_DECIDED, Explain, Firing, Label, OWN_PROPOSAL, Present, Sheet, Variables, Viewer, broadcast, round_status,
+    ALREADY_DECIDED, Explain, Firing, HAS_DECIDED, Label, OWN_PROPOSAL, Present, Sheet, Variables, Viewer, broadcast,
+    round_status,
 };
 use crate::protocol::hierarchical_uniform::{
     ACKNOWLEDGE, ADVANCE, ANNOUNCE, COUNT, DECIDE, HierarchicalUniform, Message, OFFER, PROPOSE,
@@ -71,7 +72,8 @@ impl Explain for HierarchicalUniform {
     }
 
     fn status(&self, _: Viewer) -> String {
-        round_status(self.round, self.decision.is_some())
+        // Its rounds go on after a decision, so the present one need not be the one that it decided in.
+        if self.decision.is_some() { HAS_DECIDED.into() } else { round_status(self.round, false) }
     }
 
     fn waiting(&self, viewer: Viewer) -> Option<Rich> {
@@ -85,7 +87,7 @@ impl Explain for HierarchicalUniform {
 
     fn clause(&self, firing: &Firing, viewer: Viewer) -> Option<Rich> {
         match firing.rule {
-            ADVANCE => Some(format!("moves to round {}", self.round)),
+            ADVANCE if !firing.had_decided => Some(format!("moves to round {}", self.round)),
             OFFER => Some(format!(
                 "leads this round, so it offers {} to everyone",
                 viewer.palette.optional(self.proposal.as_ref())

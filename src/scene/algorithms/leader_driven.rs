@@ -1,6 +1,8 @@
 //! Algorithms 5.7 and 5.6, and their logged forms, in words.
 
-use super::{ALREADY_DECIDED, Explain, Firing, Label, OWN_PROPOSAL, Present, Quorum, Sheet, Variables, Viewer};
+use super::{
+    ALREADY_DECIDED, Explain, Firing, HAS_DECIDED, Label, OWN_PROPOSAL, Present, Quorum, Sheet, Variables, Viewer,
+};
 use crate::protocol::epoch_consensus::{self as ep, Phase, State};
 use crate::protocol::leader_driven::{LEAD, LEARN, LeaderDriven, Message, PROPOSE, RELAY, ROUTE, SWITCH};
 use crate::protocol::{ConsensusMessage, ProcessId, Safeguard, Value, logged_epoch_consensus, logged_leader_driven};
@@ -115,10 +117,10 @@ impl Explain for LeaderDriven {
 
     fn status(&self, viewer: Viewer) -> String {
         let epoch = self.ep.epoch;
-        if epoch.leader == viewer.me() {
-            format!("leads epoch {}", epoch.ts)
-        } else {
-            format!("in {}'s epoch {}", epoch.leader, epoch.ts)
+        match self.decision {
+            _ if epoch.leader != viewer.me() => format!("in {}'s epoch {}", epoch.leader, epoch.ts),
+            Some(_) => HAS_DECIDED.into(),
+            None => format!("leads epoch {}", epoch.ts),
         }
     }
 
@@ -142,6 +144,8 @@ impl Explain for LeaderDriven {
     fn quorum(&self, viewer: Viewer) -> Option<Quorum> {
         let need = viewer.process.setup.majority();
         match self.ep.phase {
+            // It may have learned the decision from another leader, in the middle of its own epoch.
+            _ if self.decision.is_some() => None,
             Phase::Reading => Some(Quorum { of: "STATE", have: self.ep.states.size(), need }),
             Phase::Writing => Some(Quorum { of: "ACCEPT", have: self.ep.accepted.len(), need }),
             Phase::Idle | Phase::Done => None,

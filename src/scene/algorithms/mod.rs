@@ -69,6 +69,10 @@ impl<'a> Viewer<'a> {
         self.process.consensus.by_round.get(&round).map(companion)
     }
 
+    pub fn has_decided(self, round: Round) -> bool {
+        self.instance(round).is_some_and(|instance| instance.waiting(self).is_none())
+    }
+
     /// The number of the instance that it is working on.
     pub fn current(self) -> Round {
         self.process.ordering.as_ref().map_or(STANDALONE, |(_, order)| order.round)
@@ -123,11 +127,10 @@ impl Variables<'_> {
 /// What a message is called.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
-    /// For its chip.
+    /// For its chip. [`naming`](super::naming) makes it unique on its link.
     pub short: String,
     /// For a sentence, with the book's name for it.
     pub long: Rich,
-
     pub is_decision: bool,
 }
 
@@ -207,6 +210,8 @@ pub struct Firing<'a> {
     pub effects: &'a [Effect],
     /// The sender of the message that the step delivered, if it delivered one.
     pub sender: Option<ProcessId>,
+    /// Whether its instance had decided before the step. What it then does to its own value no longer matters.
+    pub had_decided: bool,
 }
 
 impl Firing<'_> {
@@ -322,4 +327,5 @@ fn round_status(round: Round, has_decided: bool) -> String {
 }
 
 const OWN_PROPOSAL: &str = "a proposal of its own";
+const HAS_DECIDED: &str = "has decided";
 const ALREADY_DECIDED: &str = "has already decided";

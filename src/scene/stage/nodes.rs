@@ -3,10 +3,10 @@
 use super::placement::{Floor, OUTWARD, Ring, around};
 use super::{LINE, Node, Note, ROOMY, TEXT};
 use crate::protocol::{List, Ordered, ProcessId, ProcessSet, STANDALONE};
-use crate::scene::Frame;
 use crate::scene::algorithms::{Quorum, unit};
 use crate::scene::drawing::{Point, Rect, point};
 use crate::scene::text::{clipped, each_name, plain, width};
+use crate::scene::{Frame, logs};
 
 pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Point) -> Node {
     let (judge, up, centre) = (&frame.now.judge, frame.world().is_up(id), ring.centres[id.index()]);
@@ -36,7 +36,9 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
     let holding = match (decision, proposal) {
         (Some(decision), _) => format!(", decided {decision}"),
         (None, Some(proposal)) => format!(", proposed {proposal}"),
-        (None, None) if frame.setup().algorithm.is_total_order() => format!(", a log of {}", judge.log(id).len()),
+        (None, None) if frame.setup().algorithm.is_total_order() => {
+            format!(", a log of {}", logs::log_of(frame, id).len())
+        }
         (None, None) => String::new(),
     };
     let description = format!(
@@ -148,7 +150,7 @@ fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
             false,
         )),
         leadership.filter(|ec| ec.trusted != ec.last.leader).map(|ec| (format!("now trusts {}", ec.trusted), false)),
-        quorum.map(|Quorum { of, have, need }| (format!("has {have} {of}, needs {need}"), false)),
+        quorum.map(|Quorum { of, have, need }| (format!("has {have} {of}, needs {} more", need - have), false)),
         (!wrong.is_empty()).then(|| (format!("⚠ wrongly suspects {}", listed(wrong, 4)), true)),
         (!right.is_empty()).then(|| (format!("suspects {}", listed(right, 4)), false)),
     ];

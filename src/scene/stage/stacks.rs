@@ -3,10 +3,10 @@
 use super::placement::{Floor, Ring, along, anywhere_near};
 use super::{CHIP_HEIGHT, Chip, ROOMY, Stack, TEXT};
 use crate::protocol::ProcessId;
-use crate::scene::algorithms::{Label, hue};
+use crate::scene::algorithms::hue;
 use crate::scene::drawing::{Point, Rect, point};
 use crate::scene::text::width;
-use crate::scene::{Focus, Frame};
+use crate::scene::{Focus, Frame, naming};
 use crate::sim::Link;
 
 const DOT: f32 = 14.0;
@@ -58,12 +58,12 @@ fn unplaced(frame: &Frame, link: Link, links: usize, focus: Focus, ring: &Ring) 
     let (start, end) = (ring.centres[link.from.index()], ring.centres[link.to.index()]);
     let ahead = (end - start).unit();
     let aside = ahead.normal() * (gap(ring) / 2.0);
-    let oldest = world.network.on(link).take((MOST_CHIPS / links).clamp(1, 8)).zip(1..);
-    let chips = oldest.map(|(envelope, nth)| Chip {
+    let oldest = naming::labels(world.network.on(link), frame.palette()).take((MOST_CHIPS / links).clamp(1, 8));
+    let chips = oldest.zip(1..).map(|((envelope, label), nth)| Chip {
         id: envelope.id,
         nth,
         hue: hue(&envelope.message, frame.palette()),
-        label: Label::of(&envelope.message, frame.palette()),
+        label,
         is_folded: !focus.includes(&envelope.message),
     });
     let (folded, mut chips): (Vec<Chip>, Vec<Chip>) = chips.partition(|chip| chip.is_folded);

@@ -44,7 +44,7 @@ impl State {
             Change::Setup(setup) => {
                 self.cause = Cause::WhatIf;
                 let name = format!("{}, {} processes", setup_title(setup), setup.processes);
-                self.history.branch_to(&name, variation::with_setup(self.history.run(), setup));
+                self.history.branch_to(&name, variation::with_setup(self.history.run(), setup, variation::Keep::Run));
             }
             Change::Proposal(p, typed) => self.propose_instead(p, typed.trim())?,
             Change::Open { name, text } => self.open(&name, text, Cursor::END, true)?,
@@ -87,7 +87,7 @@ impl State {
         };
         self.cause = Cause::WhatIf;
         let name = format!("What if {p} proposes {}", value.map_or("nothing".into(), |value| value.to_string()));
-        self.history.branch_to(&name, variation::with_proposal(self.history.run(), p, value));
+        self.history.branch_to(&name, variation::with_proposal(self.history.run(), p, value, variation::Keep::Run));
         Ok(())
     }
 

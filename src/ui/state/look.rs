@@ -2,7 +2,7 @@
 
 use super::{State, Tab};
 use crate::protocol::{ProcessId, ProcessSet};
-use crate::scenario::variation::Comparison;
+use crate::scenario::Comparison;
 use crate::scenario::{Panel, Spot};
 use crate::scene::{Chart, Frame, excerpt};
 use crate::ui::action::Look;

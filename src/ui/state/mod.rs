@@ -15,8 +15,8 @@ pub use search::{Inquiry, Outcome};
 
 use super::action::{Action, Look};
 use crate::protocol::{ProcessId, ProcessSet};
-use crate::scenario::variation::{self, Comparison};
 use crate::scenario::{Caption, Cursor, Error, History, Playback, RemarkKind, Spot};
+use crate::scenario::{Comparison, variation};
 use crate::scene::text::{Rich, counted};
 use crate::scene::{Chart, Focus, Frame};
 use crate::search::Question;

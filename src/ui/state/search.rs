@@ -175,7 +175,7 @@ fn hint(answer: &Answer, step: usize) -> Rich {
         Some(next) => format!(
             "It can be done in {}. First, {}.",
             counted(moves.len(), "more step"),
-            sentence::advice(next, &chart.palette)
+            sentence::advice(next, &run.moment_at(step).world, &chart.palette)
         ),
         None => "All that is left is to switch detection to manual.".into(),
     }

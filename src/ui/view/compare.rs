@@ -7,7 +7,7 @@ use yew::{Html, html};
 use super::widgets::{element, list, maybe, picture, rich, row, words};
 use super::{Page, actions, diagram, header, logs, stage, verdicts};
 use crate::protocol::Setup;
-use crate::scenario::variation::Comparison;
+use crate::scenario::Comparison;
 use crate::scene::algorithms::{setup_title, title};
 use crate::scene::text::counted;
 use crate::scene::{self, Chart, Focus, Frame, sentence};

@@ -6,7 +6,6 @@ use super::Page;
 use super::widgets::{element, list, maybe, rich, words};
 use crate::scenario::Panel;
 use crate::scene::disk::{self, RecordRow};
-use crate::scene::text::counted;
 
 /// Shows at most `most` appended records.
 pub fn tab(page: &Page, most: usize) -> Html {
@@ -22,8 +21,7 @@ pub fn tab(page: &Page, most: usize) -> Html {
             </tr>
         }
     };
-    let title =
-        if view.total == 0 { "empty".into() } else { format!("{}, newest last", counted(view.total, "record")) };
+    let title = view.earlier.as_ref().map_or(view.title.clone(), |earlier| format!("{} ({earlier})", view.title));
     html! {
         <div class={page.panel_class("disk", Panel::Disk)}>
             { element("p", "memory", list([words("strong", "", &format!("{p}'s memory: ")), rich(&view.memory)])) }

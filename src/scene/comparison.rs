@@ -1,0 +1,71 @@
+//! What two runs side by side must show, however little room there is: where they differ, and where the second could
+//! not follow the first.
+
+use super::text::{Rich, counted};
+use super::{Frame, logs};
+use crate::check::{Property, Witness};
+use crate::protocol::ProcessId;
+use crate::scenario::{Comparison, EffectKind, Mismatch};
+
+/// How many entries of a log fit on its line.
+const MOST_ENTRIES: usize = 6;
+
+/// A log in brief.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LogLine {
+    pub process: ProcessId,
+    pub entries: Rich,
+    /// As in [`logs::Row`].
+    pub note: Option<&'static str>,
+}
+
+/// The properties whose verdict is not the same on both sides.
+pub fn differing(ours: &Frame, theirs: &Frame) -> Vec<Property> {
+    let shared = Property::of(theirs.setup().algorithm);
+    let differs =
+        |property: &Property| shared.contains(property) && ours.now.status(*property) != theirs.now.status(*property);
+    Property::of(ours.setup().algorithm).iter().copied().filter(differs).collect()
+}
+
+/// The same stretch of every log: around the fork if there is one, and otherwise the end. Empty for consensus.
+pub fn logs(frame: &Frame) -> Vec<LogLine> {
+    if !frame.setup().algorithm.is_total_order() {
+        return Vec::new();
+    }
+    let everyone = frame.setup().everyone();
+    let longest = logs::longest(frame);
+    let end = match logs::fork(frame) {
+        Some(Witness::Fork { position, .. }) => longest.min(position + 2),
+        _ => longest,
+    };
+    let start = end.saturating_sub(MOST_ENTRIES);
+    let line = |process: ProcessId| {
+        let log = logs::log_of(frame, process);
+        let entries =
+            (start..(start + MOST_ENTRIES).min(log.len())).map(|index| frame.palette().entry(&log[index].entry));
+        let cut = |is_cut: bool| is_cut.then(|| Rich::from("…"));
+        let (before, after) = (cut(start > 0 && !log.is_empty()), cut(log.len() > start + MOST_ENTRIES));
+        let items: Vec<Rich> = before.into_iter().chain(entries).chain(after).collect();
+        LogLine { process, entries: format!("[{}]", items.join(", ")), note: logs::note(frame, process) }
+    };
+    everyone.iter().map(line).collect()
+}
+
+/// Where the second run, up to this step of it, is not under the same faults as the first.
+pub fn notes(comparison: &Comparison, step: usize) -> Vec<String> {
+    let run = comparison.run();
+    let lines = run.scene().lines.iter().enumerate();
+    let skipped = lines.filter(|(index, line)| line.is_skipped() && run.step_before(*index) <= step).count();
+    let latest = comparison.mismatches().iter().rfind(|mismatch| run.step_before(mismatch.line) < step);
+    let crash = latest.map(|&Mismatch { process, before, .. }| {
+        let what = match before {
+            Some(EffectKind::Send(_)) => "before that send",
+            Some(EffectKind::Store(_)) => "before that write to disk",
+            Some(EffectKind::Announce(_)) => "before that announcement",
+            None => "at the end of that step",
+        };
+        format!("Here {process} cannot crash {what}, since there is none. It crashes at the nearest point.")
+    });
+    let skipped = (skipped > 0).then(|| format!("It has no place for {} of the other run.", counted(skipped, "line")));
+    crash.into_iter().chain(skipped).collect()
+}
