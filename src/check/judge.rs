@@ -81,6 +81,22 @@ impl Judge {
         }
     }
 
+    /// Whether the property is unmet at this witness's processes. A breach that no crash can end needs no names.
+    pub fn bears_out(&self, property: Property, witness: &Witness) -> bool {
+        let among = |p, q| self.correct.intersection(ProcessSet::EMPTY.with(p).with(q));
+        match (property, witness) {
+            (Property::Agreement, &Witness::Disagree((p, _), (q, _))) => {
+                self.decisions.unmet(property, among(p, q)).is_some()
+            }
+            (Property::TotalOrder, &Witness::Fork { first: (Some(p), _), second: (q, _), .. }) => {
+                self.fork(among(p, q)).is_some()
+            }
+            (_, &Witness::Undecided(p)) => self.correct.contains(p) && self.decision(p).is_none(),
+            (_, Witness::Missing(p, entry)) => self.correct.contains(*p) && !self.logs.holds(*p, entry),
+            _ => self.witness(property).is_some(),
+        }
+    }
+
     /// A crashed process shows what it had.
     pub fn decision(&self, p: ProcessId) -> Option<i64> {
         self.decisions.current[p.index()]

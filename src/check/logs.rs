@@ -125,8 +125,12 @@ impl Logs {
 
     pub fn unmet(&self, property: Property, correct: ProcessSet, steadfast: ProcessSet) -> Option<Witness> {
         let Some((p, owed)) = self.gap(property, correct, steadfast) else { return self.breach(property, correct) };
-        let missing = owed.iter().find(|entry| !self.current[p.index()].members.contains(entry))?;
+        let missing = owed.iter().find(|entry| !self.holds(p, entry))?;
         Some(Witness::Missing(p, missing.clone()))
+    }
+
+    pub fn holds(&self, p: ProcessId, entry: &Entry) -> bool {
+        self.current[p.index()].members.contains(entry)
     }
 
     /// The first place at which two of these processes' logs hold different entries.

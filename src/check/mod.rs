@@ -2,9 +2,11 @@
 //! of itself.
 //!
 //! The [`Judge`] sees only what applications see, and the [`Monitor`] only the faults. A [`Moment`]
-//! keeps both in step with a world, at a cost per step that does not grow with the run.
+//! keeps both in step with a world, at a cost per step that does not grow with the run. [`Blame`] then finds
+//! the faults that a violation needed, by replaying the record without the others.
 
 mod assumption;
+mod blame;
 mod decisions;
 mod judge;
 mod logs;
@@ -13,6 +15,7 @@ mod monitor;
 mod property;
 
 pub use assumption::{Assumption, Breach, Cause};
+pub use blame::{Blame, Chain, Trace};
 pub use judge::Judge;
 pub use moment::{Episode, Moment, Verdict};
 pub use monitor::Monitor;

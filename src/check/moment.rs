@@ -13,6 +13,8 @@ pub struct Episode {
     pub witness: Witness,
     /// The step whose crash ended it, if one has.
     pub ended: Option<usize>,
+    /// The present witness, and the step since which it has been that. It changes only when a crash removes it.
+    testimony: (Witness, usize),
 }
 
 /// All that there is to say about one property.
@@ -24,8 +26,8 @@ pub struct Verdict {
     /// Given when it is violated.
     pub witness: Option<Witness>,
     pub episode: Option<Episode>,
-    /// When it is violated: the broken assumptions that it rests on.
-    pub blame: Vec<(Assumption, Breach)>,
+    /// When it is violated: the broken assumptions that it rests on, whether or not they are [to blame](super::Blame).
+    pub broken: Vec<(Assumption, Breach)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +35,10 @@ pub struct Moment {
     pub world: World,
     pub judge: Judge,
     pub monitor: Monitor,
+    /// The most communication steps that any decision has taken.
+    pub steps_to_decide: Option<u32>,
+    /// The latest step that was a fault or a change of suspicion, or the end of one.
+    pub last_disturbance: usize,
     episodes: Vec<Episode>,
 }
 
@@ -42,6 +48,8 @@ impl Moment {
             world: World::new(setup),
             judge: Judge::new(setup),
             monitor: Monitor::new(setup.processes),
+            steps_to_decide: None,
+            last_disturbance: 0,
             episodes: Vec::new(),
         }
     }
@@ -53,10 +61,14 @@ impl Moment {
     pub fn apply(&mut self, action: &Action) -> Result<Step, Refusal> {
         let step = self.world.apply(action)?;
         self.monitor.observe(&step, &self.world);
+        if step.crashed() || !(action.is_request() || matches!(action, Action::Deliver(..))) {
+            self.last_disturbance = self.world.steps;
+        }
         if let Some(p) = step.actor().filter(|_| !step.observations.is_empty()) {
             for observation in &step.observations {
                 self.judge.observe(p, observation);
             }
+            self.steps_to_decide = self.steps_to_decide.max(step.decision().map(|_| self.world.host(p).depth));
             self.track_episodes();
         }
         Ok(step)
@@ -80,6 +92,15 @@ impl Moment {
         &self.episodes
     }
 
+    /// Who shows the property to be unmet, and since which step. For liveness that is the present one.
+    pub fn testimony(&self, property: Property) -> Option<(Witness, usize)> {
+        if property.is_liveness(self.algorithm()) {
+            return Some((self.judge.witness(property)?, self.world.steps));
+        }
+        let open = self.episodes.iter().find(|episode| episode.property == property && episode.ended.is_none());
+        open.map(|episode| episode.testimony.clone())
+    }
+
     pub fn verdict(&self, property: Property) -> Verdict {
         let status = self.status(property);
         let is_violated = status == Status::Violated;
@@ -88,9 +109,12 @@ impl Moment {
             property,
             status,
             promised: property.is_promised(self.algorithm()),
-            witness: is_violated.then(|| self.judge.witness(property)).flatten(),
+            witness: is_violated.then(|| self.testimony(property)).flatten().map(|(witness, _)| witness),
             episode: self.episodes.iter().find(|episode| episode.property == property).cloned(),
-            blame: suspects.into_iter().filter_map(|assumption| Some((assumption, self.breach(assumption)?))).collect(),
+            broken: suspects
+                .into_iter()
+                .filter_map(|assumption| Some((assumption, self.breach(assumption)?)))
+                .collect(),
         }
     }
 
@@ -102,7 +126,11 @@ impl Moment {
                 (None, Some(episode)) => episode.ended = Some(now),
                 (Some(witness), None) => {
                     self.episodes.retain(|episode| episode.property != property);
-                    self.episodes.push(Episode { property, began: now, witness, ended: None });
+                    let testimony = (witness.clone(), now);
+                    self.episodes.push(Episode { property, began: now, witness, ended: None, testimony });
+                }
+                (Some(witness), Some(episode)) if !self.judge.bears_out(property, &episode.testimony.0) => {
+                    episode.testimony = (witness, now);
                 }
                 (None, None) | (Some(_), Some(_)) => {}
             }

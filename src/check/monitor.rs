@@ -38,21 +38,8 @@ impl Monitor {
     /// Takes note of a step, given the world after it.
     pub fn observe(&mut self, step: &Step, world: &World) {
         let now = world.steps;
-        let mut for_good = |assumption: Assumption, cause| {
+        if let Some((assumption, cause)) = Cause::of(&step.action, step.suspicion, world.setup.algorithm) {
             self.breaches[assumption as usize].get_or_insert(Breach { step: now, cause });
-        };
-        match (&step.action, step.suspicion) {
-            (&Action::Suspect { observer, target, .. }, Some(Suspicion::False)) => {
-                for_good(Assumption::Accuracy, Cause::SuspectedWhileUp { observer, target })
-            }
-            (&Action::Suspect { observer, target, .. }, Some(Suspicion::Early)) => {
-                for_good(Assumption::TimelyLinks, Cause::SuspectedEarly { observer, target })
-            }
-            (&Action::Recover(p), _) if !world.setup.algorithm.is_logged() => {
-                for_good(Assumption::NoRestart, Cause::Restarted(p))
-            }
-            (&Action::Wipe(p), _) => for_good(Assumption::StableStorage, Cause::Wiped(p)),
-            _ => {}
         }
         self.watch_messages(step, now);
         self.watch_detector(step, world);
@@ -76,13 +63,22 @@ impl Monitor {
             Assumption::CleanCrash => {
                 self.watches.iter().filter_map(|watch| watch.lost_out_of_turn).min_by_key(|breach| breach.step)
             }
-            Assumption::Completeness => self.unnoticed_crash(world).filter(|_| world.is_quiet()),
+            Assumption::Completeness => self.unnoticed_crashes(world).next().filter(|_| world.is_quiet()),
             Assumption::StableLeader => self.unstable_leader(world).filter(|_| world.is_quiet()),
             Assumption::Accuracy
             | Assumption::TimelyLinks
             | Assumption::NoRestart
             | Assumption::Majority
             | Assumption::StableStorage => self.breaches[assumption as usize],
+        }
+    }
+
+    /// The breaches that are no single deed, but the state that the run has come to.
+    pub(super) fn lasting_breaches(&self, assumption: Assumption, world: &World) -> Vec<Breach> {
+        match assumption {
+            Assumption::Completeness if world.is_quiet() => self.unnoticed_crashes(world).collect(),
+            Assumption::Majority | Assumption::StableLeader => self.breach(assumption, world).into_iter().collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -143,13 +139,14 @@ impl Monitor {
         }
     }
 
-    fn unnoticed_crash(&self, world: &World) -> Option<Breach> {
+    fn unnoticed_crashes(&self, world: &World) -> impl Iterator<Item = Breach> {
         let down = world.setup.everyone().minus(world.up());
-        world.up().iter().find_map(|observer| {
-            let target = down.minus(world.host(observer).suspected).first()?;
-            let unsuspecting = self.watches[observer.index()].unsuspecting_since[target.index()];
-            let step = self.watches[target.index()].crashed.max(unsuspecting);
-            Some(Breach { step, cause: Cause::CrashUnnoticed { observer, target } })
+        world.up().iter().flat_map(move |observer| {
+            down.minus(world.host(observer).suspected).iter().map(move |target| {
+                let unsuspecting = self.watches[observer.index()].unsuspecting_since[target.index()];
+                let step = self.watches[target.index()].crashed.max(unsuspecting);
+                Breach { step, cause: Cause::CrashUnnoticed { observer, target } }
+            })
         })
     }
 

@@ -24,7 +24,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
     // The process is about to end, and freeing a long run would add half to its time.
     let playback = ManuallyDrop::new(input::load(&arguments.file)?);
     if arguments.json {
-        writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last().end()))?)?;
+        writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last()))?)?;
     } else {
         for (index, run) in playback.runs().iter().enumerate() {
             write!(out, "{}", if index > 0 { "\n" } else { "" })?;

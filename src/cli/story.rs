@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use crate::scenario::Run;
 use crate::scene::algorithms::{purpose, title};
-use crate::scene::text::{counted, plain};
+use crate::scene::costs::costs;
+use crate::scene::text::plain;
 use crate::scene::{Chart, Frame, sentence, verdicts};
 
 pub fn tell(run: &Run, out: &mut impl Write) -> io::Result<()> {
@@ -57,12 +58,8 @@ fn outcome(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
         };
         writeln!(out, "  {:<4}{holds}{state}", p.to_string())?;
     }
-    let costs = world.costs;
-    let (sent, depth) = (
-        counted(costs.messages as usize, "message"),
-        counted(costs.communication_steps as usize, "communication step"),
-    );
-    writeln!(out, "  {sent} sent, {} in flight, {depth}, {} bytes stored", world.network.len(), costs.bytes_stored)
+    let costs = costs(frame);
+    writeln!(out, "  {} sent, {} in flight, {}", costs[0], world.network.len(), costs[1..].join(", "))
 }
 
 fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
@@ -86,7 +83,9 @@ fn judgement(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn told(finding: &verdicts::Finding) -> String {
-    format!("{}{}.", plain(&finding.text), finding.step.map_or(String::new(), |step| format!(" (step {step})")))
+    let steps: Vec<String> = finding.steps.iter().map(|step| format!("step {step}")).collect();
+    let steps = if steps.is_empty() { String::new() } else { format!(" ({})", steps.join(", ")) };
+    format!("{}{steps}.", plain(&finding.text))
 }
 
 /// A caption from someone else's file must not be able to steer the terminal.

@@ -4,6 +4,7 @@
 //! a [`Run`] is one of its scenes played out, and a [`Playback`] is all of them.
 
 pub mod authoring;
+mod blame;
 mod challenge;
 mod command;
 mod comparison;

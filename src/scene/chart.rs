@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::blames::Blames;
 use super::diagram::marks;
 use super::{Palette, drawing};
 use crate::protocol::{MAX_PROCESSES, ProcessId, Round, Setup};
@@ -90,6 +91,7 @@ pub struct Chart {
     messages: Vec<Journey>,
     /// Where the latest delivery or fault lies. What the user does next is drawn no earlier.
     present: i32,
+    pub(super) blames: Blames,
 }
 
 impl Chart {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::algorithms::{Layer, Viewer};
 use super::{Chart, Palette};
-use crate::check::Moment;
+use crate::check::{Blame, Moment, Property, Status};
 use crate::protocol::{Message, ProcessId, Round, Setup};
 use crate::scenario::{History, Run};
 use crate::sim::{Step, World};
@@ -59,6 +59,11 @@ impl<'a> Frame<'a> {
         let step = self.chart.last_step_of(p, self.number())?;
         let same = || Self { run: self.run, chart: self.chart, now: self.now.clone(), before: self.before.clone() };
         Some(if step == self.number() { same() } else { Self::at(self.run, self.chart, step) })
+    }
+
+    /// Why the property is violated here, if it is.
+    pub fn blame(&self, property: Property) -> Option<Rc<Blame>> {
+        (self.now.status(property) == Status::Violated).then(|| self.chart.blames.of(self, property)).flatten()
     }
 
     pub fn world(&self) -> &World {

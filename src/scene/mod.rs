@@ -5,8 +5,10 @@
 //! that run is.
 
 pub mod algorithms;
+mod blames;
 mod chart;
 pub mod comparison;
+pub mod costs;
 pub mod diagram;
 pub mod disk;
 pub mod drawing;
@@ -24,6 +26,7 @@ pub mod offer;
 mod palette;
 pub mod sentence;
 pub mod stage;
+pub mod standstill;
 pub mod svg;
 pub mod text;
 pub mod tikz;

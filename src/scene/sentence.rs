@@ -1,11 +1,11 @@
 //! What a step did, in plain words: what set it off, what came of it, and any promise that it broke.
 
 use super::algorithms::{Firing, Label, Viewer, broadcast, leadership, total_order};
-use super::text::{Rich, and, counted, each_name, names};
+use super::text::{Rich, and, counted, each_name};
 use super::{Frame, Palette, disk, naming, verdicts};
 use crate::check::Property;
-use crate::protocol::{Announcement, Effect, Entry, Message, ProcessId, ProcessSet};
-use crate::sim::{Action, Detection, Disk, Envelope, Link, Step, Suspicion, World};
+use crate::protocol::{Announcement, Effect, Entry, Message, ProcessId};
+use crate::sim::{Action, Disk, Envelope, Link, Step, Suspicion, World};
 
 /// More than this and the back row stops reading.
 const MOST_CLAUSES: usize = 3;
@@ -22,32 +22,6 @@ pub fn tell(frame: &Frame) -> Rich {
         Some(_) | None => opening,
     };
     format!("{sentence}.{}", alarm(frame).unwrap_or_default())
-}
-
-/// Why nothing is due, if nothing is.
-pub fn standstill(frame: &Frame) -> Option<Rich> {
-    let world = frame.world();
-    if world.first_due().is_some() {
-        return None;
-    }
-    let slow: ProcessSet = world.network.busy_links().map(|link| link.from).filter(|&p| world.host(p).slow).collect();
-    let waiting = world.up().iter().find_map(|p| Some(format!("{p} waits for {}", frame.viewer(p).waiting()?)));
-    Some(match waiting {
-        _ if !slow.is_empty() => {
-            format!("Nothing is due: the messages of {} are slow. Release them, or click one.", names(slow))
-        }
-        _ if !world.network.is_empty() => {
-            "Nothing is due: the partition holds every message in flight. Heal it to go on.".into()
-        }
-        Some(waiting) if world.settings().detection == Detection::Manual && world.up() != world.setup.everyone() => {
-            format!("Nothing is due: {waiting}, and detection is manual, so nobody times out.")
-        }
-        Some(waiting) => format!("Nothing is due, yet {waiting}."),
-        None if world.setup.algorithm.is_total_order() => {
-            "Nothing is due: the run is quiet. Broadcast something to go on.".into()
-        }
-        None => "Nothing is due: the run is over.".into(),
-    })
 }
 
 /// A step as something for the user to do next, in the world `before` it. A message is called what its chip is.

@@ -1,17 +1,19 @@
 //! Verdicts in words: what each property says, who witnessed its failure, and which assumption is to blame.
 
 use super::algorithms::{Label, purpose};
-use super::text::{Rich, and, counted, names};
+use super::text::{Rich, and, counted};
 use super::{Frame, Palette};
-use crate::check::{Assumption, Breach, Cause, Property, Status, Verdict, Witness};
-use crate::protocol::{Algorithm, Entry, ProcessId};
-use crate::sim::Link;
+use crate::check::{Assumption, Blame, Breach, Cause, Property, Status, Verdict, Witness};
+use crate::protocol::{Algorithm, Entry, ProcessId, Safeguards};
 
-/// A sentence without its full stop, and the step that it is about.
+/// The most steps that one finding names.
+const MOST_STEPS: usize = 4;
+
+/// A sentence without its full stop, and the steps that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub text: Rich,
-    pub step: Option<usize>,
+    pub steps: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +21,8 @@ pub struct PropertyRow {
     pub property: Property,
     pub status: Status,
     pub promised: bool,
+    /// Whether the diagram can show why it is violated.
+    pub has_chain: bool,
     pub findings: Vec<Finding>,
 }
 
@@ -31,12 +35,16 @@ pub struct AssumptionRow {
 
 pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
     let row = |&property: &Property| {
-        let verdict = frame.now.verdict(property);
+        let (verdict, blame) = (frame.now.verdict(property), frame.blame(property));
         PropertyRow {
             property,
             status: verdict.status,
             promised: verdict.promised,
-            findings: findings(&verdict, frame),
+            has_chain: blame.is_some(),
+            findings: match (&verdict.witness, blame) {
+                (Some(witness), Some(blame)) => findings(witness, &blame, frame),
+                _ => past_violation(&verdict, frame).into_iter().collect(),
+            },
         }
     };
     Property::of(frame.setup().algorithm).iter().map(row).collect()
@@ -51,45 +59,59 @@ pub fn aside(row: &PropertyRow) -> Option<&'static str> {
     }
 }
 
+/// A broken assumption shows its first breach, unless another is to blame for a violation.
 pub fn assumptions(frame: &Frame) -> Vec<AssumptionRow> {
-    let findings = |breach: Breach| {
-        let excuse = harmless(breach, frame).map(|text| Finding { text, step: None });
-        [Finding { text: cause(breach.cause), step: Some(breach.step) }].into_iter().chain(excuse).collect()
+    let algorithm = frame.setup().algorithm;
+    let promises = Property::of(algorithm).iter().filter(|property| property.is_promised(algorithm));
+    let blames: Vec<_> = promises.filter_map(|&property| frame.blame(property)).collect();
+    let row = |assumption| {
+        let findings = frame.now.breach(assumption).map_or(Vec::new(), |first| {
+            let breach = blames.iter().find_map(|blame| blamed(blame, assumption).next()).unwrap_or(first);
+            let excuse = harmless(breach, frame).map(|text| Finding { text, steps: Vec::new() });
+            [Finding { text: breach.cause.to_string(), steps: vec![breach.step] }].into_iter().chain(excuse).collect()
+        });
+        AssumptionRow { assumption, findings }
     };
-    let row =
-        |assumption| AssumptionRow { assumption, findings: frame.now.breach(assumption).map_or(Vec::new(), findings) };
-    Assumption::of(frame.setup().algorithm).into_iter().map(row).collect()
+    Assumption::of(algorithm).into_iter().map(row).collect()
 }
 
-fn findings(verdict: &Verdict, frame: &Frame) -> Vec<Finding> {
-    let Some(witness) = &verdict.witness else {
-        let past = verdict.episode.iter().filter_map(|episode| {
-            let crashed = frame.run.steps()[episode.ended? - 1].actor()?;
-            Some(Finding {
-                text: format!("Was violated at step {}; {crashed} has since crashed", episode.began),
-                step: episode.ended,
-            })
-        });
-        return past.collect();
-    };
-    let mut findings = vec![Finding {
-        text: testimony(witness, frame.palette()),
-        step: verdict.episode.as_ref().map(|episode| episode.began),
-    }];
-    if !verdict.promised {
-        return findings;
+fn blamed(blame: &Blame, assumption: Assumption) -> impl Iterator<Item = Breach> {
+    blame.breaches.iter().filter(move |&&(broken, _)| broken == assumption).map(|&(_, breach)| breach)
+}
+
+fn past_violation(verdict: &Verdict, frame: &Frame) -> Option<Finding> {
+    let episode = verdict.episode.as_ref()?;
+    let ended = episode.ended?;
+    let crashed = frame.run.steps()[ended - 1].actor()?;
+    let text = format!("Was violated at step {}; {crashed} has since crashed", episode.began);
+    Some(Finding { text, steps: vec![ended] })
+}
+
+fn findings(witness: &Witness, blame: &Blame, frame: &Frame) -> Vec<Finding> {
+    let steps = blame.chain.witnessed().into_iter().collect();
+    let mut findings = vec![Finding { text: testimony(witness, frame.palette()), steps }];
+    for assumption in Assumption::of(frame.setup().algorithm) {
+        let mut text = format!("Blame: {}", assumption.name());
+        let count = blamed(blame, assumption).count();
+        if count > MOST_STEPS {
+            text += &format!(", broken {count} times");
+        }
+        // A recovery can end a breach, but not what came of it.
+        if frame.now.breach(assumption).is_none() {
+            text += ", as things stood then";
+        }
+        let steps = blamed(blame, assumption).take(MOST_STEPS).map(|breach| breach.step).collect();
+        findings.extend((count > 0).then_some(Finding { text, steps }));
     }
-    let blamed = verdict.blame.iter().map(|&(assumption, breach)| Finding {
-        text: format!("Blame: {}", assumption.name()),
-        step: Some(breach.step),
-    });
-    findings.extend(blamed);
-    let left_out: Vec<String> =
-        frame.setup().without.iter().map(|safeguard| purpose(safeguard).title.to_owned()).collect();
-    if !left_out.is_empty() {
-        findings.push(Finding { text: format!("Left out: {}", and(&left_out)), step: None });
-    }
+    let left_out = titles(blame.safeguards).map(|titles| format!("Left out: {titles}"));
+    let doubt = (!blame.is_minimal).then(|| "The run is too long to tell whether all of these were needed".into());
+    findings.extend(left_out.into_iter().chain(doubt).map(|text| Finding { text, steps: Vec::new() }));
     findings
+}
+
+pub(super) fn titles(safeguards: Safeguards) -> Option<String> {
+    let titles: Vec<String> = safeguards.iter().map(|safeguard| purpose(safeguard).title.to_owned()).collect();
+    (!titles.is_empty()).then(|| and(&titles))
 }
 
 /// Why a false suspicion did no harm, once every live process has decided alike.
@@ -108,6 +130,7 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
     let why = match informant {
         _ if index + 1 < breach.step => "had already decided".into(),
         Some(envelope) => format!("still learned the decision from {}", envelope.link.from),
+        None if frame.world().up().without(observer).is_empty() => "decided, and nobody decided otherwise".into(),
         None => "still decided the same as the others".into(),
     };
     Some(format!("Harmless this time: {observer} {why}"))
@@ -140,26 +163,6 @@ pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
             format!("{process} had {} before its restart, and {after} after", counted(*before, "entry"))
         }
         Witness::Missing(p, missing) => format!("{p} lacks {}, and nothing more will happen", entry(missing)),
-    }
-}
-
-fn cause(cause: Cause) -> String {
-    match cause {
-        Cause::SuspectedWhileUp { observer, target } => format!("{observer} suspected {target}, which was up"),
-        Cause::SuspectedEarly { observer, target } => {
-            format!("{observer} suspected the crashed {target} while a message from it was still on its way")
-        }
-        Cause::CrashUnnoticed { observer, target } => format!("{target} crashed, and {observer} does not suspect it"),
-        Cause::LostOutOfTurn(Link { from, to }) => {
-            format!("{from} is down, and its message to {to} was lost although a later one arrived")
-        }
-        Cause::Lost(Link { from, to }) => format!("a message from {from} to {to} was lost, though {from} is up"),
-        Cause::Restarted(p) => format!("{p} came back with no memory"),
-        Cause::Wiped(p) => format!("{p}'s disk was wiped"),
-        Cause::TooManyDown(down) => format!("{} were down, which is half or more", names(down))
-            .replace(" were", if down.len() == 1 { " was" } else { " were" }),
-        Cause::TrustsCrashed { observer, leader } => format!("{leader} crashed, and {observer} still trusts it"),
-        Cause::RivalLeaders((p, ours), (q, theirs)) => format!("{p} trusts {ours}, but {q} trusts {theirs}"),
     }
 }
 

@@ -23,8 +23,9 @@ pub struct Host {
     pub side: ProcessSet,
     /// Its round, epoch or instance. A crashed process keeps the one that it crashed in.
     pub round: Round,
+    /// The length of the longest chain of messages that has reached it.
+    pub depth: u32,
     sends: u32,
-    depth: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -50,7 +50,7 @@ pub fn check_promise(moment: &Moment) {
         let verdict = moment.verdict(property);
         assert_eq!(verdict.witness.is_some(), verdict.status == Status::Violated, "{verdict:?}");
         if verdict.promised && verdict.status == Status::Violated {
-            assert!(!verdict.blame.is_empty(), "nothing to blame at step {}: {verdict:?}", moment.world.steps);
+            assert!(!verdict.broken.is_empty(), "nothing to blame at step {}: {verdict:?}", moment.world.steps);
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The random tests are seeded. `SOAK=100 cargo test --test core` runs a hundred times the cases.
 
+mod blame;
 mod challenge;
 #[cfg(feature = "cli")]
 mod cli;
@@ -26,5 +27,6 @@ mod restarts;
 #[cfg(all(unix, feature = "cli"))]
 mod shell;
 mod simulator;
+mod standstill;
 mod stories;
 mod telling;

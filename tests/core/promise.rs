@@ -39,7 +39,12 @@ fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
 
     for verdict in Property::of(algorithm).iter().map(|&property| moment.verdict(property)) {
         seen.insert(format!("{} {}", verdict.property.name(), verdict.status.name()));
-        seen.extend(verdict.blame.iter().map(|(assumption, _)| format!("{} blamed", assumption.name())));
+        seen.extend(verdict.broken.iter().map(|(assumption, _)| format!("{} suspect", assumption.name())));
+        if let Some(blame) = driver.run().blame(&moment, verdict.property).filter(|_| verdict.promised) {
+            assert!(!blame.breaches.is_empty() && blame.is_minimal, "{blame:?}");
+            let is_broken = |(it, _): &(Assumption, _)| *it == Assumption::CleanCrash || moment.breach(*it).is_some();
+            assert!(blame.breaches.iter().all(is_broken), "{blame:?}");
+        }
     }
     let has_outcome = |p| moment.judge.decision(p).is_some() || moment.judge.log(p).len() > 2;
     let is_excused = Assumption::of(algorithm).into_iter().any(|assumption| moment.breach(assumption).is_some());
@@ -61,8 +66,8 @@ fn holds_in_random_runs(algorithm: Algorithm) {
         (if algorithm.has_leader() { "integrity" } else { "agreement" }, "termination")
     };
     let outcomes = [format!("{split} violated"), format!("{stall} violated"), "survived a crash".into()];
-    let blamed = Assumption::of(algorithm).into_iter().map(|assumption| format!("{} blamed", assumption.name()));
-    for wanted in outcomes.into_iter().chain(blamed) {
+    let suspects = Assumption::of(algorithm).into_iter().map(|assumption| format!("{} suspect", assumption.name()));
+    for wanted in outcomes.into_iter().chain(suspects) {
         assert!(seen.contains(&wanted), "no run of {algorithm:?} came to `{wanted}`");
     }
 }
@@ -92,7 +97,7 @@ fn holds_for_total_order_over_a_leader() {
 fn random_runs_catch_each_missing_safeguard() {
     let has_no_excuse = |end: &Moment| {
         let mut verdicts = Property::of(end.algorithm()).iter().map(|&property| end.verdict(property));
-        verdicts.any(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.blame.is_empty())
+        verdicts.any(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.broken.is_empty())
     };
     for (safeguard, algorithm) in [
         (Safeguard::Sorting, Algorithm::LoggedTotalOrder),

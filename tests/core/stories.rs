@@ -45,7 +45,7 @@ fn each_safeguard_has_a_story_that_fails_without_it_and_only_then() {
         let end = playback.last().end();
         let verdicts = Property::of(end.algorithm()).iter().map(|&property| end.verdict(property));
         verdicts
-            .filter(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.blame.is_empty())
+            .filter(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.broken.is_empty())
             .count()
     };
     let stories = files("tests/stories", "txt");

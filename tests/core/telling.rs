@@ -2,6 +2,7 @@
 
 use roundtable::protocol::Safeguard;
 use roundtable::scene::export::Picture;
+use roundtable::scene::standstill::standstill;
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Focus, Frame, disk, inspector, logs, sentence, verdicts};
 use strum::VariantArray;
@@ -21,7 +22,7 @@ fn every_step_of_a_random_run_is_told_in_words_that_make_sense() {
         let chart = Chart::of(driver.run());
         for frame in std::iter::successors(Some(Frame::at(driver.run(), &chart, 0)), Frame::next).take(400) {
             let mut words = vec![sentence::tell(&frame)];
-            words.extend(sentence::standstill(&frame));
+            words.extend(standstill(&frame));
             words.extend(verdicts::properties(&frame).into_iter().flat_map(|row| row.findings).map(|found| found.text));
             if let Some(p) = frame.step().and_then(|step| step.actor()) {
                 words.extend(inspector::inspect(&frame, p, None).waiting.map(|need| format!("for {need}")));

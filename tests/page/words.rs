@@ -54,22 +54,18 @@ fn sentences_say_what_happened_and_why() {
 }
 
 #[test]
-fn a_standstill_is_explained() {
-    let missed = format!("{OPENING}detection manual\ncrash p1\ndrop p1 p2\ndrop p1 p3\nrun\n");
-    let why = "Nothing is due: p2 waits for round 1 from p1, and detection is manual, so nobody times out.";
-    assert_eq!(at_end(&missed, sentence::standstill).as_deref(), Some(why));
-    assert_eq!(at_end(OPENING, sentence::standstill), None);
-}
-
-#[test]
 fn a_violation_names_its_witnesses_and_its_blame_and_outlives_a_crash() {
     let agreement = |frame: &Frame| -> Vec<_> {
-        verdicts::properties(frame)[0].findings.iter().map(|finding| (plain(&finding.text), finding.step)).collect()
+        verdicts::properties(frame)[0]
+            .findings
+            .iter()
+            .map(|finding| (plain(&finding.text), finding.steps.clone()))
+            .collect()
     };
     let found = at_end(&format!("{OPENING}{SPLIT}"), agreement);
-    assert_eq!(found, [("p1 decided 1, but p2 decided 2".into(), Some(12)), ("Blame: accuracy".into(), Some(5))]);
+    assert_eq!(found, [("p1 decided 1, but p2 decided 2".into(), vec![12]), ("Blame: accuracy".into(), vec![5, 6])]);
     let after = at_end(&format!("{OPENING}{SPLIT}crash p1\n"), agreement);
-    assert_eq!(after, [("Was violated at step 12; p1 has since crashed".into(), Some(15))]);
+    assert_eq!(after, [("Was violated at step 12; p1 has since crashed".into(), vec![15])]);
 }
 
 #[test]
@@ -134,13 +130,6 @@ fn the_excerpts_of_a_long_text_are_all_of_it_and_one_grows_while_it_is_typed_in(
         assert_eq!(&edited[Excerpt::of(&edited, 0, Some(rest.len())).bytes], typed);
     }
     assert_eq!(Excerpt::of(&text, 0, Some(0)).lines, 1..LINES + 1, "a long paste is cut into excerpts");
-}
-
-#[test]
-fn an_instance_that_is_not_connected_to_the_detector_waits_for_the_crashed() {
-    let text = "algorithm total-order\nwithout instance-init\nbroadcast p1 a\ncrash p3\nrun\n";
-    let why = "Nothing is due, yet p1 waits for round 1 from p3 (instance 1).";
-    assert_eq!(at_end(text, sentence::standstill).as_deref(), Some(why));
 }
 
 #[test]

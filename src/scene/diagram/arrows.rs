@@ -69,6 +69,11 @@ impl Painter<'_> {
             ),
         };
         self.drawing.fading = match fate {
+            _ if let Some(blame) = &self.blame => match fate {
+                Some(Fate::Delivered(step)) => !blame.chain.carries(envelope, step),
+                Some(Fate::Dropped(step)) => !blame.chain.origins.contains(&step),
+                Some(Fate::Vanished(_)) | None => true,
+            },
             Some(Fate::Delivered(step)) => self.is_beside_the_point(step),
             Some(Fate::Vanished(_)) => true,
             None if is_crowded => true,

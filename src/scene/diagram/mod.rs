@@ -5,12 +5,15 @@
 mod arrows;
 mod lanes;
 pub(super) mod marks;
+mod why;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::chart::{HOP, Lane, lane_of};
 use super::drawing::{Drawing, Ink, Pen, Point, Rect, point, whole};
 use super::{Focus, Frame};
+use crate::check::{Blame, Property};
 use crate::protocol::ProcessId;
 use crate::sim::Action;
 
@@ -19,6 +22,8 @@ const GUTTER: f32 = 40.0;
 const INSET: i32 = 10;
 /// A short run is stretched to fill the room, by the largest of these that lets all of it show.
 const ZOOMS: [f32; 4] = [2.6, 2.0, 1.6, 1.25];
+/// A chain is squeezed down to this, to have both its ends in view.
+const LEAST_ZOOM: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct View {
@@ -28,6 +33,8 @@ pub struct View {
     pub focus: Focus,
     /// Fade all but the causal past of the current step.
     pub causes: bool,
+    /// While this property is violated, fade all but the chain from its cause to its witnesses, and look there.
+    pub why: Option<Property>,
     /// Show the steps that are recorded but still to come, faded.
     pub future: bool,
 }
@@ -53,9 +60,11 @@ impl Diagram {
 pub fn around(frame: &Frame, view: View) -> Diagram {
     let (chart, here) = (frame.chart, frame.chart.event(frame.number()));
     let end = chart.event(if view.future { chart.steps() } else { frame.number() }).frontier;
-    let zoom = zoom(end, view.size.x - GUTTER);
+    let chain = view.why.and_then(|property| frame.blame(property)).map(|blame| why::span(frame, &blame.chain));
+    let fit = |span: &Range<i32>| ((view.size.x - GUTTER) / span.len() as f32).max(LEAST_ZOOM);
+    let zoom = zoom(end, view.size.x - GUTTER).min(chain.as_ref().map_or(f32::MAX, fit));
     let room = whole((view.size.x - GUTTER) / zoom);
-    let follow = (here.frontier + HOP - room).min(here.x - 2 * HOP).max(-INSET);
+    let follow = chain.map_or((here.frontier + HOP - room).min(here.x - 2 * HOP), |span| span.end - room).max(-INSET);
     let last = (end + HOP - room).max(follow);
     let mut painter = Painter::new(frame, view, (follow + view.pan).clamp(-INSET, last), zoom);
     painter.paint(true);
@@ -85,6 +94,8 @@ fn zoom(frontier: i32, room: f32) -> f32 {
 struct Painter<'a> {
     frame: &'a Frame<'a>,
     view: View,
+    /// The one whose chain is lit.
+    blame: Option<Rc<Blame>>,
     /// The chart's x at both edges of the view.
     window: Range<i32>,
     zoom: f32,
@@ -100,31 +111,39 @@ impl<'a> Painter<'a> {
         let top = if frame.chart.cuts.is_empty() { 2.0 } else { 14.0 };
         let lane_height = (view.size.y - top - 2.0) / f32::from(frame.setup().processes);
         let window = left..left + whole((view.size.x - GUTTER) / zoom);
-        Self { frame, view, window, zoom, top, lane_height, drawing: Drawing::new(view.size), targets: Vec::new() }
+        let (blame, drawing) = (view.why.and_then(|property| frame.blame(property)), Drawing::new(view.size));
+        Self { frame, view, blame, window, zoom, top, lane_height, drawing, targets: Vec::new() }
     }
 
     fn paint(&mut self, with_cursor: bool) {
         let (frame, now) = (self.frame, self.frame.number());
         let lanes = || frame.setup().everyone().iter().zip(&frame.chart.lanes);
+        let blame = self.blame.clone();
         for (p, lane) in lanes() {
             self.lane(p, lane);
         }
         self.in_flight();
         self.drawing.fading = false;
         self.cuts();
-        if with_cursor {
+        if let Some(blame) = &blame {
+            self.chain(&blame.chain);
+        } else if with_cursor {
             self.cursor();
         }
         for (_, lane) in lanes() {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
-        self.drawing.fading = false;
+        self.drawing.fading = blame.is_some();
         for (p, lane) in lanes() {
             self.band_labels(p, lane);
         }
         for (p, lane) in lanes() {
             let last = if self.view.future { usize::MAX } else { now };
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= last).for_each(|&step| self.event(p, step));
+        }
+        self.drawing.fading = false;
+        if let Some(blame) = &blame {
+            self.ends(&blame.chain);
         }
     }
 
@@ -133,6 +152,10 @@ impl<'a> Painter<'a> {
             GUTTER + (x - self.window.start) as f32 * self.zoom,
             self.top + self.lane_height * (p.index() as f32 + 0.5),
         )
+    }
+
+    fn mark_height(&self) -> f32 {
+        (self.lane_height - 2.0).min(24.0)
     }
 
     /// Indices into the lane's steps.
@@ -179,6 +202,10 @@ impl<'a> Painter<'a> {
     /// Whether the reader has asked for causes, and this step is none.
     fn is_beside_the_point(&self, step: usize) -> bool {
         let (now, steps) = (self.frame.number(), self.frame.run.steps());
+        if let Some(Blame { chain, .. }) = self.blame.as_deref() {
+            let is_on_it = |p| chain.stretch(p).contains(&step) || chain.witnesses.contains(&(p, Some(step)));
+            return !chain.origins.contains(&step) && !steps[step - 1].actor().is_some_and(is_on_it);
+        }
         let is_cause =
             steps[step - 1].actor().is_some_and(|p| step as u32 <= self.frame.chart.event(now).clock[p.index()]);
         self.view.causes && step != now && !is_cause
@@ -196,11 +223,7 @@ impl<'a> Painter<'a> {
         let (mut left, _) = marks::extent(&marks, at.x);
         for mark in marks {
             if left >= GUTTER - 4.0 && left + mark.width() <= self.view.size.x {
-                mark.draw(
-                    point(left + mark.width() / 2.0, at.y),
-                    (self.lane_height - 2.0).min(24.0),
-                    &mut self.drawing,
-                );
+                mark.draw(point(left + mark.width() / 2.0, at.y), self.mark_height(), &mut self.drawing);
             }
             left += mark.width() + marks::GAP;
         }

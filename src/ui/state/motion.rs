@@ -2,7 +2,7 @@
 
 use super::{Cause, State};
 use crate::scenario::{Cursor, Stride};
-use crate::scene::sentence;
+use crate::scene::standstill::standstill;
 use crate::ui::action::{Change, Move};
 
 /// Each speed's name, and the milliseconds that a step then lasts.
@@ -87,7 +87,7 @@ impl State {
     fn forward(&mut self, stride: Stride) -> bool {
         let has_moved = self.history.advance(stride);
         if !has_moved {
-            self.notice = sentence::standstill(&self.frame());
+            self.notice = standstill(&self.frame());
         }
         has_moved
     }

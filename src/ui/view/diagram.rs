@@ -23,6 +23,7 @@ pub fn panel(page: &Page) -> Html {
         pan: state.pan,
         focus: state.focus,
         causes: state.causes,
+        why: None,
         future: !state.history.branch().is_lesson,
     };
     let drawn = page.sizes.diagram.map(|size| Rc::new(diagram::around(&page.frame, view(size))));

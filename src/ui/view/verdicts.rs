@@ -108,7 +108,7 @@ fn assumption(page: &Page, row: &AssumptionRow, is_ours: bool) -> Html {
 fn findings(page: &Page, findings: &[Finding], is_ours: bool) -> Html {
     let scene = page.state.history.cursor().scene;
     let finding = |finding: &Finding| {
-        let link = finding.step.map(|step| match is_ours {
+        let link = finding.steps.first().copied().map(|step| match is_ours {
             true => page
                 .button("go-to-step", &format!("step {step}"), Move::To(Cursor::at(scene, step)))
                 .class("link")
