@@ -5,8 +5,8 @@
 mod answers;
 mod command;
 mod differential;
-mod foresight;
 mod random;
+mod reduction;
 
 use roundtable::protocol::Setup;
 use roundtable::scenario::{Challenge, Command, Playback, Scene, Standing};

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::model::Model;
-use super::moves::{Move, Rest};
+use super::macro_steps::{Drain, MacroStep};
 use super::state::State;
+use super::transitions::TransitionSystem;
 use super::walk::Halt;
 use crate::protocol::{ProcessId, ProcessSet};
 use crate::scenario::Fault;
@@ -14,56 +14,56 @@ use crate::scenario::Fault;
 pub struct Ending {
     pub victims: ProcessSet,
     /// What each survivor does to fall quiet.
-    pub rests: Ways,
+    pub drains: Ways,
 }
 
-type Ways = Vec<(ProcessId, Move)>;
+type Ways = Vec<(ProcessId, MacroStep)>;
 /// One survivor's ways to fall quiet, and its inbox.
-type Options = (ProcessId, Vec<Rest>, Vec<usize>);
+type Options = (ProcessId, Vec<Drain>, Vec<usize>);
 
 impl Ending {
     pub fn faults(&self) -> usize {
-        self.victims.len() + self.rests.iter().map(|(_, way)| way.inputs.accused.len()).sum::<usize>()
+        self.victims.len() + self.drains.iter().map(|(_, way)| way.inputs.accused.len()).sum::<usize>()
     }
 }
 
-impl Model<'_> {
+impl TransitionSystem<'_> {
     pub fn ending(&mut self, state: &State) -> Result<Option<Ending>, Halt> {
         let up = self.scope.setup.everyone().minus(state.down);
         let candidates = self.judges.endings(state.judge, up, state.left.get(Fault::Crashes));
         if candidates.is_empty() {
             return Ok(None);
         }
-        let (mut rests, mut restless) = (Vec::new(), ProcessSet::EMPTY);
+        let (mut drains, mut undrainable) = (Vec::new(), ProcessSet::EMPTY);
         if self.scope.quiet {
             for p in up.iter() {
-                let range = self.menu(state, p)?.rests;
+                let range = self.enabled(state, p)?.drains;
                 if range.is_empty() {
-                    restless.insert(p)
+                    undrainable.insert(p)
                 } else {
-                    rests.push((p, range))
+                    drains.push((p, range))
                 }
-                if restless.len() > state.left.get(Fault::Crashes) {
+                if undrainable.len() > state.left.get(Fault::Crashes) {
                     return Ok(None);
                 }
             }
         }
-        Ok(candidates.iter().filter(|&&victims| restless.is_subset(victims)).find_map(|&victims| {
+        Ok(candidates.iter().filter(|&&victims| undrainable.is_subset(victims)).find_map(|&victims| {
             let down = state.down.union(victims);
             let rounds = up.minus(victims).iter().map(|p| self.machines.traits(state.machines[p.index()]).round);
             if !state.unclean.intersection(down).is_empty() || rounds.max().unwrap_or(0) < self.scope.round.unwrap_or(0)
             {
                 return None;
             }
-            Some(Ending { victims, rests: self.fall_quiet(state, down, &rests)? })
+            Some(Ending { victims, drains: self.fall_quiet(state, down, &drains)? })
         }))
     }
 
-    fn fall_quiet(&self, state: &State, down: ProcessSet, rests: &[(ProcessId, Range<usize>)]) -> Option<Ways> {
-        let survivors = rests.iter().filter(|(p, _)| !down.contains(*p));
+    fn fall_quiet(&self, state: &State, down: ProcessSet, drains: &[(ProcessId, Range<usize>)]) -> Option<Ways> {
+        let survivors = drains.iter().filter(|(p, _)| !down.contains(*p));
         self.machines.meter.spend(survivors.clone().map(|(_, range)| 1 + range.len() as u64 / 4).sum());
-        let fits = |rest: &&Rest| rest.needs_down.is_subset(down) && rest.needs_up.intersection(down).is_empty();
-        let fitting = |range: &Range<usize>| self.moves.rests[range.clone()].iter().filter(fits);
+        let fits = |drain: &&Drain| drain.needs_down.is_subset(down) && drain.needs_up.intersection(down).is_empty();
+        let fitting = |range: &Range<usize>| self.macro_steps.drains[range.clone()].iter().filter(fits);
         if !survivors.clone().all(|(_, range)| fitting(range).next().is_some()) {
             return None;
         }
@@ -74,8 +74,8 @@ impl Model<'_> {
 
     /// Picks a way for each, so that together they keep `clean-crash`, the budget and, if need be, one leader.
     fn combine(&self, state: &State, down: ProcessSet, options: &[Options], leader: Option<ProcessId>) -> Option<Ways> {
-        let Some(((p, rests, inbox), others)) = options.split_first() else { return Some(Vec::new()) };
-        rests.iter().find_map(|Rest { way, .. }| {
+        let Some(((p, drains, inbox), others)) = options.split_first() else { return Some(Vec::new()) };
+        drains.iter().find_map(|Drain { way, .. }| {
             self.machines.meter.spend(8);
             let trusted = self.scope.setup.everyone().minus(self.machines.traits(way.end).suspected).first()?;
             let is_rival = down.contains(trusted) || leader.is_some_and(|leader| leader != trusted);

@@ -13,13 +13,13 @@ use super::store::{Place, Visited};
 #[derive(Clone, Copy)]
 pub struct Pending {
     pub place: Place,
-    /// Moves from the start.
+    /// Macro-steps from the start.
     pub depth: u32,
 }
 
 pub struct Frontier {
     pub visited: Visited,
-    /// By level, which is the number of faults spent, plus one for each `stretch` of moves. An endless run
+    /// By level, which is the number of faults spent, plus one for each `stretch` of macro-steps. An endless run
     /// therefore climbs, and cannot hold up the rest.
     waiting: Vec<Vec<Pending>>,
     stretch: u32,

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scope::Scope;
 use crate::protocol::{
-    Bearing, Effect, Input, Message, Outlook, ProcessId, ProcessSet, Round, best_effort_broadcast, reduced_records,
+    Effect, Input, Message, Outlook, ProcessId, ProcessSet, Relevance, Round, best_effort_broadcast, reduced_records,
 };
 use crate::search::meter::{Meter, STEP, size_of_state};
 use crate::search::plain::intern;
@@ -79,8 +79,8 @@ pub struct Traits {
     /// The peers of which it matters now, or will matter later, whether they are suspected.
     pub watched_now: ProcessSet,
     pub watched_later: ProcessSet,
-    /// The least patience among the latter.
-    pub patience: u8,
+    /// The least such limit among the latter.
+    pub suspicion_limit: u8,
     pub round: Round,
     size: u32,
 }
@@ -106,7 +106,7 @@ pub struct Machines<'a> {
     letters: Vec<IndexSet<(ProcessSet, Rc<Message>), FxBuildHasher>>,
     outputs: IndexSet<Output, FxBuildHasher>,
     steps: FxHashMap<u64, (MachineId, OutputId)>,
-    bearings: FxHashMap<u64, Bearing>,
+    relevances: FxHashMap<u64, Relevance>,
     machine_bytes: usize,
     /// A sender has run out of numbers for its letters, so nothing since can be trusted.
     pub has_overflowed: bool,
@@ -123,14 +123,14 @@ impl<'a> Machines<'a> {
             letters: vec![IndexSet::default(); scope.setup.processes.into()],
             outputs: IndexSet::from_iter([Output::default()]),
             steps: FxHashMap::default(),
-            bearings: FxHashMap::default(),
+            relevances: FxHashMap::default(),
             machine_bytes: 0,
             has_overflowed: false,
         }
     }
 
     pub fn is_full(&self) -> bool {
-        self.machine_bytes + 17 * (self.steps.capacity() + self.bearings.capacity()) + 256 * self.outputs.len()
+        self.machine_bytes + 17 * (self.steps.capacity() + self.relevances.capacity()) + 256 * self.outputs.len()
             > self.room
     }
 
@@ -187,15 +187,15 @@ impl<'a> Machines<'a> {
     }
 
     #[inline]
-    pub fn bearing(&mut self, machine: MachineId, letter: Letter) -> Bearing {
+    pub fn relevance(&mut self, machine: MachineId, letter: Letter) -> Relevance {
         let key = Event::Receive(letter).key(machine);
-        self.bearings.get(&key).copied().unwrap_or_else(|| self.ask_bearing(machine, letter))
+        self.relevances.get(&key).copied().unwrap_or_else(|| self.ask_relevance(machine, letter))
     }
 
     /// Whether its sender, which is this machine, has no more use for the answer to this letter.
     #[inline]
     pub fn is_moot(&mut self, sender: MachineId, letter: Letter) -> bool {
-        self.bearing(sender, letter) == Bearing::Never
+        self.relevance(sender, letter) == Relevance::Dead
     }
 
     #[inline]
@@ -206,7 +206,7 @@ impl<'a> Machines<'a> {
     /// The state after this event, if the event is silent.
     pub fn follows(&mut self, machine: MachineId, event: Event) -> Option<MachineId> {
         let is_idle = match event {
-            Event::Receive(letter) => self.bearing(machine, letter) == Bearing::Never,
+            Event::Receive(letter) => self.relevance(machine, letter) == Relevance::Dead,
             Event::Suspect(peer) => self.traits(machine).suspected.contains(peer),
             _ => false,
         };
@@ -218,29 +218,29 @@ impl<'a> Machines<'a> {
         &self.letters[letter.from().index()][letter.number()].1
     }
 
-    /// `None` where foresight does not apply. An interrupted process crashes on any input, however idle.
+    /// `None` where reduction hints do not apply. An interrupted process crashes on any input, however idle.
     fn outlook(&self, machine: &Machine) -> Option<Outlook> {
         let applies = machine.node.up && machine.cut.is_none() && self.scope.round.is_none();
         applies.then(|| self.scope.outlook(machine.may_be_restored))
     }
 
     #[cold]
-    fn ask_bearing(&mut self, id: MachineId, letter: Letter) -> Bearing {
+    fn ask_relevance(&mut self, id: MachineId, letter: Letter) -> Relevance {
         let machine = &self.machines[id as usize];
-        let bearing = self.outlook(machine).map_or(Bearing::Now, |outlook| {
+        let relevance = self.outlook(machine).map_or(Relevance::Live, |outlook| {
             let (process, message) = (&machine.node.process, self.message(letter));
             // No machine receives its own letters, so their place in the table is free for `is_moot`.
             if letter.from() != process.me {
-                process.bearing_of_message(letter.from(), message, outlook)
+                process.relevance_of_message(letter.from(), message, outlook)
             } else if process.is_moot(message, outlook) {
-                Bearing::Never
+                Relevance::Dead
             } else {
-                Bearing::Now
+                Relevance::Live
             }
         });
         self.meter.spend(STEP / 8);
-        self.bearings.insert(Event::Receive(letter).key(id), bearing);
-        bearing
+        self.relevances.insert(Event::Receive(letter).key(id), relevance);
+        relevance
     }
 
     #[cold]
@@ -304,18 +304,18 @@ fn traits_of(node: &Node, outlook: Option<Outlook>) -> Traits {
         suspected: process.suspected,
         watched_now: ProcessSet::EMPTY,
         watched_later: ProcessSet::EMPTY,
-        patience: u8::MAX,
+        suspicion_limit: u8::MAX,
         round: process.round(),
         size: size_of_state(node) as u32,
     };
     for peer in process.setup.everyone().without(process.me).iter() {
-        match outlook.map_or(Bearing::Now, |outlook| process.bearing_of_suspicion(peer, outlook)) {
-            Bearing::Now => traits.watched_now.insert(peer),
-            Bearing::Later { patience } => {
+        match outlook.map_or(Relevance::Live, |outlook| process.relevance_of_suspicion(peer, outlook)) {
+            Relevance::Live => traits.watched_now.insert(peer),
+            Relevance::Deferrable { suspicion_limit } => {
                 traits.watched_later.insert(peer);
-                traits.patience = traits.patience.min(patience);
+                traits.suspicion_limit = traits.suspicion_limit.min(suspicion_limit);
             }
-            Bearing::Never => {}
+            Relevance::Dead => {}
         }
     }
     traits

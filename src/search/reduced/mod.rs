@@ -5,11 +5,11 @@ mod ending;
 mod frontier;
 mod judges;
 mod machines;
-mod model;
-mod moves;
+mod macro_steps;
 mod scope;
 mod state;
 mod store;
+mod transitions;
 mod walk;
 mod witness;
 
@@ -17,10 +17,10 @@ use std::rc::Rc;
 
 use ending::Ending;
 use frontier::{Frontier, Pending};
-use model::Model;
 pub(super) use scope::Scope;
 use state::State;
 use store::Place;
+use transitions::TransitionSystem;
 use walk::Halt;
 
 use super::meter::Meter;
@@ -33,7 +33,7 @@ const DIVE_EVERY: u32 = 3;
 pub(super) struct Reduced<'a> {
     rules: &'a Rules,
     meter: &'a Meter<'a>,
-    model: Model<'a>,
+    system: TransitionSystem<'a>,
     frontier: Frontier,
     /// Room to work in: the state being expanded, and a successor.
     state: State,
@@ -53,15 +53,15 @@ struct Find {
 impl<'a> Reduced<'a> {
     /// `None` if the start itself rules the goals out.
     pub fn new(rules: &'a Rules, scope: Scope, memory_bytes: usize, meter: &'a Meter) -> Option<Self> {
-        let mut model = Model::new(scope, rules, meter);
-        let start = model.start(rules);
-        let state = start.filter(|_| !model.scope.is_hopeless)?;
+        let mut system = TransitionSystem::new(scope, rules, meter);
+        let start = system.start(rules);
+        let state = start.filter(|_| !system.scope.is_hopeless)?;
         let (frontier, next) = (Frontier::new(&state), state.clone());
         // A table that grows needs its old room and twice as much again, and the old is not always reused.
         Some(Self {
             rules,
             meter,
-            model,
+            system,
             frontier,
             state,
             next,
@@ -75,9 +75,9 @@ impl<'a> Reduced<'a> {
     pub fn advance(&mut self) -> Outcome {
         self.turns += 1;
         let outcome = loop {
-            let others = self.model.judges.bytes() + self.model.moves.bytes() + self.frontier.bytes();
-            self.model.machines.room = self.memory_bytes.saturating_sub(others);
-            if self.has_overflowed() || self.model.machines.is_full() || !self.frontier.visited.has_room() {
+            let others = self.system.judges.bytes() + self.system.macro_steps.bytes() + self.frontier.bytes();
+            self.system.machines.room = self.memory_bytes.saturating_sub(others);
+            if self.has_overflowed() || self.system.machines.is_full() || !self.frontier.visited.has_room() {
                 break Outcome::Stuck;
             }
             if self.meter.is_turn_over() {
@@ -108,18 +108,18 @@ impl<'a> Reduced<'a> {
     }
 
     fn has_overflowed(&self) -> bool {
-        self.model.machines.has_overflowed || self.model.judges.has_overflowed()
+        self.system.machines.has_overflowed || self.system.judges.has_overflowed()
     }
 
     fn expand(&mut self, pending: Pending) -> Result<(), Halt> {
-        let Self { model, frontier, state, next, best, meter, .. } = self;
+        let Self { system, frontier, state, next, best, meter, .. } = self;
         let record = frontier.visited.get(pending.place);
         if record.is_superseded {
             return Ok(());
         }
         state.unpack(record.left, record.words);
-        let mut judge = |model: &mut Model, state: &State, place, spent: usize| {
-            if let Some(ending) = model.ending(state)? {
+        let mut judge = |system: &mut TransitionSystem, state: &State, place, spent: usize| {
+            if let Some(ending) = system.ending(state)? {
                 let faults = spent + ending.faults();
                 best.take_if(|best| faults < best.faults);
                 best.get_or_insert(Find { faults, place, ending });
@@ -127,14 +127,14 @@ impl<'a> Reduced<'a> {
             Ok(())
         };
         // A safety goal is cheap to judge, so that is done as soon as a state is reached.
-        let is_cheap = !model.scope.quiet;
+        let is_cheap = !system.scope.quiet;
         if !is_cheap || record.parent.is_none() {
-            judge(model, state, pending.place, frontier.faults_spent(state))?;
+            judge(system, state, pending.place, frontier.faults_spent(state))?;
         }
-        model.successors(state, next, |model, _, next| {
+        system.successors(state, next, |system, _, next| {
             meter.spend(8 + next.sends.len() as u64 / 2);
             match frontier.add(next, Some(pending)) {
-                Some(place) if is_cheap => judge(model, next, place, frontier.faults_spent(next)),
+                Some(place) if is_cheap => judge(system, next, place, frontier.faults_spent(next)),
                 Some(_) | None => Ok(()),
             }
         })?;
@@ -158,12 +158,12 @@ impl<'a> Reduced<'a> {
         for [before, after] in states.array_windows() {
             let mut taken = None;
             // A parent may have been left half expanded, but never before this child was reached.
-            _ = self.model.successors(before, &mut self.next, |_, transition, next| {
+            _ = self.system.successors(before, &mut self.next, |_, transition, next| {
                 taken = taken.or((next == after).then_some(transition));
                 Ok(())
             });
             path.push((before, taken?));
         }
-        witness::steps(&self.model, self.rules, &path, states.last()?, &find.ending)
+        witness::steps(&self.system, self.rules, &path, states.last()?, &find.ending)
     }
 }

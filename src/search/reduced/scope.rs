@@ -19,7 +19,7 @@ pub struct Scope {
     /// Whether the goals need a quiet run, and whether all must then trust one live process.
     pub quiet: bool,
     pub stable_leader: bool,
-    /// The round that some survivor must have reached. The protocols' foresight takes no account of rounds.
+    /// The round that some survivor must have reached. The protocols' reduction hints take no account of rounds.
     pub round: Option<Round>,
     /// Whether the goals ignore all that a crashed process decided or delivered.
     pub only_the_correct: bool,

@@ -10,11 +10,11 @@ use crate::scenario::Fault;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     /// A later send has arrived, so to drop this one is unclean. Also any send of which nobody will ask.
-    Firm,
+    MustArrive,
     /// It may arrive or be dropped. These keep the order in which they were sent.
-    Loose,
+    Either,
     /// An earlier send was dropped, so for this one to arrive is unclean.
-    Doomed,
+    MustDrop,
 }
 
 /// One send, with the recipients that have yet to get it. From the top: the sender (4 bits), the class (2),
@@ -45,9 +45,9 @@ impl Send {
 
     pub fn class(self) -> Class {
         match self.0 >> 26 & 3 {
-            0 => Class::Firm,
-            1 => Class::Loose,
-            _ => Class::Doomed,
+            0 => Class::MustArrive,
+            1 => Class::Either,
+            _ => Class::MustDrop,
         }
     }
 
@@ -73,7 +73,7 @@ impl Send {
     }
 
     fn sort_key(self) -> u32 {
-        if self.class() == Class::Loose { self.0 >> 26 << 26 } else { self.0 }
+        if self.class() == Class::Either { self.0 >> 26 << 26 } else { self.0 }
     }
 }
 
@@ -150,9 +150,9 @@ impl State {
     pub fn note_arrival(&mut self, place: usize) {
         let send = self.sends[place];
         match send.class() {
-            Class::Firm => {}
-            Class::Loose => reclassify(&mut self.sends[..place], send.from(), Class::Firm),
-            Class::Doomed => self.unclean.insert(send.from()),
+            Class::MustArrive => {}
+            Class::Either => reclassify(&mut self.sends[..place], send.from(), Class::MustArrive),
+            Class::MustDrop => self.unclean.insert(send.from()),
         }
     }
 
@@ -160,14 +160,14 @@ impl State {
         let send = self.sends[place];
         self.lossy.insert(send.from());
         match send.class() {
-            Class::Firm => self.unclean.insert(send.from()),
-            Class::Loose => reclassify(&mut self.sends[place + 1..], send.from(), Class::Doomed),
-            Class::Doomed => {}
+            Class::MustArrive => self.unclean.insert(send.from()),
+            Class::Either => reclassify(&mut self.sends[place + 1..], send.from(), Class::MustDrop),
+            Class::MustDrop => {}
         }
     }
 
-    pub fn make_firm(&mut self, sender: ProcessId) {
-        reclassify(&mut self.sends, sender, Class::Firm);
+    pub fn forbid_drops(&mut self, sender: ProcessId) {
+        reclassify(&mut self.sends, sender, Class::MustArrive);
     }
 
     /// Gives equal situations equal words. `tracked` are the senders of which `clean-crash` can still be asked.
@@ -186,9 +186,9 @@ impl State {
         for place in 0..self.sends.len() {
             let mut send = self.sends[place];
             if !tracked.contains(send.from()) {
-                send = send.with_class(Class::Firm);
+                send = send.with_class(Class::MustArrive);
             }
-            let can_arrive = send.class() != Class::Doomed || !gone.contains(send.from());
+            let can_arrive = send.class() != Class::MustDrop || !gone.contains(send.from());
             if can_arrive && send.has(Send::RECIPIENTS | Send::REMEMBERED) {
                 let mut hole = kept;
                 while hole > 0 && self.sends[hole - 1].sort_key() > send.sort_key() {
@@ -205,7 +205,7 @@ impl State {
 }
 
 fn reclassify(sends: &mut [Send], sender: ProcessId, class: Class) {
-    for send in sends.iter_mut().filter(|send| send.from() == sender && send.class() == Class::Loose) {
+    for send in sends.iter_mut().filter(|send| send.from() == sender && send.class() == Class::Either) {
         *send = send.with_class(class);
     }
 }

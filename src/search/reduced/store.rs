@@ -132,9 +132,9 @@ impl Visited {
 #[inline]
 fn hash(words: &[u32]) -> u32 {
     let mix = |hash: u64, next: u64| (hash.rotate_left(29) ^ next).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let (pairs, rest) = words.as_chunks::<2>();
+    let (pairs, drain) = words.as_chunks::<2>();
     let hash = pairs.iter().fold(0, |hash, &[low, high]| mix(hash, u64::from(high) << 32 | u64::from(low)));
-    (mix(hash, rest.first().copied().unwrap_or(0).into()) >> 32) as u32
+    (mix(hash, drain.first().copied().unwrap_or(0).into()) >> 32) as u32
 }
 
 /// hashbrown reads both ends of a `usize`.

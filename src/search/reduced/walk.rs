@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::machines::{Event, MachineId, Machines, OutputId, SILENT};
 use super::state::{Class, Send};
-use crate::protocol::{Bearing, MAX_PROCESSES, ProcessId, ProcessSet};
+use crate::protocol::{MAX_PROCESSES, ProcessId, ProcessSet, Relevance};
 
 /// Messages, as bits that stand for places in an inbox.
 pub type Places = u64;
@@ -41,7 +41,7 @@ pub struct Situation {
     pub accusable: ProcessSet,
     pub false_suspicions: usize,
     pub may_restore: bool,
-    /// Whether such a suspicion ends a move even if silent, because it could not be raised later.
+    /// Whether such a suspicion ends a macro-step even if silent, because it could not be raised later.
     pub true_is_urgent: bool,
     pub false_is_urgent: bool,
     /// Whether a drop that breaks `clean-crash` is out of the question.
@@ -53,7 +53,7 @@ pub struct Situation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
+pub enum MicroStep {
     Deliver(u8),
     /// The peer crashes unless it has, what it has in flight is dropped if links are timely, and it is suspected.
     Notice(ProcessId),
@@ -80,7 +80,7 @@ pub struct Stop {
 }
 
 /// The number of the stop before, and the choice made there.
-pub type Origin = (u32, Choice);
+pub type Origin = (u32, MicroStep);
 
 /// A stop at which the process would have nothing left to do, but for these.
 pub struct Pause {
@@ -139,7 +139,7 @@ impl Walk {
     }
 
     /// The choices that lead to an exit or a stop, last first.
-    pub fn trail(&self, last: Option<Origin>) -> impl Iterator<Item = Choice> {
+    pub fn trail(&self, last: Option<Origin>) -> impl Iterator<Item = MicroStep> {
         std::iter::successors(last, |&(before, _)| self.stops[before as usize].1).map(|(_, choice)| choice)
     }
 
@@ -163,11 +163,12 @@ impl Walk {
         // The messages that can still matter, and those of them that must be tried now.
         let (mut unread, mut pressing): (Places, Places) = (0, 0);
         for place in places(by_sender.iter().sum::<Places>() & !inputs.taken & !stop.dropped) {
-            let bearing = machines.bearing(stop.machine, inbox[place].letter());
-            unread |= Places::from(bearing != Bearing::Never) << place;
-            pressing |= Places::from(bearing <= Bearing::Later { patience: suspicions as u8 }) << place;
+            let relevance = machines.relevance(stop.machine, inbox[place].letter());
+            unread |= Places::from(relevance != Relevance::Dead) << place;
+            pressing |= Places::from(relevance <= Relevance::Deferrable { suspicion_limit: suspicions as u8 }) << place;
         }
-        let mut can_wait = if suspicions < traits.patience.into() { traits.watched_later } else { ProcessSet::EMPTY };
+        let mut can_wait =
+            if suspicions < traits.suspicion_limit.into() { traits.watched_later } else { ProcessSet::EMPTY };
         if situation.quiet {
             // A suspicion may be the only silent way to be rid of that peer's message.
             can_wait = can_wait.minus(places(pressing).map(|place| inbox[place].from()).collect());
@@ -182,27 +183,27 @@ impl Walk {
             let own = if situation.timely { by_sender[peer.index()] } else { 0 };
             if !situation.must_be_clean || is_clean(inbox, own & inputs.taken, own & unread) {
                 let emptied = Stop { dropped: stop.dropped | own & unread, emptying: None, ..stop };
-                choose(emptied, Choice::Notice(peer), situation.true_is_urgent);
+                choose(emptied, MicroStep::Notice(peer), situation.true_is_urgent);
             }
             // On a timely link a message cannot wait past its sender's suspicion.
             for place in places(own & unread & if stop.emptying.is_none() { !pressing } else { Places::MAX }) {
-                choose(Stop { emptying: Some(peer), ..stop }, Choice::Deliver(place as u8), false);
+                choose(Stop { emptying: Some(peer), ..stop }, MicroStep::Deliver(place as u8), false);
             }
         }
         if stop.emptying.is_some() {
             return;
         }
         for place in places(pressing) {
-            choose(stop, Choice::Deliver(place as u8), false);
+            choose(stop, MicroStep::Deliver(place as u8), false);
         }
         if accusations > 0 {
             for peer in due(unsuspected.intersection(situation.accusable), situation.false_is_urgent).iter() {
-                choose(stop, Choice::Accuse(peer), situation.false_is_urgent);
+                choose(stop, MicroStep::Accuse(peer), situation.false_is_urgent);
             }
         }
         if situation.may_restore {
             for peer in traits.suspected.intersection(traits.watched_now).iter() {
-                choose(stop, Choice::Restore(peer), true);
+                choose(stop, MicroStep::Restore(peer), true);
             }
         }
         if situation.quiet {
@@ -213,19 +214,19 @@ impl Walk {
     #[inline]
     fn choose(&mut self, mut stop: Stop, origin: Origin, is_urgent: bool, inbox: &[Send], machines: &mut Machines) {
         let event = match origin.1 {
-            Choice::Deliver(place) => {
+            MicroStep::Deliver(place) => {
                 stop.inputs.taken |= 1 << place;
                 Event::Receive(inbox[usize::from(place)].letter())
             }
-            Choice::Notice(peer) => {
+            MicroStep::Notice(peer) => {
                 stop.inputs.noticed.insert(peer);
                 Event::Suspect(peer)
             }
-            Choice::Accuse(peer) => {
+            MicroStep::Accuse(peer) => {
                 stop.inputs.accused.insert(peer);
                 Event::Suspect(peer)
             }
-            Choice::Restore(peer) => {
+            MicroStep::Restore(peer) => {
                 stop.inputs.restored.insert(peer);
                 Event::Restore(peer)
             }
@@ -241,7 +242,7 @@ impl Walk {
     }
 }
 
-/// Whether one sender's messages can be split like this. An inbox lists them from firm to doomed.
+/// Whether one sender's messages can be split like this. An inbox lists them in the order of [`Class`].
 fn is_clean(inbox: &[Send], taken: Places, lost: Places) -> bool {
-    places(lost).next().is_none_or(|first| inbox[first].class() != Class::Firm && taken >> first == 0)
+    places(lost).next().is_none_or(|first| inbox[first].class() != Class::MustArrive && taken >> first == 0)
 }

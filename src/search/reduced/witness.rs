@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use super::ending::Ending;
-use super::model::{Model, Transition};
-use super::moves::Move;
+use super::macro_steps::MacroStep;
 use super::state::State;
-use super::walk::{Choice, places};
+use super::transitions::{Transition, TransitionSystem};
+use super::walk::{MicroStep, places};
 use crate::check::Moment;
 use crate::protocol::{ProcessId, Set};
 use crate::search::rules::{Rules, Trial, restore, suspect};
@@ -17,14 +17,14 @@ use crate::sim::{Action, Envelope, Link, MessageId, Step, Which};
 
 /// `None` if the path is not a real run, which a scope wider than the rules can cause.
 pub fn steps(
-    model: &Model,
+    system: &TransitionSystem,
     rules: &Rules,
     path: &[(&State, Transition)],
     last: &State,
     ending: &Ending,
 ) -> Option<Vec<Rc<Step>>> {
     let mut draft = Draft {
-        model,
+        system,
         moment: rules.start.moment.clone(),
         actions: Vec::new(),
         lost: Set::new(),
@@ -35,16 +35,16 @@ pub fn steps(
     }
     for (state, transition) in path {
         match *transition {
-            Transition::Move(p, way) | Transition::Formality(p, way) => draft.make_move(state, p, &way)?,
+            Transition::MacroStep(p, way) | Transition::Formality(p, way) => draft.take_macro_step(state, p, &way)?,
             Transition::Crash(p) => draft.act(Action::Crash(p))?,
             Transition::Recover(p) => draft.act(Action::Recover(p))?,
         }
     }
     // False suspicions go first where they can, while their targets are still up.
-    let mut rests = ending.rests.clone();
-    rests.sort_by_key(|(_, way)| way.inputs.noticed.len());
-    for (p, way) in &rests {
-        draft.make_move(last, *p, way)?;
+    let mut drains = ending.drains.clone();
+    drains.sort_by_key(|(_, way)| way.inputs.noticed.len());
+    for (p, way) in &drains {
+        draft.take_macro_step(last, *p, way)?;
     }
     for victim in ending.victims.intersection(draft.moment.world.up()).iter() {
         draft.act(Action::Crash(victim))?;
@@ -54,7 +54,7 @@ pub fn steps(
 
 /// The path's own steps, played without any drop, which settles the message that each one means.
 struct Draft<'a> {
-    model: &'a Model<'a>,
+    system: &'a TransitionSystem<'a>,
     moment: Moment,
     actions: Vec<Action>,
     /// The messages that the path drops.
@@ -74,7 +74,7 @@ impl Draft<'_> {
         Some(())
     }
 
-    fn make_move(&mut self, state: &State, p: ProcessId, way: &Move) -> Option<()> {
+    fn take_macro_step(&mut self, state: &State, p: ProcessId, way: &MacroStep) -> Option<()> {
         // Equal letters stand in the order in which they were sent.
         let mut inbox: Vec<(Link, MessageId)> = Vec::new();
         for letter in state.inbox(p).map(|place| state.sends[place].letter()) {
@@ -82,23 +82,23 @@ impl Draft<'_> {
             let is_free = |copy: &&Envelope| !self.lost.contains(&copy.id) && !inbox.contains(&(link, copy.id));
             let copies = self.moment.world.network.on(link).filter(is_free);
             let copy =
-                copies.filter(|copy| self.model.machines.says(letter, &copy.message)).min_by_key(|copy| copy.send)?;
+                copies.filter(|copy| self.system.machines.says(letter, &copy.message)).min_by_key(|copy| copy.send)?;
             inbox.push((link, copy.id));
         }
         places(way.dropped).for_each(|place| self.lost.insert_mut(inbox[place].1));
-        for &choice in self.model.moves.choices(way) {
-            if let Choice::Notice(peer) = choice
+        for &choice in self.system.macro_steps.micro_steps(way) {
+            if let MicroStep::Notice(peer) = choice
                 && self.moment.world.is_up(peer)
             {
                 self.act(Action::Crash(peer))?;
             }
             self.act(match choice {
-                Choice::Deliver(place) => {
+                MicroStep::Deliver(place) => {
                     let (link, id) = inbox[usize::from(place)];
                     Action::Deliver(link, Which::Id(id))
                 }
-                Choice::Notice(peer) | Choice::Accuse(peer) => suspect(p, peer),
-                Choice::Restore(peer) => restore(p, peer),
+                MicroStep::Notice(peer) | MicroStep::Accuse(peer) => suspect(p, peer),
+                MicroStep::Restore(peer) => restore(p, peer),
             })?;
         }
         Some(())
@@ -115,7 +115,7 @@ struct Fair<'a> {
 
 impl Fair<'_> {
     fn play(mut self) -> Option<Vec<Rc<Step>>> {
-        let scope = &self.draft.model.scope;
+        let scope = &self.draft.system.scope;
         for action in &self.draft.actions {
             match *action {
                 Action::Suspect { observer, target, .. } if scope.timely && !self.trial.world().is_up(target) => {

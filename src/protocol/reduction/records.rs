@@ -1,4 +1,4 @@
-//! Foresight for stable storage. Recovery sorts the records by kind, so most of their order is never read.
+//! Reduction hints for stable storage. Recovery sorts the records by kind, so most of their order is never read.
 
 use crate::protocol::{List, Record, Safeguard, Set, Setup, Value};
 

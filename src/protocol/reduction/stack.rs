@@ -1,13 +1,13 @@
-//! Foresight for a whole process, put together from that of its layers.
+//! Reduction hints for a whole process, put together from that of its layers.
 
 use super::flooding::remove_rounds;
-use super::{Bearing, Foresight, Outlook, View};
+use super::{Outlook, Reducible, Relevance, View};
 use crate::protocol::total_order::Spreading;
 use crate::protocol::{
     ConsensusMessage, Context, Instance, Message, Process, ProcessId, ProcessSet, Round, STANDALONE, Safeguard,
 };
 
-/// Forwards to the algorithms that have foresight. Any other gets the safe answers.
+/// Forwards to the algorithms that have reduction hints. Any other gets the safe answers.
 macro_rules! forward_to {
     ($($module:ident::$name:ident),*) => {
         #[allow(unreachable_patterns)]
@@ -16,10 +16,10 @@ macro_rules! forward_to {
                 match self { $(Self::$name(c) => c.forget(view),)* _ => {} }
             }
 
-            fn bearing_of_message(&self, from: ProcessId, message: &ConsensusMessage, view: &View) -> Bearing {
+            fn relevance_of_message(&self, from: ProcessId, message: &ConsensusMessage, view: &View) -> Relevance {
                 match (self, message) {
-                    $((Self::$name(c), ConsensusMessage::$name(m)) => c.bearing_of_message(from, m, view),)*
-                    _ => Bearing::Now,
+                    $((Self::$name(c), ConsensusMessage::$name(m)) => c.relevance_of_message(from, m, view),)*
+                    _ => Relevance::Live,
                 }
             }
 
@@ -30,8 +30,8 @@ macro_rules! forward_to {
                 }
             }
 
-            fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
-                match self { $(Self::$name(c) => c.bearing_of_suspicion(target, view),)* _ => Bearing::Now }
+            fn relevance_of_suspicion(&self, target: ProcessId, view: &View) -> Relevance {
+                match self { $(Self::$name(c) => c.relevance_of_suspicion(target, view),)* _ => Relevance::Live }
             }
 
             fn reduce(message: &mut ConsensusMessage) {
@@ -77,16 +77,16 @@ impl Process {
             remove_rounds(&mut order.decisions, |round| round < order.round);
         }
         for peer in self.setup.everyone().without(self.me).iter() {
-            if self.bearing_of_suspicion(peer, outlook) == Bearing::Never {
+            if self.relevance_of_suspicion(peer, outlook) == Relevance::Dead {
                 self.suspected.insert(peer);
             }
         }
     }
 
-    pub fn bearing_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Bearing {
+    pub fn relevance_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Relevance {
         match message {
             Message::Data(data) => {
-                Bearing::never_if(self.ordering.as_ref().is_none_or(|(spreading, _)| match spreading {
+                Relevance::dead_if(self.ordering.as_ref().is_none_or(|(spreading, _)| match spreading {
                     Spreading::Reliable(rb) => rb.delivered.contains(data),
                     Spreading::Logged(lurb) => {
                         let is_counted = lurb.ack.get(&data.payload).is_some_and(|relayers| relayers.contains(from));
@@ -95,18 +95,18 @@ impl Process {
                 }))
             }
             Message::EpochChange(message) => (self.consensus.leadership.as_ref())
-                .map_or(Bearing::Never, |leadership| {
-                    leadership.ec.bearing(from, message, &self.view(STANDALONE, outlook))
+                .map_or(Relevance::Dead, |leadership| {
+                    leadership.ec.relevance(from, message, &self.view(STANDALONE, outlook))
                 }),
             Message::Consensus { instance, message } => {
                 let view = self.view(*instance, outlook);
                 match self.consensus.by_round.get(instance) {
-                    Some(instance) => instance.bearing_of_message(from, message, &view),
+                    Some(instance) => instance.relevance_of_message(from, message, &view),
                     None if self.consensus.leadership.is_some() => {
-                        self.new_instance().bearing_of_message(from, message, &view)
+                        self.new_instance().relevance_of_message(from, message, &view)
                     }
                     // It creates the instance, which at once acts on the present suspicions.
-                    None => Bearing::Now,
+                    None => Relevance::Live,
                 }
             }
         }
@@ -119,16 +119,16 @@ impl Process {
     }
 
     /// Of raising a suspicion against this peer, or of withdrawing it.
-    pub fn bearing_of_suspicion(&self, target: ProcessId, outlook: Outlook) -> Bearing {
+    pub fn relevance_of_suspicion(&self, target: ProcessId, outlook: Outlook) -> Relevance {
         if self.consensus.leadership.is_some() {
-            return Bearing::never_if(target > self.me);
+            return Relevance::dead_if(target > self.me);
         }
         // Beneath total order there is always a next instance, which may begin in any step.
-        let Some(instance) = self.consensus.by_round.get(&STANDALONE) else { return Bearing::Now };
-        match instance.bearing_of_suspicion(target, &self.view(STANDALONE, outlook)) {
+        let Some(instance) = self.consensus.by_round.get(&STANDALONE) else { return Relevance::Live };
+        match instance.relevance_of_suspicion(target, &self.view(STANDALONE, outlook)) {
             // A suspicion cannot be moved past its own withdrawal.
-            Bearing::Later { .. } if outlook.restores => Bearing::Now,
-            bearing => bearing,
+            Relevance::Deferrable { .. } if outlook.restores => Relevance::Live,
+            relevance => relevance,
         }
     }
 

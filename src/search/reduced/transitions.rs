@@ -7,11 +7,11 @@ use strum::VariantArray;
 
 use super::judges::Judges;
 use super::machines::{Event, Letter, Machine, Machines, OutputId};
-use super::moves::{Menu, Move, Moves};
+use super::macro_steps::{Enabled, MacroStep, MacroSteps};
 use super::scope::Scope;
 use super::state::{Class, Left, Send, State};
 use super::walk::{Halt, Inputs, Situation, places};
-use crate::protocol::{Bearing, Map, ProcessId, ProcessSet};
+use crate::protocol::{Map, ProcessId, ProcessSet, Relevance};
 use crate::scenario::Fault;
 use crate::search::meter::Meter;
 use crate::search::rules::Rules;
@@ -19,29 +19,29 @@ use crate::sim::{Envelope, Link};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Transition {
-    Move(ProcessId, Move),
-    /// A move that only answers a moot message.
-    Formality(ProcessId, Move),
+    MacroStep(ProcessId, MacroStep),
+    /// A macro-step that only answers a moot message.
+    Formality(ProcessId, MacroStep),
     Crash(ProcessId),
     Recover(ProcessId),
 }
 
-pub struct Model<'a> {
+pub struct TransitionSystem<'a> {
     pub scope: Scope,
     pub machines: Machines<'a>,
     pub judges: Judges<'a>,
-    pub moves: Moves,
+    pub macro_steps: MacroSteps,
     /// The inbox last asked about, as its messages and as their places among the state's sends.
     inbox: Vec<Send>,
     inbox_places: Vec<usize>,
 }
 
-impl<'a> Model<'a> {
+impl<'a> TransitionSystem<'a> {
     pub fn new(scope: Scope, rules: &Rules, meter: &'a Meter) -> Self {
         Self {
             machines: Machines::new(&scope, meter),
             judges: Judges::new(&scope, &rules.challenge.goals, meter),
-            moves: Moves::default(),
+            macro_steps: MacroSteps::default(),
             inbox: Vec::new(),
             inbox_places: Vec::new(),
             scope,
@@ -86,11 +86,11 @@ impl<'a> Model<'a> {
         }
         for (&(from, number), &(copy, awaiting, remembered)) in &sends {
             let class = if start.first_dropped(from).is_some_and(|dropped| dropped < number) {
-                Class::Doomed
+                Class::MustDrop
             } else if number < start.last_arrived(from) {
-                Class::Firm
+                Class::MustArrive
             } else {
-                Class::Loose
+                Class::Either
             };
             let flags = if remembered.is_empty() { 0 } else { Send::REMEMBERED };
             let letter = self.machines.letter(from, awaiting.union(remembered), &copy.message);
@@ -103,8 +103,8 @@ impl<'a> Model<'a> {
         self.normalise(&mut state).then_some(state)
     }
 
-    /// The moves of a process that is up. It leaves `inbox_places` set for [`Self::take_inputs`].
-    pub fn menu(&mut self, state: &State, p: ProcessId) -> Result<Menu, Halt> {
+    /// The macro-steps of a process that is up. It leaves `inbox_places` set for [`Self::take_inputs`].
+    pub fn enabled(&mut self, state: &State, p: ProcessId) -> Result<Enabled, Halt> {
         let (scope, left) = (&self.scope, state.left);
         let machine = state.machines[p.index()];
         let traits = self.machines.traits(machine);
@@ -113,7 +113,7 @@ impl<'a> Model<'a> {
         let may_recover = left.get(Fault::Recoveries) > 0;
         // While a recovery is left, crashes are transitions of their own.
         let crashes = if may_recover { 0 } else { left.get(Fault::Crashes) };
-        // A rest may drop the messages of any peer, but a move only those of one that it suspects.
+        // A drain may drop the messages of any peer, but a macro-step only those of one that it suspects.
         let relevant = if scope.quiet { peers } else { unsuspected };
         let droppable = if crashes > 0 { unsuspected } else { unsuspected.intersection(state.down) };
 
@@ -123,7 +123,7 @@ impl<'a> Model<'a> {
         for place in state.inbox(p) {
             let send = state.sends[place].as_received();
             senders.insert(send.from());
-            self.inbox.push(if droppable.contains(send.from()) { send } else { send.with_class(Class::Firm) });
+            self.inbox.push(if droppable.contains(send.from()) { send } else { send.with_class(Class::MustArrive) });
             self.inbox_places.push(place);
         }
         // Against a crashed peer with nothing in flight, a true suspicion does the same for free.
@@ -145,7 +145,7 @@ impl<'a> Model<'a> {
             complete: scope.complete,
             quiet: scope.quiet,
         };
-        self.moves.menu(&situation, &self.inbox, &mut self.machines)
+        self.macro_steps.enabled(&situation, &self.inbox, &mut self.machines)
     }
 
     /// Calls `visit` with each state that can follow.
@@ -155,10 +155,10 @@ impl<'a> Model<'a> {
         next: &mut State,
         mut visit: impl FnMut(&mut Self, Transition, &State) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let mut take = |model: &mut Self, transition| {
+        let mut take = |system: &mut Self, transition| {
             next.copy_from(state);
-            model.apply(next, transition);
-            if model.normalise(next) { visit(model, transition, next) } else { Ok(()) }
+            system.apply(next, transition);
+            if system.normalise(next) { visit(system, transition, next) } else { Ok(()) }
         };
         if let Some(formality) = self.formality(state)? {
             return take(self, formality);
@@ -174,8 +174,8 @@ impl<'a> Model<'a> {
             if may_recover && state.left.get(Fault::Crashes) > 0 {
                 take(self, Transition::Crash(p))?;
             }
-            for index in self.menu(state, p)?.moves {
-                take(self, Transition::Move(p, self.moves.moves[index]))?;
+            for index in self.enabled(state, p)?.steps {
+                take(self, Transition::MacroStep(p, self.macro_steps.steps[index]))?;
             }
         }
         Ok(())
@@ -183,23 +183,23 @@ impl<'a> Model<'a> {
 
     /// A delivery that nothing else depends on and that loses no choice, so that it may as well come first.
     fn formality(&mut self, state: &State) -> Result<Option<Transition>, Halt> {
-        for (place, &send) in state.sends.iter().enumerate().filter(|(_, send)| send.class() == Class::Firm) {
+        for (place, &send) in state.sends.iter().enumerate().filter(|(_, send)| send.class() == Class::MustArrive) {
             if !self.machines.is_moot(state.machines[send.from().index()], send.letter()) {
                 continue;
             }
             for p in send.recipients().iter() {
-                let moves = self.menu(state, p)?.moves;
+                let steps = self.enabled(state, p)?.steps;
                 let alone = self
                     .inbox_places
                     .iter()
                     .position(|&other| other == place)
                     .map(|index| Inputs { taken: 1 << index, ..Inputs::default() });
-                let is_formality = |way: &&Move| {
+                let is_formality = |way: &&MacroStep| {
                     Some(way.inputs) == alone
                         && way.end == state.machines[p.index()]
                         && !self.machines.output(way.output).is_interrupted
                 };
-                if let Some(&way) = self.moves.moves[moves].iter().find(is_formality) {
+                if let Some(&way) = self.macro_steps.steps[steps].iter().find(is_formality) {
                     return Ok(Some(Transition::Formality(p, way)));
                 }
             }
@@ -207,8 +207,8 @@ impl<'a> Model<'a> {
         Ok(None)
     }
 
-    /// Takes a move's messages off the network, and pays for its false suspicions.
-    pub fn take_inputs(&self, state: &mut State, p: ProcessId, way: &Move, inbox_places: &[usize]) {
+    /// Takes a macro-step's messages off the network, and pays for its false suspicions.
+    pub fn take_inputs(&self, state: &mut State, p: ProcessId, way: &MacroStep, inbox_places: &[usize]) {
         if self.scope.clean {
             places(way.inputs.taken).for_each(|place| state.note_arrival(inbox_places[place]));
             places(way.dropped).for_each(|place| state.note_drop(inbox_places[place]));
@@ -220,7 +220,7 @@ impl<'a> Model<'a> {
 
     fn apply(&mut self, state: &mut State, transition: Transition) {
         match transition {
-            Transition::Move(p, way) => {
+            Transition::MacroStep(p, way) => {
                 self.take_inputs(state, p, &way, &self.inbox_places);
                 for victim in way.inputs.noticed.minus(state.down).iter() {
                     self.apply(state, Transition::Crash(victim));
@@ -231,7 +231,7 @@ impl<'a> Model<'a> {
                 let is_final =
                     state.left.get(Fault::Recoveries) == 0 && !self.machines.output(way.output).is_interrupted;
                 if self.scope.clean && self.scope.only_the_correct && is_final {
-                    state.make_firm(p);
+                    state.forbid_drops(p);
                 }
                 self.emit(state, p, way.output);
                 if !way.inputs.restored.is_empty() {
@@ -277,7 +277,7 @@ impl<'a> Model<'a> {
             state.machines[p.index()] = machine;
             for place in 0..state.sends.len() {
                 let send = state.sends[place];
-                if send.is_for(p) && self.machines.bearing(machine, send.letter()) == Bearing::Never {
+                if send.is_for(p) && self.machines.relevance(machine, send.letter()) == Relevance::Dead {
                     state.remove(place, p);
                 }
             }
@@ -301,7 +301,7 @@ impl<'a> Model<'a> {
 
     fn emit(&mut self, state: &mut State, p: ProcessId, id: OutputId) {
         let may_recover = state.left.get(Fault::Recoveries) > 0;
-        let class = if state.lossy.contains(p) { Class::Doomed } else { Class::Loose };
+        let class = if state.lossy.contains(p) { Class::MustDrop } else { Class::Either };
         let flags = if may_recover && self.scope.setup.algorithm.is_logged() { Send::REMEMBERED } else { 0 };
         for index in 0..self.machines.output(id).sends.len() {
             let (letter, recipients) = self.machines.output(id).sends[index];
@@ -320,7 +320,7 @@ impl<'a> Model<'a> {
     /// The recipients that are up and could ever react.
     fn interested(&mut self, state: &State, letter: Letter, recipients: ProcessSet) -> ProcessSet {
         let up = recipients.minus(state.down).iter();
-        up.filter(|to| self.machines.bearing(state.machines[to.index()], letter) != Bearing::Never).collect()
+        up.filter(|to| self.machines.relevance(state.machines[to.index()], letter) != Relevance::Dead).collect()
     }
 
     fn normalise(&self, state: &mut State) -> bool {

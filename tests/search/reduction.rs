@@ -1,7 +1,7 @@
 //! What the protocols claim about their own future, checked against what their rules then do.
 
 use roundtable::check::Assumption;
-use roundtable::protocol::{Bearing, Effect, Input, Outlook, Process, reduced_records};
+use roundtable::protocol::{Effect, Input, Outlook, Process, Relevance, reduced_records};
 use roundtable::sim::Action;
 
 use crate::load;
@@ -36,7 +36,7 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
                 idle.extend(
                     life.iter()
                         .map(|(input, _)| input)
-                        .filter(|input| bearing(&twin, input, outlook) == Bearing::Never)
+                        .filter(|input| relevance(&twin, input, outlook) == Relevance::Dead)
                         .cloned(),
                 );
                 let effects = if idle.contains(input) { Vec::new() } else { twin.handle(input) };
@@ -70,7 +70,7 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
                 suspicions.chain(process.suspected.iter().filter(|_| outlook.restores).map(Input::Restore));
             let inputs = inbox.map(|copy| Input::Receive(copy.link.from, copy.message.clone())).chain(suspicions);
             let (mut waiting, others): (Vec<_>, Vec<_>) =
-                inputs.partition(|input| matches!(bearing(process, input, outlook), Bearing::Later { .. }));
+                inputs.partition(|input| matches!(relevance(process, input, outlook), Relevance::Deferrable { .. }));
             waiting.retain(|_| !walk.one_in(3));
             waiting.truncate(4);
             if waiting.is_empty() || others.is_empty() {
@@ -80,9 +80,11 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
             let raised = waiting.iter().chain(&next).filter(|input| matches!(input, Input::Suspect(_))).count() as u8;
             let mut after = process.clone();
             let is_silent = waiting.iter().all(|input| outward(&after.handle(input)).is_empty());
-            let moves_along = bearing(&after, &next[0], outlook) == Bearing::Never;
+            let moves_along = relevance(&after, &next[0], outlook) == Relevance::Dead;
             if !moves_along
-                && waiting.iter().all(|input| bearing(process, input, outlook) > Bearing::Later { patience: raised })
+                && waiting
+                    .iter()
+                    .all(|input| relevance(process, input, outlook) > Relevance::Deferrable { suspicion_limit: raised })
             {
                 let outcome = |first: &[Input], then: &[Input]| {
                     let mut process = process.clone();
@@ -142,11 +144,11 @@ fn input_of(step: &roundtable::sim::Step) -> Input {
     }
 }
 
-fn bearing(process: &Process, input: &Input, outlook: Outlook) -> Bearing {
+fn relevance(process: &Process, input: &Input, outlook: Outlook) -> Relevance {
     match input {
-        Input::Receive(from, message) => process.bearing_of_message(*from, message, outlook),
-        Input::Suspect(target) | Input::Restore(target) => process.bearing_of_suspicion(*target, outlook),
-        Input::Propose(_) | Input::Broadcast(_) | Input::Read(_) => Bearing::Now,
+        Input::Receive(from, message) => process.relevance_of_message(*from, message, outlook),
+        Input::Suspect(target) | Input::Restore(target) => process.relevance_of_suspicion(*target, outlook),
+        Input::Propose(_) | Input::Broadcast(_) | Input::Read(_) => Relevance::Live,
     }
 }
 

@@ -1,14 +1,14 @@
-//! Foresight for 5.1 and 5.3. Both only merge sets of values and in the end take the smallest, so the
+//! Reduction hints for 5.1 and 5.3. Both only merge sets of values and in the end take the smallest, so the
 //! smallest of each set stands for all of it.
 
 use std::cmp::Ordering;
 
-use super::{Bearing, Foresight, View};
+use super::{Reducible, Relevance, View};
 use crate::protocol::flooding::{Flooding, Message};
 use crate::protocol::flooding_uniform::{self, FloodingUniform};
 use crate::protocol::{Map, ProcessId, ProcessSet, Round, Set, Value};
 
-impl Foresight for Flooding {
+impl Reducible for Flooding {
     fn forget(&mut self, view: &View) {
         if self.decision.is_some() {
             // R1 does not ask whether the process has decided, and sends what round 1 has gathered.
@@ -31,31 +31,31 @@ impl Foresight for Flooding {
         }
     }
 
-    fn bearing_of_message(&self, from: ProcessId, message: &Message, view: &View) -> Bearing {
+    fn relevance_of_message(&self, from: ProcessId, message: &Message, view: &View) -> Relevance {
         match *message {
-            Message::Decided(_) => Bearing::never_if(self.decision.is_some() || view.suspects_for_good(from)),
+            Message::Decided(_) => Relevance::dead_if(self.decision.is_some() || view.suspects_for_good(from)),
             Message::Proposal { round, .. } if self.decision.is_some() => {
-                Bearing::never_if(round > 1 || self.has_proposed || !view.may_propose)
+                Relevance::dead_if(round > 1 || self.has_proposed || !view.may_propose)
             }
             Message::Proposal { round, .. } => match round.cmp(&self.round) {
                 // R3 still compares who was heard in the round before.
-                Ordering::Less => Bearing::never_if(round + 1 < self.round || self.heard(round).contains(from)),
-                Ordering::Equal => Bearing::Now,
+                Ordering::Less => Relevance::dead_if(round + 1 < self.round || self.heard(round).contains(from)),
+                Ordering::Equal => Relevance::Live,
                 Ordering::Greater => until_next_round(self.heard(self.round + 1), view),
             },
         }
     }
 
-    fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
+    fn relevance_of_suspicion(&self, target: ProcessId, view: &View) -> Relevance {
         if self.decision.is_none() && self.heard(self.round).contains(target) {
             until_next_round(self.heard(self.round + 1), view)
         } else {
-            Bearing::never_if(self.decision.is_some())
+            Relevance::dead_if(self.decision.is_some())
         }
     }
 }
 
-impl Foresight for FloodingUniform {
+impl Reducible for FloodingUniform {
     fn forget(&mut self, _: &View) {
         if self.decision.is_some() {
             (self.proposalset, self.receivedfrom) = (Set::new(), ProcessSet::EMPTY);
@@ -67,19 +67,19 @@ impl Foresight for FloodingUniform {
         keep_smallest(&mut message.values);
     }
 
-    fn bearing_of_message(&self, _: ProcessId, message: &flooding_uniform::Message, view: &View) -> Bearing {
+    fn relevance_of_message(&self, _: ProcessId, message: &flooding_uniform::Message, view: &View) -> Relevance {
         if message.round > self.round {
             until_next_round(self.heard_early(), view)
         } else {
-            Bearing::never_if(self.decision.is_some() || message.round < self.round)
+            Relevance::dead_if(self.decision.is_some() || message.round < self.round)
         }
     }
 
-    fn bearing_of_suspicion(&self, target: ProcessId, view: &View) -> Bearing {
+    fn relevance_of_suspicion(&self, target: ProcessId, view: &View) -> Relevance {
         if self.decision.is_none() && self.receivedfrom.contains(target) {
             until_next_round(self.heard_early(), view)
         } else {
-            Bearing::never_if(self.decision.is_some())
+            Relevance::dead_if(self.decision.is_some())
         }
     }
 }
@@ -93,9 +93,9 @@ impl FloodingUniform {
 /// What matters only in the next round can wait until that round begins, provided that the round cannot
 /// end in the same step. It cannot while some unsuspected peer has not been `heard` in it: that peer's
 /// message can then come last. After amnesia a peer may send two, and the first would end the round.
-fn until_next_round(heard: ProcessSet, view: &View) -> Bearing {
+fn until_next_round(heard: ProcessSet, view: &View) -> Relevance {
     let awaited = view.setup.everyone().without(view.me).minus(view.suspected).minus(heard);
-    if view.outlook.amnesia { Bearing::Now } else { Bearing::Later { patience: awaited.len() as u8 } }
+    if view.outlook.amnesia { Relevance::Live } else { Relevance::Deferrable { suspicion_limit: awaited.len() as u8 } }
 }
 
 fn keep_smallest(values: &mut Set<Value>) {

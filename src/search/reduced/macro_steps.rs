@@ -1,7 +1,7 @@
 //! What one process can do next: some silent inputs, then one that is not silent.
 //!
-//! No other process can tell when a silent input happened, so each is left until a move needs it. The
-//! moves depend only on the machine, its inbox and the faults left, and are listed once for each of those.
+//! No other process can tell when a silent input happened, so each is left until a macro-step needs it. The
+//! macro-steps depend only on the machine, its inbox and the faults left, and are listed once for each of those.
 
 use std::ops::Range;
 
@@ -11,11 +11,11 @@ use smallvec::SmallVec;
 use super::machines::{Event, MachineId, Machines, OutputId, SILENT};
 use super::state::Send;
 use super::store::Table;
-use super::walk::{Choice, Halt, Inputs, Origin, Pause, Places, Situation, Stop, Walk, places};
-use crate::protocol::{Bearing, ProcessSet};
+use super::walk::{Halt, Inputs, MicroStep, Origin, Pause, Places, Situation, Stop, Walk, places};
+use crate::protocol::{ProcessSet, Relevance};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Move {
+pub struct MacroStep {
     pub inputs: Inputs,
     pub dropped: Places,
     /// Taken, dropped, or of no use to the machine any more.
@@ -26,51 +26,51 @@ pub struct Move {
     trail: (u32, u8),
 }
 
-/// A silent way for a process to have nothing left to do. It is a [`Move`] whose `dropped` includes every
+/// A silent way for a process to have nothing left to do. It is a [`MacroStep`] whose `dropped` includes every
 /// message that would still matter.
 #[derive(Clone, Copy, Debug)]
-pub struct Rest {
-    pub way: Move,
+pub struct Drain {
+    pub way: MacroStep,
     /// The peers that must be down for it, and those that must be up, unless a crash may go unnoticed.
     pub needs_down: ProcessSet,
     pub needs_up: ProcessSet,
 }
 
 #[derive(Clone)]
-pub struct Menu {
-    pub moves: Range<usize>,
-    pub rests: Range<usize>,
+pub struct Enabled {
+    pub steps: Range<usize>,
+    pub drains: Range<usize>,
 }
 
 /// The machines that the same inputs end in, in different orders, each with what was dropped.
 type Results = SmallVec<[(MachineId, Places); 1]>;
 
 #[derive(Default)]
-pub struct Moves {
-    pub moves: Vec<Move>,
-    pub rests: Vec<Rest>,
-    trails: Vec<Choice>,
+pub struct MacroSteps {
+    pub steps: Vec<MacroStep>,
+    pub drains: Vec<Drain>,
+    trails: Vec<MicroStep>,
     known: Table,
-    menus: Vec<Menu>,
+    listed: Vec<Enabled>,
     key: Vec<u32>,
     walk: Walk,
 }
 
-impl Moves {
+impl MacroSteps {
     pub fn bytes(&self) -> usize {
-        self.moves.capacity() * size_of::<Move>()
-            + self.rests.capacity() * size_of::<Rest>()
-            + self.trails.capacity() * size_of::<Choice>()
-            + self.menus.capacity() * size_of::<Menu>()
+        self.steps.capacity() * size_of::<MacroStep>()
+            + self.drains.capacity() * size_of::<Drain>()
+            + self.trails.capacity() * size_of::<MicroStep>()
+            + self.listed.capacity() * size_of::<Enabled>()
             + self.walk.bytes()
             + self.known.bytes()
     }
 
-    pub fn choices(&self, way: &Move) -> &[Choice] {
+    pub fn micro_steps(&self, way: &MacroStep) -> &[MicroStep] {
         &self.trails[way.trail.0 as usize..][..way.trail.1.into()]
     }
 
-    pub fn menu(&mut self, situation: &Situation, inbox: &[Send], machines: &mut Machines) -> Result<Menu, Halt> {
+    pub fn enabled(&mut self, situation: &Situation, inbox: &[Send], machines: &mut Machines) -> Result<Enabled, Halt> {
         let Situation { down, accusable, crashes, false_suspicions, .. } = *situation;
         let flags =
             [situation.may_restore, situation.true_is_urgent, situation.false_is_urgent, situation.must_be_clean];
@@ -83,19 +83,19 @@ impl Moves {
         self.key.extend(inbox.iter().map(|send| send.0));
         machines.meter.spend(4);
         if let Some(number) = self.known.get(&self.key) {
-            return Ok(self.menus[number as usize].clone());
+            return Ok(self.listed[number as usize].clone());
         }
         self.walk.explore(situation, inbox, machines)?;
-        let menu =
-            Menu { moves: self.list_moves(situation, inbox, machines), rests: self.list_rests(situation, inbox) };
-        self.known.insert(&self.key, self.menus.len() as u32);
-        self.menus.push(menu.clone());
-        Ok(menu)
+        let enabled =
+            Enabled { steps: self.list_steps(situation, inbox, machines), drains: self.list_drains(situation, inbox) };
+        self.known.insert(&self.key, self.listed.len() as u32);
+        self.listed.push(enabled.clone());
+        Ok(enabled)
     }
 
-    /// Keeps a move unless one input fewer makes the same output, and that input can silently follow.
-    fn list_moves(&mut self, situation: &Situation, inbox: &[Send], machines: &mut Machines) -> Range<usize> {
-        let first = self.moves.len();
+    /// Keeps a macro-step unless one input fewer makes the same output, and that input can silently follow.
+    fn list_steps(&mut self, situation: &Situation, inbox: &[Send], machines: &mut Machines) -> Range<usize> {
+        let first = self.steps.len();
         let mut by_inputs: FxHashMap<(Inputs, OutputId), Results> = FxHashMap::default();
         by_inputs.reserve(self.walk.exits.len());
         self.walk.exits.retain(|&(stop, output, _)| {
@@ -116,18 +116,18 @@ impl Moves {
                 let mut way = self.way_to(stop, Some(origin), output);
                 for (place, send) in inbox.iter().enumerate() {
                     let is_useless =
-                        way.gone >> place & 1 == 0 && machines.bearing(way.end, send.letter()) == Bearing::Never;
+                        way.gone >> place & 1 == 0 && machines.relevance(way.end, send.letter()) == Relevance::Dead;
                     way.gone |= Places::from(is_useless) << place;
                 }
-                self.moves.push(way);
+                self.steps.push(way);
             }
         }
-        first..self.moves.len()
+        first..self.steps.len()
     }
 
     /// Keeps the pauses at which the messages that still matter could all be dropped.
-    fn list_rests(&mut self, situation: &Situation, inbox: &[Send]) -> Range<usize> {
-        let first = self.rests.len();
+    fn list_drains(&mut self, situation: &Situation, inbox: &[Send]) -> Range<usize> {
+        let first = self.drains.len();
         for index in 0..self.walk.pauses.len() {
             let Pause { stop, unread, unsuspected } = self.walk.pauses[index];
             let (mut stop, origin) = self.walk.stops[stop];
@@ -139,19 +139,19 @@ impl Moves {
             {
                 stop.dropped |= unread;
                 let way = self.way_to(stop, origin, SILENT);
-                self.rests.push(Rest { way, needs_down, needs_up });
+                self.drains.push(Drain { way, needs_down, needs_up });
             }
         }
-        first..self.rests.len()
+        first..self.drains.len()
     }
 
-    fn way_to(&mut self, stop: Stop, last: Option<Origin>, output: OutputId) -> Move {
+    fn way_to(&mut self, stop: Stop, last: Option<Origin>, output: OutputId) -> MacroStep {
         let first = self.trails.len();
         self.trails.extend(self.walk.trail(last));
         self.trails[first..].reverse();
         let trail = (first as u32, (self.trails.len() - first) as u8);
         let Stop { inputs, dropped, machine: end, .. } = stop;
-        Move { inputs, dropped, gone: inputs.taken | dropped, end, output, trail }
+        MacroStep { inputs, dropped, gone: inputs.taken | dropped, end, output, trail }
     }
 }
 

@@ -1,14 +1,14 @@
-//! Foresight for 5.5 to 5.7. Timestamps only rise, and a process trusts nobody of a later rank than its own.
+//! Reduction hints for 5.5 to 5.7. Timestamps only rise, and a process trusts nobody of a later rank than its own.
 
 use std::cmp::Ordering;
 
-use super::{Bearing, Foresight, View};
+use super::{Reducible, Relevance, View};
 use crate::protocol::epoch_change::{self, EpochChange};
 use crate::protocol::epoch_consensus::{self, Phase};
 use crate::protocol::leader_driven::{LeaderDriven, Message};
 use crate::protocol::{Map, ProcessId, ProcessSet};
 
-impl Foresight for LeaderDriven {
+impl Reducible for LeaderDriven {
     fn forget(&mut self, view: &View) {
         if self.decision.is_some() && (self.val.is_some() || !view.may_propose) {
             self.val = self.decision.clone();
@@ -28,20 +28,20 @@ impl Foresight for LeaderDriven {
             && matches!(*message, Message::Epoch(ts, epoch_consensus::Message::Read) if !is_reading(ts))
     }
 
-    fn bearing_of_message(&self, _: ProcessId, message: &Message, view: &View) -> Bearing {
-        let Message::Epoch(ts, message) = message else { return Bearing::never_if(self.decision.is_some()) };
+    fn relevance_of_message(&self, _: ProcessId, message: &Message, view: &View) -> Relevance {
+        let Message::Epoch(ts, message) = message else { return Relevance::dead_if(self.decision.is_some()) };
         // The step that starts an epoch answers held messages first, and only then relays a decision.
         let may_relay =
             view.setup.algorithm.is_total_order() || (self.decision.is_some() && self.informant != Some(view.me));
         match ts.cmp(&self.ep.epoch.ts) {
-            Ordering::Less => Bearing::Never,
-            Ordering::Equal => Bearing::never_if(match message {
+            Ordering::Less => Relevance::Dead,
+            Ordering::Equal => Relevance::dead_if(match message {
                 epoch_consensus::Message::State(_) => matches!(self.ep.phase, Phase::Writing | Phase::Done),
                 epoch_consensus::Message::Accept => self.ep.phase == Phase::Done,
                 epoch_consensus::Message::Read | epoch_consensus::Message::Write(_) => false,
             }),
-            Ordering::Greater if view.outlook.amnesia || (view.outlook.send_order && may_relay) => Bearing::Now,
-            Ordering::Greater => Bearing::MUCH_LATER,
+            Ordering::Greater if view.outlook.amnesia || (view.outlook.send_order && may_relay) => Relevance::Live,
+            Ordering::Greater => Relevance::ALWAYS_DEFERRABLE,
         }
     }
 }
@@ -54,8 +54,8 @@ impl EpochChange {
         }
     }
 
-    pub(super) fn bearing(&self, from: ProcessId, message: &epoch_change::Message, view: &View) -> Bearing {
-        Bearing::never_if(match *message {
+    pub(super) fn relevance(&self, from: ProcessId, message: &epoch_change::Message, view: &View) -> Relevance {
+        Relevance::dead_if(match *message {
             epoch_change::Message::NewEpoch(ts) => {
                 !may_trust(from, view) || self.offered.get(&from).is_some_and(|&known| known >= ts)
             }

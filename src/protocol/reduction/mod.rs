@@ -28,24 +28,24 @@ pub struct Outlook {
 
 /// When an input can make a difference to a process, in its present life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Bearing {
-    Now,
+pub enum Relevance {
+    Live,
     /// It would only be filed. Any number of such inputs can be moved from before the next other input to
     /// just after it, in some order, with the same sends, decisions and final state. That is promised only
-    /// while the process raises fewer than `patience` more suspicions, these inputs included. If a suspicion
+    /// while the process raises fewer than `suspicion_limit` more suspicions, these inputs included. If a suspicion
     /// makes the process deaf to one of that peer's messages, the message is moved along with it.
-    Later {
-        patience: u8,
+    Deferrable {
+        suspicion_limit: u8,
     },
     /// Whatever happens first, it will change nothing that matters.
-    Never,
+    Dead,
 }
 
-impl Bearing {
-    const MUCH_LATER: Self = Self::Later { patience: u8::MAX };
+impl Relevance {
+    const ALWAYS_DEFERRABLE: Self = Self::Deferrable { suspicion_limit: u8::MAX };
 
-    fn never_if(condition: bool) -> Self {
-        if condition { Self::Never } else { Self::Now }
+    fn dead_if(condition: bool) -> Self {
+        if condition { Self::Dead } else { Self::Live }
     }
 }
 
@@ -66,15 +66,15 @@ impl View {
     }
 }
 
-trait Foresight: Consensus {
+trait Reducible: Consensus {
     /// Resets what can no longer influence anything that this instance sends, stores or decides.
     fn forget(&mut self, _: &View) {}
 
     /// Strips from a message what can influence no recipient.
     fn reduce(_: &mut Self::Message) {}
 
-    fn bearing_of_message(&self, _from: ProcessId, _: &Self::Message, _: &View) -> Bearing {
-        Bearing::Now
+    fn relevance_of_message(&self, _from: ProcessId, _: &Self::Message, _: &View) -> Relevance {
+        Relevance::Live
     }
 
     /// Whether a message of its own only asks for an answer, and it will never use that answer. Handling
@@ -84,7 +84,7 @@ trait Foresight: Consensus {
     }
 
     /// Of a change of mind about this process.
-    fn bearing_of_suspicion(&self, _target: ProcessId, _: &View) -> Bearing {
-        Bearing::Now
+    fn relevance_of_suspicion(&self, _target: ProcessId, _: &View) -> Relevance {
+        Relevance::Live
     }
 }
