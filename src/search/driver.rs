@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::hunt::Hunt;
-use super::meter::Meter;
+use super::meter::{Meter, STEP};
 use super::plain::Plain;
 use super::reduced::{Reduced, Scope};
 use super::rules::{Outcome, Rules};
@@ -28,6 +28,8 @@ const TURN: u64 = 8_000_000;
 const RANDOM_TURN: u64 = TURN / 8;
 /// A turn that gets through fewer states than this will hardly finish, so random runs then get a whole turn too.
 const CRAWL: u64 = 500;
+/// Once the goals are reached, the work that may still go into a way that needs a safeguard's absence.
+const SECOND_LOOK: u64 = 12 * TURN;
 
 /// Answers a request from the page. The error is a message about bad input.
 pub fn search(request: &Request, report: &mut dyn FnMut(&Progress)) -> Result<Answer, String> {
@@ -50,11 +52,15 @@ pub fn answer(
     let report = RefCell::new(report);
     let report = |progress: &Progress| report.borrow_mut()(progress);
     let meter = &Meter::new(&report);
-    let mut search = Search { rules, budget, method, meter, hunt: Hunt::new(rules, meter), cleared: 0 };
+    let hunt = Hunt::new(rules, meter);
+    let mut search = Search { rules, playback, budget, method, meter, hunt, cleared: 0, second_best: None };
     let (conclusion, states) = (search.conclude(), meter.states.get());
     let (verdict, scenario, summary) = match conclusion {
-        Some(Conclusion::Reached(example)) => match story::tell(text, playback, rules, &example) {
-            Ok(story) => (Verdict::Violated, Some(story), summary::violated(question, rules, &example)),
+        Some(Conclusion::Reached(example)) => match story::play(playback, rules, &example) {
+            Ok(replay) => {
+                let summary = summary::violated(question, rules, &example, replay.last());
+                (Verdict::Violated, Some(story::tell(text, rules, &example)), summary)
+            }
             Err(cause) => (Verdict::Unknown, None, format!("The search found a way, but cannot show it: {cause}.")),
         },
         Some(Conclusion::Unreachable) => (Verdict::Holds, None, summary::holds(question, rules)),
@@ -77,25 +83,36 @@ enum Setback {
 
 struct Search<'a> {
     rules: &'a Rules,
+    playback: &'a Playback,
     budget: Budget,
     method: Method,
     meter: &'a Meter<'a>,
     hunt: Hunt<'a>,
     /// Every schedule with fewer faults than this has been tried.
     cleared: u32,
+    /// The first way to the goals, if the safeguards that are left out make no difference to it.
+    second_best: Option<Example>,
 }
 
 impl Search<'_> {
     fn conclude(&mut self) -> Option<Conclusion> {
-        if let Ok(conclusion) = self.confirm(Vec::new()).or_else(|_| self.exhaust()) {
-            return Some(conclusion);
+        let exhaustive = match self.consider(&[]) {
+            Ok(Some(conclusion)) => Ok(conclusion),
+            // No continuation can change why the goals are met already.
+            Ok(None) => return self.settle(),
+            Err(_) => self.exhaust(),
+        };
+        match exhaustive {
+            // A state is kept with only one of the runs that lead to it, so a better run may have been passed over.
+            Ok(Conclusion::Unreachable) if self.second_best.is_some() => self.hunt(self.work_left().min(TURN)),
+            Ok(conclusion) => Some(conclusion),
+            Err(_) => {
+                self.meter.phase.set("trying random schedules");
+                let share = if self.method == Method::Random { self.budget.work } else { self.budget.work / 3 };
+                self.hunt(self.work_left().min(share))
+            }
         }
-        self.meter.phase.set("trying random schedules");
-        self.hunt(if self.method == Method::Random {
-            self.work_left()
-        } else {
-            self.work_left().min(self.budget.work / 3)
-        })
+        .or_else(|| self.settle())
     }
 
     /// Tries the exhaustive searches, from the fastest to the most literal.
@@ -127,11 +144,17 @@ impl Search<'_> {
             self.meter.phase.set("trying every schedule");
             self.meter.begin_turn(TURN.min(self.work_left()));
             let states = self.meter.states.get();
-            match advance() {
-                Outcome::Found(steps) => return self.confirm(steps),
-                Outcome::Exhausted => return Ok(Conclusion::Unreachable),
-                Outcome::Stuck => break,
-                Outcome::Paused => {}
+            loop {
+                match advance() {
+                    Outcome::Found(steps) => {
+                        if let Some(conclusion) = self.consider(&steps)? {
+                            return Ok(conclusion);
+                        }
+                    }
+                    Outcome::Exhausted => return Ok(Conclusion::Unreachable),
+                    Outcome::Stuck => return Err(Setback::Spent),
+                    Outcome::Paused => break,
+                }
             }
             let is_crawling = self.meter.states.get() - states < CRAWL;
             if let Some(conclusion) = self.hunt(if is_crawling { TURN } else { RANDOM_TURN }) {
@@ -146,14 +169,41 @@ impl Search<'_> {
             return None;
         }
         self.meter.begin_turn(work);
-        let steps = self.hunt.advance()?;
-        self.confirm(steps).ok()
+        while let Some(steps) = self.hunt.advance() {
+            if let Ok(Some(conclusion)) = self.consider(&steps) {
+                return Some(conclusion);
+            }
+        }
+        None
     }
 
-    fn confirm(&self, steps: Vec<Rc<Step>>) -> Result<Conclusion, Setback> {
+    /// Replays steps that are meant to reach the goals. `None` if they do, but a better way is worth looking for.
+    fn consider(&mut self, steps: &[Rc<Step>]) -> Result<Option<Conclusion>, Setback> {
+        let example = shrink::confirm(self.rules, steps, self.meter).ok_or(Setback::Mistaken)?;
+        if self.is_apt(&example) {
+            return Ok(Some(self.polish(example, &|example| self.is_apt(example))));
+        }
+        self.budget.work = self.budget.work.min(self.meter.work() + SECOND_LOOK);
+        self.second_best.get_or_insert(example);
+        Ok(None)
+    }
+
+    /// Whether it shows what a left-out safeguard is for, if the question is one about that.
+    fn is_apt(&self, example: &Example) -> bool {
+        if !self.rules.is_about_a_safeguard() {
+            return true;
+        }
+        self.meter.spend(4 * STEP * example.end.world().steps as u64);
+        story::play(self.playback, self.rules, example).is_ok_and(|replay| self.rules.needs_the_absence(replay.last()))
+    }
+
+    fn settle(&mut self) -> Option<Conclusion> {
+        self.second_best.take().map(|example| self.polish(example, &|_| true))
+    }
+
+    fn polish(&self, example: Example, is_apt: &dyn Fn(&Example) -> bool) -> Conclusion {
         self.meter.phase.set("shortening the story");
-        let example = shrink::polish(self.rules, steps, self.meter).ok_or(Setback::Mistaken)?;
-        Ok(Conclusion::Reached(Box::new(example)))
+        Conclusion::Reached(Box::new(shrink::polish(self.rules, example, is_apt, self.meter)))
     }
 
     fn work_left(&self) -> u64 {

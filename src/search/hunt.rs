@@ -2,7 +2,8 @@
 //!
 //! Uniform choices almost never break a consensus algorithm: a fault bites only while some messages are
 //! late. So each run draws a plan that isolates a few processes and aims its faults across that divide.
-//! Some plans also leave a crashed process's last words to the isolated alone.
+//! Some plans also leave a crashed process's last words to the isolated alone. Where processes may recover,
+//! some runs instead keep all their faults for the first decision.
 
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use super::meter::{Meter, STEP};
 use super::rules::{Rules, Trial};
 use crate::check::Assumption;
 use crate::protocol::{ProcessId, ProcessSet};
+use crate::scenario::Fault;
 use crate::sim::{Action, Link, Step, World};
 
 pub(super) struct Hunt<'a> {
@@ -47,6 +49,11 @@ struct Plan {
     calm: usize,
 }
 
+/// The first process to decide crashes unheard, and those that helped it restart. The isolated hear nothing until then.
+struct Ambush {
+    decider: Option<ProcessId>,
+}
+
 const USUAL: u64 = 1 << 12;
 /// What has at most this weight hardly happens while anything else can.
 const KEPT_BACK: u64 = 4;
@@ -74,23 +81,30 @@ impl<'a> Hunt<'a> {
         let processes = usize::from(rules.setup.processes);
         let longest = 200 + 4 * processes.pow(3) + (4 * trial.world().network.len()).min(2000);
         let mut plan = self.plan(rules.start.world());
+        let mut ambush =
+            (rules.has_left(&trial, Fault::Recoveries) && self.below(4) == 0).then_some(Ambush { decider: None });
         let give_up = self.meter.work() + MOST_WORK;
         while steps.len() < longest && self.meter.work() < give_up {
             // Some failures take two acts, with another divide in the second.
-            if self.below(8 * processes.pow(2) as u64) == 0 {
+            if ambush.is_none() && self.below(8 * processes.pow(2) as u64) == 0 {
                 plan = Plan { calm: 0, ..self.plan(trial.world()) };
             }
             let options = rules.options(&trial);
             self.meter.spend(2 * STEP + 4 * (options.len() + processes.pow(2)) as u64);
-            let mut weights: Vec<u64> =
-                options.iter().map(|action| plan.weight(action, rules, &trial, &steps)).collect();
+            let weight = |action| {
+                let ambushed = ambush.as_ref().and_then(|ambush| ambush.weight(action, plan.isolated));
+                ambushed.unwrap_or_else(|| plan.weight(action, rules, &trial, &steps))
+            };
+            let mut weights: Vec<u64> = options.iter().map(weight).collect();
             if plan.in_order {
                 favour_the_oldest(&options, &mut weights);
             }
             let mut ticket = self.below(Some(weights.iter().sum()).filter(|&total| total > 0)?);
             let chosen =
                 weights.iter().position(|&weight| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none())?;
-            steps.push(Rc::new(rules.take(&mut trial, &options[chosen])?));
+            let step = rules.take(&mut trial, &options[chosen])?;
+            ambush.iter_mut().for_each(|ambush| ambush.note(&step));
+            steps.push(Rc::new(step));
             if rules.solved_under(&trial).is_some() {
                 return Some(steps);
             }
@@ -199,6 +213,27 @@ impl Plan {
             Action::Recover(_) | Action::Restore { .. } => self.mend,
             _ => USUAL,
         }
+    }
+}
+
+impl Ambush {
+    fn note(&mut self, step: &Step) {
+        let decides = step.decision().is_some() || step.logged().next().is_some();
+        self.decider = self.decider.or(step.actor().filter(|_| decides));
+    }
+
+    /// `None` leaves it to the plan.
+    fn weight(&self, action: &Action, isolated: ProcessSet) -> Option<u64> {
+        Some(match (action, self.decider) {
+            (Action::Deliver(link, _), None) if isolated.contains(link.to) => KEPT_BACK,
+            (Action::Deliver(..), None) => USUAL,
+            (Action::Crash(_) | Action::Suspect { .. }, None) => 1,
+            (&Action::Crash(p), Some(decider)) if p == decider => USUAL << 16,
+            (&Action::Crash(p), Some(_)) if !isolated.contains(p) => USUAL << 8,
+            (&Action::Recover(p), Some(decider)) if p != decider => USUAL << 12,
+            (Action::Drop(link, _), Some(decider)) if link.from == decider => USUAL << 12,
+            _ => return None,
+        })
     }
 }
 

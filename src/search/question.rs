@@ -51,7 +51,11 @@ impl Question {
             Some(Safeguard::ProposerCheck) => (safety, crash),
             Some(Safeguard::ReliableDecided) => (either(Property::Termination, Property::Agreement), crash),
             Some(Safeguard::LockIn) => (uniform, crash),
-            Some(Safeguard::StoredAccept) => (uniform, Faults::new(2, 0, 0, 1)),
+            // The leader crashes, and all that two majorities must have in common restart.
+            Some(Safeguard::StoredAccept) => {
+                let common = 2 * setup.majority() as u32 - u32::from(setup.processes);
+                (uniform, Faults::new(1 + common, 0, 0, common))
+            }
             // With a recovery as well, two broadcasts already take more than the budget.
             None if algorithm == Algorithm::LoggedTotalOrder => (uniform, crash),
             None if algorithm.is_logged() => (uniform, Faults::new(1, 0, 0, 1)),

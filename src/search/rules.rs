@@ -5,8 +5,8 @@
 use std::rc::Rc;
 
 use super::Question;
-use crate::check::{Assumption, Moment, Status};
-use crate::protocol::{ProcessId, ProcessSet, Setup};
+use crate::check::{Assumption, Moment, Property, Status};
+use crate::protocol::{ProcessId, ProcessSet, Safeguards, Setup};
 use crate::scenario::{Challenge, Expectation, Fault, Run, Tally};
 use crate::sim::{Action, Detection, Setting, Step, Which, World};
 
@@ -39,8 +39,11 @@ impl Rules {
         let mut start = Trial { moment: run.end().clone(), tally: challenge.tally(&[]) };
         let world = &run.end().world;
         let slow = setup.everyone().iter().filter(|&p| world.host(p).slow);
-        let opening: Vec<Action> =
+        let mut opening: Vec<Action> =
             world.is_split().then_some(Action::Heal).into_iter().chain(slow.map(Action::Release)).collect();
+        if challenge.is_met(run.end()) {
+            opening.clear();
+        }
         for action in &opening {
             start.moment.apply(action).map_err(|refusal| refusal.to_string())?;
         }
@@ -56,6 +59,25 @@ impl Rules {
         trial.tally.spent[fault] < self.challenge.allowed[fault]
     }
 
+    /// The properties that the goals ask to be violated.
+    pub fn to_violate(&self) -> impl Iterator<Item = Property> {
+        self.challenge.goals.iter().filter_map(|goal| match *goal {
+            Expectation::Property(property, Status::Violated) => Some(property),
+            _ => None,
+        })
+    }
+
+    /// Whether a violation is looked for while some safeguard is left out.
+    pub fn is_about_a_safeguard(&self) -> bool {
+        self.setup.without != Safeguards::default() && self.to_violate().next().is_some()
+    }
+
+    /// Whether a violation that the goals ask for, and this run ends in, goes away with the safeguards put back.
+    pub fn needs_the_absence(&self, run: &Run) -> bool {
+        let guarded = run.under(Setup { without: Safeguards::default(), ..self.setup });
+        self.to_violate().any(|property| guarded.status(property) != Status::Violated)
+    }
+
     /// Whether the goals can be met only in a quiet run.
     pub fn needs_quiet(&self) -> bool {
         self.challenge.goals.iter().any(|goal| match *goal {
@@ -67,6 +89,18 @@ impl Rules {
             }
             Expectation::Decision(..) | Expectation::Log(..) | Expectation::Reaches(_) => false,
         })
+    }
+
+    /// Whether some goal is easier to meet while something is due, as a timeout is across a partition.
+    pub fn shuns_quiet(&self) -> bool {
+        let shuns = |goal: &Expectation| {
+            matches!(
+                goal,
+                Expectation::Property(_, Status::Pending)
+                    | Expectation::Assumption { assumption: Assumption::StableLeader, kept: true }
+            )
+        };
+        !self.needs_quiet() && self.challenge.goals.iter().any(shuns)
     }
 
     /// The processes that the scenario has told to crash in their next step.

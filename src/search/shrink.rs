@@ -30,11 +30,14 @@ enum Match {
     Place,
 }
 
-/// Replays steps that are meant to reach the goals, and polishes them if they do.
-pub(super) fn polish(rules: &Rules, steps: Vec<Rc<Step>>, meter: &Meter) -> Option<Example> {
-    let example =
-        Replay::new(rules).finish(steps.iter().map(|step| (step, &step.action)), Match::Content, false, meter)?;
-    let mut shrinker = Shrinker { rules, example, meter };
+/// Replays steps that are meant to reach the goals, as far as it takes to reach them.
+pub(super) fn confirm(rules: &Rules, steps: &[Rc<Step>], meter: &Meter) -> Option<Example> {
+    Replay::new(rules).finish(steps.iter().map(|step| (step, &step.action)), Match::Content, false, meter)
+}
+
+/// Makes only the changes after which the example `is_apt`.
+pub(super) fn polish(rules: &Rules, example: Example, is_apt: &dyn Fn(&Example) -> bool, meter: &Meter) -> Example {
+    let mut shrinker = Shrinker { rules, example, is_apt, meter };
     shrinker.end_with_run();
     let mut chunk = shrinker.example.steps.len() / 4;
     while chunk > 8 {
@@ -45,7 +48,7 @@ pub(super) fn polish(rules: &Rules, steps: Vec<Rc<Step>>, meter: &Meter) -> Opti
         while shrinker.remove(1, Match::Content) {}
         shrinker.reorder();
         if !shrinker.remove(1, Match::Place) {
-            return Some(shrinker.example);
+            return shrinker.example;
         }
     }
 }
@@ -53,6 +56,7 @@ pub(super) fn polish(rules: &Rules, steps: Vec<Rc<Step>>, meter: &Meter) -> Opti
 struct Shrinker<'a> {
     rules: &'a Rules,
     example: Example,
+    is_apt: &'a dyn Fn(&Example) -> bool,
     meter: &'a Meter<'a>,
 }
 
@@ -64,7 +68,9 @@ impl Shrinker<'_> {
         }
         let (mut before, mut index) = (Replay::new(self.rules), 0);
         while index < self.example.steps.len() {
-            if let Some(example) = before.clone().finish([].into_iter(), Match::Content, true, self.meter) {
+            if let Some(example) =
+                before.clone().finish([].into_iter(), Match::Content, true, self.meter).filter(self.is_apt)
+            {
                 self.example = example;
                 return;
             }
@@ -80,7 +86,7 @@ impl Shrinker<'_> {
         while before.steps.len() < self.example.steps.len() {
             let index = before.steps.len();
             let rest = self.example.lines().skip(index + length);
-            match before.clone().finish(rest, matching, self.example.runs_on, self.meter) {
+            match before.clone().finish(rest, matching, self.example.runs_on, self.meter).filter(self.is_apt) {
                 Some(example) => (self.example, has_shrunk) = (example, true),
                 None => {
                     self.example.lines().skip(index).take(length).for_each(|line| _ = before.take(line, Match::Place))
@@ -104,7 +110,9 @@ impl Shrinker<'_> {
         let mut order: Vec<usize> = (0..steps.len()).collect();
         order.sort_by_key(|&index| places[index]);
         let lines = order.iter().map(|&index| (&steps[index], &steps[index].action));
-        if let Some(example) = Replay::new(self.rules).finish(lines, Match::Content, self.example.runs_on, self.meter) {
+        if let Some(example) =
+            Replay::new(self.rules).finish(lines, Match::Content, self.example.runs_on, self.meter).filter(self.is_apt)
+        {
             self.example = example;
         }
     }
@@ -201,7 +209,10 @@ impl<'a> Replay<'a> {
             }
             for action in &wave {
                 meter.spend(STEP);
-                self.rules.take(&mut self.trial, action)?;
+                // A pending `interrupt` can take away what was due when the wave began.
+                if self.trial.world().resolve(action).is_ok() {
+                    self.rules.take(&mut self.trial, action)?;
+                }
             }
         }
         None

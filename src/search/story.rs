@@ -5,29 +5,29 @@ use super::shrink::Example;
 use crate::scenario::{Command, Line, Pace, Playback, Standing};
 use crate::sim::Setting;
 
-/// The scenario's text, followed by the continuation. The error says why that does not play to the goals.
-pub(super) fn tell(text: &str, playback: &Playback, rules: &Rules, example: &Example) -> Result<String, String> {
-    let switches = example.detection != rules.start.world().settings().detection;
-    let commands = (rules.opening.iter().chain(&example.spelled).cloned().map(Command::Act))
-        .chain(example.runs_on.then_some(Command::Advance(Pace::Run(None))))
-        .chain(switches.then_some(Command::Set(Setting::Detection(example.detection))))
-        .chain(rules.challenge.goals.iter().cloned().map(Command::Expect));
+/// The scenario's text, followed by the continuation.
+pub(super) fn tell(text: &str, rules: &Rules, example: &Example) -> String {
+    let lines: String = lines(rules, example).into_iter().map(|line| line + "\n").collect();
+    format!("{text}{}{lines}", if text.ends_with('\n') { "" } else { "\n" })
+}
 
-    let (mut story, mut replay) = (text.to_owned(), playback.clone());
-    if !story.ends_with('\n') {
-        story.push('\n');
-    }
-    for command in commands {
-        let line = command.to_string();
+/// The scenario played on through the continuation. The error says why that does not reach the goals.
+pub(super) fn play(playback: &Playback, rules: &Rules, example: &Example) -> Result<Playback, String> {
+    let mut replay = playback.clone();
+    for line in lines(rules, example) {
         replay.push(Line::parse(&line, rules.setup)?);
-        story.push_str(&line);
-        story.push('\n');
     }
     let replay = replay.finished().map_err(|error| error.cause)?;
-    let run = replay.last();
-    if rules.challenge.standing(run, run.end()) == Standing::Solved {
-        Ok(story)
-    } else {
-        Err("it does not replay to the goals".into())
-    }
+    let is_solved = rules.challenge.standing(replay.last(), replay.last().end()) == Standing::Solved;
+    if is_solved { Ok(replay) } else { Err("it does not replay to the goals".into()) }
+}
+
+fn lines(rules: &Rules, example: &Example) -> Vec<String> {
+    let switches = example.detection != rules.start.world().settings().detection;
+    (rules.opening.iter().chain(&example.spelled).cloned().map(Command::Act))
+        .chain(example.runs_on.then_some(Command::Advance(Pace::Run(None))))
+        .chain(switches.then_some(Command::Set(Setting::Detection(example.detection))))
+        .chain(rules.challenge.goals.iter().cloned().map(Command::Expect))
+        .map(|command| command.to_string())
+        .collect()
 }

@@ -6,9 +6,56 @@ use super::Question;
 use super::rules::Rules;
 use super::shrink::Example;
 use crate::check::{Assumption, Property};
-use crate::scenario::{Fault, Faults};
+use crate::scenario::{Fault, Faults, Run};
 
-pub(super) fn violated(question: &Question, rules: &Rules, example: &Example) -> String {
+/// `run` is the example played out.
+pub(super) fn violated(question: &Question, rules: &Rules, example: &Example, run: &Run) -> String {
+    let mut sentences = vec![outcome(question, rules, example)];
+    sentences.extend(causes(rules, run));
+    sentences.extend(lasting_suspicions(run).filter(|_| rules.needs_quiet()));
+    if rules.is_about_a_safeguard() {
+        let left_out = list(rules.setup.without.iter().map(|safeguard| format!("`{}`", safeguard.name())), "and");
+        let left_out = left_out.unwrap_or_default();
+        sentences.push(if rules.needs_the_absence(run) {
+            format!("With {left_out} put back, the same schedule does no such harm.")
+        } else {
+            format!(
+                "Leaving out {left_out} makes no difference to it: the same schedule fails alike with that put back."
+            )
+        });
+    }
+    sentences.join(" ")
+}
+
+/// For each violated property, the broken assumptions that are to blame.
+fn causes(rules: &Rules, run: &Run) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for property in rules.to_violate() {
+        let mut breaches = run.blame(run.end(), property).map_or(Vec::new(), |blame| blame.breaches);
+        breaches.sort_by_key(|&(assumption, _)| assumption);
+        for same in breaches.chunk_by(|one, other| one.0 == other.0) {
+            let how = same.iter().map(|(_, breach)| format!("{} (step {})", breach.cause, breach.step));
+            let how = how.collect::<Vec<_>>().join("; ");
+            sentences.push(format!("The assumption `{}` is broken: {how}.", same[0].0.name()));
+        }
+        if !property.is_promised(rules.setup.algorithm) {
+            sentences.push(format!("This algorithm does not promise {}.", property.name()));
+        }
+    }
+    sentences.dedup();
+    sentences
+}
+
+/// A stall often comes of these, and no step of the story shows that they are never withdrawn.
+fn lasting_suspicions(run: &Run) -> Option<String> {
+    let (world, up) = (&run.end().world, run.end().world.up());
+    let suspected = up.iter().filter(|&p| up.iter().any(|observer| world.host(observer).suspected.contains(p)));
+    let names = list(suspected.clone().map(|p| p.to_string()), "and")?;
+    let (is, stays) = if suspected.count() == 1 { ("is", "stays") } else { ("are", "stay") };
+    Some(format!("{names} {is} up, yet {stays} suspected for ever."))
+}
+
+fn outcome(question: &Question, rules: &Rules, example: &Example) -> String {
     let outcome = match question.property() {
         Some(property) => format!("{} is violated", capitalised(property.name())),
         None => "The goal is reached".into(),
@@ -36,9 +83,11 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
     let matters =
         |kept: &&Assumption| anyone_can_be_down && (**kept != Assumption::Completeness || rules.needs_quiet());
     let kept = list(rules.challenge.kept().iter().filter(matters).map(|kept| kept.name().into()), "or");
-    let untried = ["more faults", "new requests", "losing a live process's messages", "wiped disks"].map(String::from);
-    let untried = untried.into_iter().enumerate().filter(|&(index, _)| index < 3 || rules.setup.algorithm.is_logged());
-    let untried = untried.map(|(_, text)| text).chain(kept.map(|kept| format!("breaking {kept}")));
+    let untried = (["more faults", "new requests", "losing a live process's messages"].into_iter())
+        .chain(rules.setup.algorithm.is_logged().then_some("wiped disks"))
+        .chain(rules.shuns_quiet().then_some("partitions"))
+        .map(String::from)
+        .chain(kept.map(|kept| format!("breaking {kept}")));
     format!(
         "{outcome}, {}.{} Not tried: {}.",
         bounds(rules),

@@ -1,11 +1,10 @@
 //! Questions with known answers.
 
 use roundtable::check::Property;
-use roundtable::protocol::{ConsensusKind, Safeguard, Setup};
+use roundtable::protocol::Setup;
 use roundtable::scenario::{Challenge, Faults};
 use roundtable::search::Verdict::{Holds, Unknown, Violated};
 use roundtable::search::{Answer, Budget, Method, Question, Request, answer, search};
-use strum::VariantArray;
 
 use crate::random::algorithms;
 use crate::{ask, ask_by, load, proposals, question, setup_text, steps_after};
@@ -73,31 +72,6 @@ fn a_crash_breaks_exactly_what_an_algorithm_does_not_promise() {
 }
 
 #[test]
-fn the_natural_question_shows_what_each_safeguard_is_for() {
-    for &safeguard in Safeguard::VARIANTS {
-        for algorithm in algorithms().into_iter().filter(|&algorithm| safeguard.is_part_of(algorithm)) {
-            let setup = Setup { without: [safeguard].into_iter().collect(), ..Setup::new(algorithm, 3) };
-            let requests = if algorithm.is_total_order() {
-                "broadcast p1 a\nbroadcast p2 b\nbroadcast p3 c\n"
-            } else {
-                "propose p1 1\npropose p2 2\npropose p3 3\n"
-            };
-            let (text, natural) = (setup_text(setup) + requests, Question::natural(setup));
-            assert_eq!(Question::parse(&natural.lines(), setup).as_ref(), Ok(&natural));
-            // 5.3 decides nothing without its own proposal, so no decision is ever early.
-            let is_needless =
-                (safeguard, algorithm.consensus()) == (Safeguard::EarlyDecisions, ConsensusKind::FloodingUniform);
-            assert_eq!(
-                ask(&text, &natural).verdict,
-                if is_needless { Holds } else { Violated },
-                "{text}{}",
-                natural.lines()
-            );
-        }
-    }
-}
-
-#[test]
 fn goals_of_every_kind() {
     let (flooding, paxos) = (&proposals("flooding", 3), &proposals("leader-driven", 3));
     let log = "algorithm total-order\nbroadcast p1 a\nbroadcast p2 b\n";
@@ -150,7 +124,7 @@ fn a_story_heals_first_uses_the_fewest_faults_and_ends_with_its_goals() {
     assert!(
         ["with 2 false suspicions.", "with 1 crash and 1 false suspicion."]
             .iter()
-            .any(|end| answer.summary.ends_with(end))
+            .any(|end| answer.summary.contains(end))
     );
 }
 
@@ -201,6 +175,31 @@ fn random_runs_split_any_number_of_processes_with_one_crash_and_one_false_suspic
         let question = Question::breaking(Property::Agreement, Faults::new(1, 1, 0, 0));
         let answer = ask_by(Method::Random, 100_000_000, &proposals("flooding", processes), &question);
         assert_eq!(answer.verdict, Violated, "{processes} processes");
+    }
+}
+
+#[test]
+fn a_partition_that_keeps_a_run_from_falling_quiet_is_not_overlooked() {
+    let stalled = proposals("flooding", 2) + "drop p1 p2\ndrop p2 p1\n";
+    assert!(check(&stalled, "goal termination pending", Holds).summary.contains("partitions"));
+    assert!(check(&(stalled + "partition p1\n"), "goal termination pending", Violated).summary.contains("already"));
+}
+
+#[test]
+fn a_violation_is_told_with_its_cause() {
+    let stall = "goal termination violated; allow crashes 1; allow recoveries 1";
+    for (text, lines, cause) in [
+        (proposals("logged-leader-driven", 4), stall, "`stable-leader` is broken: p1 trusts p1, but"),
+        (proposals("logged-leader-driven", 4), stall, "p1 is up, yet stays suspected for ever."),
+        (
+            proposals("flooding", 2),
+            "goal agreement violated; allow false-suspicions 1",
+            "`accuracy` is broken: p2 suspected p1",
+        ),
+        (proposals("flooding", 3), "goal uniform-agreement violated; allow crashes 1", "does not promise"),
+    ] {
+        let summary = check(&text, lines, Violated).summary;
+        assert!(summary.contains(cause), "{summary}");
     }
 }
 

@@ -5,8 +5,10 @@
 mod answers;
 mod command;
 mod differential;
+mod hints;
 mod random;
 mod reduction;
+mod safeguards;
 
 use roundtable::protocol::Setup;
 use roundtable::scenario::{Challenge, Command, Playback, Scene, Standing};
