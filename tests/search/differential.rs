@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use roundtable::check::{Assumption, Property, Status};
-use roundtable::protocol::{ProcessId, ProcessSet};
+use roundtable::protocol::{ProcessId, ProcessSet, Setup};
 use roundtable::scenario::{Challenge, Expectation, Fault, Faults};
 use roundtable::search::{Method, Question, Verdict};
 use roundtable::sim::{Action, Detection, Link, Setting};
@@ -96,13 +96,16 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
         asked += 1;
         found += usize::from(answer.verdict == Verdict::Violated);
 
+        let shows_a_safeguard = answer.summary.contains("does no such harm");
         for (index, line) in answer.scenario.iter().flat_map(|story| steps_after(&text, story)) {
             let lines = answer.scenario.iter().flat_map(|story| story.lines()).enumerate();
             let shorter: String =
                 lines.filter(|&(other, _)| other != index).map(|(_, line)| format!("{line}\n")).collect();
             let is_opening = line == "heal" || line.starts_with("release");
             assert!(
-                is_opening || !solves(&text, &question, &shorter),
+                is_opening
+                    || !solves(&text, &question, &shorter)
+                    || (shows_a_safeguard && fails_alike(&question, &shorter)),
                 "`{line}` is needless in {answer:?}; {}",
                 report()
             );
@@ -115,6 +118,16 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
             assert!(met.contains(&(assumption, at_the_start)), "no run broke {assumption:?} ({at_the_start})");
         }
     }
+}
+
+/// Whether every violation that is asked for stays when the safeguards are put back.
+fn fails_alike(question: &Question, story: &str) -> bool {
+    let playback = load(story);
+    let setup = playback.last().scene().setup;
+    let guarded = playback.last().under(Setup::new(setup.algorithm, setup.processes));
+    let mut violations =
+        question.goals.iter().filter(|goal| matches!(goal, Expectation::Property(_, Status::Violated)));
+    violations.all(|goal| goal.is_met(&guarded))
 }
 
 /// Goes on as a challenge allows, or nearly: the caller checks.
