@@ -1,4 +1,4 @@
-//! Turns a run into a lesson: adds and removes captions without changing a single step.
+//! Turns a run into a lesson: adds, changes, moves and removes captions without changing a single step.
 
 use super::schedule::Schedule;
 use super::{Command, Line, Note, Pace, Run, Scene};
@@ -25,17 +25,34 @@ pub fn insert(run: &Run, step: usize, notes: Vec<Line>) -> Scene {
     split
 }
 
-/// The scene without one of its captions.
-pub fn remove(run: &Run, caption: usize) -> Scene {
-    let start = run.captions()[caption].line;
-    let end = run.captions().get(caption + 1).map_or(usize::MAX, |next| next.line);
-    let is_part = |index: usize, line: &Line| {
-        index == start
-            || (start..end).contains(&index)
-                && matches!(line.command, Some(Command::Note(Note::Choice { .. } | Note::Show(_))))
-    };
-    let lines = run.scene().lines.iter().enumerate().filter(|(index, line)| !is_part(*index, line));
-    Scene { setup: run.scene().setup, lines: lines.map(|(_, line)| line.clone()).collect() }
+/// The lines of one of the scene's captions: its text, its choices and its highlights.
+pub fn lines_of(scene: &Scene, caption: usize) -> Vec<Line> {
+    owned(scene).filter(|&(owner, _)| owner == Some(caption)).map(|(_, line)| line.clone()).collect()
+}
+
+/// The scene with these lines in place of one of its captions.
+pub fn replace(scene: &Scene, caption: usize, mut notes: Vec<Line>) -> Scene {
+    let mut lines = Vec::new();
+    for (owner, line) in owned(scene) {
+        if owner == Some(caption) { lines.append(&mut notes) } else { lines.push(line.clone()) }
+    }
+    Scene { setup: scene.setup, lines }
+}
+
+/// The scene with a caption and the next in the other order. They stand where `anchor`, one of the two, stood.
+pub fn swap(scene: &Scene, caption: usize, anchor: usize) -> Scene {
+    let both = [lines_of(scene, caption + 1), lines_of(scene, caption)].concat();
+    let other = if anchor == caption { caption + 1 } else { caption };
+    replace(&replace(scene, other, Vec::new()), caption, both)
+}
+
+/// Each line, with the caption that it is part of.
+fn owned(scene: &Scene) -> impl Iterator<Item = (Option<usize>, &Line)> {
+    scene.lines.iter().scan(0_usize, |captions, line| {
+        let Some(Command::Note(note)) = &line.command else { return Some((None, line)) };
+        *captions += usize::from(matches!(note, Note::Say(_) | Note::Ask(_)));
+        Some((captions.checked_sub(1).filter(|_| !matches!(note, Note::Title(_))), line))
+    })
 }
 
 /// Gives the scene this title, or none if it is blank.

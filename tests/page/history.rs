@@ -7,7 +7,7 @@ fn strides_replay_the_recorded_future_and_make_no_branch() {
     let mut history = history(&format!("{OPENING}{SPLIT}"));
     history.seek(Cursor::at(0, 3));
     for (stride, step) in [(Stride::Step, 4), (Stride::Round, 10), (Stride::Wave, 14)] {
-        assert!(history.advance(stride));
+        assert!(history.advance(stride, true));
         settle(&mut history);
         assert_eq!(history.cursor().step, step);
     }
@@ -19,7 +19,7 @@ fn strides_replay_the_recorded_future_and_make_no_branch() {
 fn a_wave_whose_record_stops_half_way_is_completed() {
     let mut history = history(&format!("{OPENING}step 2\n"));
     history.seek(Cursor::at(0, 3));
-    history.advance(Stride::Wave);
+    history.advance(Stride::Wave, true);
     settle(&mut history);
     assert_eq!(history.run().end(), play(&format!("{OPENING}wave\n")).last().end());
 }
@@ -27,7 +27,7 @@ fn a_wave_whose_record_stops_half_way_is_completed() {
 #[test]
 fn with_nothing_due_a_stride_adds_no_line() {
     let mut history = history(&format!("{OPENING}run\n"));
-    assert!(!history.advance(Stride::Round));
+    assert!(!history.advance(Stride::Round, true));
     assert_eq!(history.branch().text, format!("{OPENING}run\n"));
 }
 
@@ -65,14 +65,14 @@ fn a_change_that_fails_or_is_stopped_leaves_everything_as_it_was() {
     assert_eq!(history.work(usize::MAX).unwrap_err().cause, "p1 is down");
     assert_eq!(history.run().end(), play(OPENING).last().end());
 
-    history.advance(Stride::Round);
+    history.advance(Stride::Round, true);
     assert_eq!(history.work(3), Ok(false));
     history.cancel();
     assert_eq!((history.playback().text(), history.run().end()), (OPENING.into(), play(OPENING).last().end()));
 }
 
 #[test]
-fn saved_branches_come_back_and_forgetting_one_keeps_the_others_tied_to_their_root() {
+fn saved_branches_come_back_and_removing_one_keeps_the_others_tied_to_their_root() {
     let mut old = history("algorithm total-order\n");
     old.open("second", Script::parse(&format!("{OPENING}run\n")).unwrap(), Cursor::at(0, 4));
     settle(&mut old);
@@ -82,8 +82,10 @@ fn saved_branches_come_back_and_forgetting_one_keeps_the_others_tied_to_their_ro
     new.restore(old.branches().to_vec(), old.current()).unwrap();
     settle(&mut new);
     assert_eq!((new.branches(), new.current()), (old.branches(), 2));
-    new.forget(0);
-    assert_eq!((new.current(), new.branch().origin), (1, Some((0, Cursor::at(0, 4)))));
+    new.set_removed(0, true);
+    assert_eq!(new.origin_of(2), Some((1, Cursor::at(0, 4))));
+    new.set_removed(1, true);
+    assert_eq!(new.origin_of(2), None);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn a_caption_can_go_after_any_step_of_any_story_without_changing_the_run() {
 #[test]
 fn removing_a_question_takes_its_choices_and_nothing_else() {
     let playback = play(&format!("{OPENING}ask Who?\nanswer p1\noption p2\nshow p1\nround\nsay All.\nshow verdicts\n"));
-    let scene = authoring::remove(playback.last(), 0);
+    let scene = authoring::replace(playback.last().scene(), 0, Vec::new());
     let left = Playback::new(Script { scenes: vec![scene] }).text();
     assert_eq!(left, format!("{OPENING}round\nsay All.\nshow verdicts\n"));
 }
@@ -100,7 +100,7 @@ fn leaving_a_lesson_at_a_caption_leaves_later_settings_behind() {
 fn a_detour_from_a_lesson_that_is_being_written_leads_back_to_its_new_captions() {
     let mut history = open_lesson(&format!("{OPENING}say Theirs.\nrun\n"));
     let scene = authoring::insert(history.run(), 3, vec![Command::Note(Note::Say("Mine.".into())).into()]);
-    history.author("mine", Script { scenes: vec![scene] }, Cursor::at(0, 3));
+    history.author(Script { scenes: vec![scene] }, Cursor::at(0, 3));
     settle(&mut history);
     act(&mut history, "crash p1");
     let (prepared, _) = history.branch().origin.unwrap();

@@ -1,11 +1,14 @@
-//! What the page is made of, tested without a browser: the history of branches, and the scene.
+//! What the page is made of, tested without a browser: the history of branches, the scene, and the reducer.
 
 mod comparisons;
 mod history;
 mod lessons;
+mod monkey;
 mod offers;
 mod pictures;
+mod tab;
 mod variations;
+mod visits;
 mod words;
 
 #[allow(dead_code, reason = "only the random runs are of use here")]

@@ -9,98 +9,60 @@ use web_sys::{CanvasRenderingContext2d, File, FileReader, HtmlCanvasElement, Htm
 use yew::Callback;
 
 use super::{BlobUrl, asset_text, document, window};
-use crate::scenario::link::Address;
+use crate::page::Asset;
+use crate::page::action::{Action, Change, Report};
 use crate::scenario::{Error, limits};
-use crate::scene::export::Picture;
-use crate::ui::action::{Action, Change, Errand, Look, Sharing};
-use crate::ui::state::State;
 
-/// Browsers refuse a canvas much wider than this.
+/// Browsers refuse a canvas much wider than this, and iOS one with more pixels than this.
 const WIDEST_PNG: u32 = 16_000;
+const LARGEST_PNG: u64 = 4_096 * 4_096;
 
-pub fn run(errand: Errand, state: &State, emit: &Callback<Action>) {
-    let file_name = |what: &str| format!("{}-{what}", state.history.run().scene().setup.algorithm.name());
-    let named = |picture, extension: &str| {
-        file_name(&format!("{}.{extension}", if picture == Picture::Stage { "stage" } else { "diagram" }))
-    };
-    let render = |picture: Picture| picture.render(&state.frame(), state.focus);
-    let saved = match errand {
-        Errand::SaveScenario => {
-            download_text(&file_name("run.txt"), &state.history.branch().text, "text/plain;charset=utf-8")
-        }
-        Errand::SaveDraft => download_text(&file_name("draft.txt"), state.text(), "text/plain;charset=utf-8"),
-        Errand::Export(Picture::Tikz) => {
-            download_text(&named(Picture::Tikz, "tex"), &render(Picture::Tikz), "text/x-tex")
-        }
-        Errand::Export(picture) => download_text(&named(picture, "svg"), &render(picture), "image/svg+xml"),
-        Errand::ExportPng(picture) => {
-            let png = download_png(named(picture, "png"), render(picture));
-            return later(
-                emit,
-                "The picture is too wide for a PNG, or the browser refused to make one. Save it as SVG instead.",
-                async { png.await.map(|()| None) },
-            );
-        }
-        Errand::Copy(sharing) => {
-            let copied = copy(shared(sharing, state));
-            return later(
-                emit,
-                "The browser refused the clipboard. Copy the link from the Share panel, or from the address bar.",
-                async { copied.await.map(|()| Some(Action::Notify("Copied to the clipboard.".into()))) },
-            );
-        }
-        Errand::OpenFile(file) => return open_file(&file, emit),
-        Errand::OpenAsset(path) => {
-            return later(emit, "That lesson could not be loaded.", async move {
-                Ok(Some(Change::Open { text: asset_text(&path).await?, name: path }.into()))
-            });
-        }
-        Errand::FullScreen => return super::full_screen(true),
-        Errand::Remember => Ok(()),
-    };
-    if saved.is_err() {
-        emit.emit(Action::Fail("The browser refused to save the file.".into()));
-    }
-}
-
-pub fn fetch_catalogue(emit: &Callback<Action>) {
-    later(emit, "The list of lessons could not be loaded.", async {
-        Ok(Some(Look::Catalogue(asset_text("index.txt").await?).into()))
+pub fn fetch(asset: Asset, emit: &Callback<Action>) {
+    later(emit, async {
+        let failure = |why: &str| Report::Failure(why.into()).into();
+        Some(match asset {
+            Asset::Catalogue => match asset_text("index.txt").await {
+                Ok(index) => Report::Catalogue(index).into(),
+                Err(_) => failure("The list of lessons could not be loaded. Press Lessons to try again."),
+            },
+            Asset::Scenario(name) => match asset_text(&name).await {
+                Ok(text) => Change::Open { name, text }.into(),
+                Err(_) => failure("That lesson could not be loaded."),
+            },
+        })
     });
 }
 
-pub fn shared(sharing: Sharing, state: &State) -> String {
-    let link = super::link(&Address { present: sharing != Sharing::Link, ..state.address() }.fragment());
-    if sharing != Sharing::Frame {
-        return link;
-    }
-    format!(
-        "<iframe src=\"{}\" title=\"Roundtable\" width=\"1280\" height=\"720\" allow=\"fullscreen\"></iframe>",
-        link.replace('&', "&amp;").replace('"', "%22")
-    )
-}
-
-fn later(
-    emit: &Callback<Action>,
-    failure: &'static str,
-    task: impl Future<Output = Result<Option<Action>, JsValue>> + 'static,
-) {
-    let emit = emit.clone();
-    spawn_local(
-        async move { _ = task.await.unwrap_or(Some(Action::Fail(failure.into()))).map(|action| emit.emit(action)) },
-    );
-}
-
-async fn copy(text: String) -> Result<(), JsValue> {
+pub fn copy(text: String, emit: &Callback<Action>) {
     // A page served over plain HTTP has no clipboard at all.
-    let clipboard =
-        Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined()).ok_or(JsValue::NULL)?;
-    JsFuture::from(clipboard.write_text(&text)).await.map(drop)
+    let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
+    let written = clipboard.map_or_else(|| Promise::reject(&JsValue::NULL), |clipboard| clipboard.write_text(&text));
+    later(emit, async {
+        Some(JsFuture::from(written).await.map_or(Report::NotCopied(text), |_| Report::Copied).into())
+    });
 }
 
-fn open_file(file: &File, emit: &Callback<Action>) {
+pub fn save(name: &str, text: &str, media_type: &str, emit: &Callback<Action>) {
+    if BlobUrl::of_text(&[text], media_type).and_then(|address| download(name, address)).is_err() {
+        emit.emit(Report::Failure("The browser refused to save the file.".into()).into());
+    }
+}
+
+pub fn save_as_png(name: String, svg: String, emit: &Callback<Action>) {
+    let why = "The picture is too large for a PNG, or the browser refused to make one. Save it as SVG instead.";
+    later(emit, async { download_png(name, svg).await.err().map(|_| Report::Failure(why.into()).into()) });
+}
+
+fn later(emit: &Callback<Action>, task: impl Future<Output = Option<Action>> + 'static) {
+    let emit = emit.clone();
+    spawn_local(async move { _ = task.await.map(|action| emit.emit(action)) });
+}
+
+pub fn open_file(file: &File, emit: &Callback<Action>) {
     let (name, emit) = (file.name(), emit.clone());
-    let refusal = |name: &str, why: &dyn std::fmt::Display| Action::Fail(format!("{name} cannot be opened: {why}."));
+    let refusal = |name: &str, why: &dyn std::fmt::Display| {
+        Action::from(Report::Failure(format!("{name} cannot be opened: {why}.")))
+    };
     if file.size() > limits::TEXT_BYTES as f64 {
         return emit.emit(refusal(&name, &Error::too_long()));
     }
@@ -115,10 +77,6 @@ fn open_file(file: &File, emit: &Callback<Action>) {
         });
     };
     EventListener::once(&reader, "loadend", done).forget();
-}
-
-fn download_text(name: &str, text: &str, media_type: &str) -> Result<(), JsValue> {
-    download(name, BlobUrl::of_text(&[text], media_type)?)
 }
 
 fn download(name: &str, address: BlobUrl) -> Result<(), JsValue> {
@@ -136,13 +94,14 @@ async fn download_png(name: String, svg: String) -> Result<(), JsValue> {
     let (source, image) = (BlobUrl::of_text(&[&svg], "image/svg+xml")?, HtmlImageElement::new()?);
     image.set_src(&source.0);
     JsFuture::from(image.decode()).await?;
-    let scale = (WIDEST_PNG / image.natural_width().max(1)).min(2);
-    if scale == 0 {
-        return Err(JsValue::NULL);
-    }
+    let (width, height) = (image.natural_width(), image.natural_height());
+    let fits = |&scale: &u32| {
+        width * scale <= WIDEST_PNG && u64::from(width * scale) * u64::from(height * scale) <= LARGEST_PNG
+    };
+    let scale = [2, 1].into_iter().find(fits).ok_or(JsValue::NULL)?;
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
-    canvas.set_width(image.natural_width() * scale);
-    canvas.set_height(image.natural_height() * scale);
+    canvas.set_width(width * scale);
+    canvas.set_height(height * scale);
     let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
     context.draw_image_with_html_image_element_and_dw_and_dh(
         &image,

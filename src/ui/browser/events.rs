@@ -1,57 +1,99 @@
-//! What happens to the window as a whole: keys, dropped files, a new address, a new size, leaving.
+//! What happens to the window as a whole: keys, clicks, dropped files, pasted links, a new address, leaving.
 
-use gloo_events::{EventListener, EventListenerOptions};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use wasm_bindgen::JsCast;
-use web_sys::{DragEvent, Element, Event, HtmlElement, KeyboardEvent};
+use web_sys::{ClipboardEvent, DragEvent, Element, Event, HtmlElement, KeyboardEvent, UiEvent};
 use yew::Callback;
 
-use super::{document, window};
-use crate::ui::action::{Action, Change, Errand};
-use crate::ui::keys;
+use super::{document, errands, window};
+use crate::page::action::{Action, Change, Report};
+use crate::page::keys::{self, Meaning, Press};
 
 const FANNED: &str = "data-fanned";
 
-/// `key` gets the keys that no button and no field has taken.
-pub fn listen(emit: &Callback<Action>, key: &Callback<String>) -> Vec<EventListener> {
-    let on = |name: &'static str, handle: fn(&Event) -> Option<Action>| {
-        let emit = emit.clone();
-        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), move |event| {
-            _ = handle(event).map(|action| emit.emit(action))
+type Handler = Box<dyn Fn(&Event) -> Option<Action>>;
+
+pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec<EventListener> {
+    let in_phase = |phase, name: &'static str, handle: Handler| {
+        let (emit, options) = (emit.clone(), EventListenerOptions { phase, passive: false });
+        EventListener::new_with_options(&window(), name, options, move |event| {
+            _ = handle(event).map(|it| emit.emit(it))
         })
     };
-    let key = key.clone();
-    let keydown = move |event: &Event| _ = press(event.unchecked_ref()).map(|name| key.emit(name));
+    let on = |name, handle: fn(&Event) -> Option<Action>| in_phase(EventListenerPhase::Bubble, name, Box::new(handle));
+    let (context, files, first) = (context.clone(), emit.clone(), RefCell::default());
+    let drop = move |event: &Event| {
+        let file = event.unchecked_ref::<DragEvent>().data_transfer()?.files()?.get(0)?;
+        event.prevent_default();
+        errands::open_file(&file, &files);
+        None
+    };
     vec![
-        EventListener::new_with_options(&window(), "keydown", EventListenerOptions::enable_prevent_default(), keydown),
+        in_phase(
+            EventListenerPhase::Bubble,
+            "keydown",
+            Box::new(move |event| press(event.unchecked_ref(), context.get())),
+        ),
+        in_phase(EventListenerPhase::Capture, "click", Box::new(move |event| guard_second_click(event, &first))),
+        in_phase(EventListenerPhase::Bubble, "drop", Box::new(drop)),
+        on("dragover", |event| {
+            event.prevent_default();
+            None
+        }),
         // Not the address itself, which a lazy update may have overwritten by now.
         on("hashchange", |event| Some(Change::Link(super::property(event, "newURL").as_string()?).into())),
+        on("paste", paste),
         on("pointermove", point),
         // A pointer that is pressed must find the stack as it saw it, so only the click ends the fan.
         on("pointerdown", point),
         on("click", let_go),
         on("change", let_go),
-        on("pagehide", |_| Some(Errand::Remember.into())),
-        on("dragover", |event| {
-            event.prevent_default();
-            None
-        }),
-        on("drop", |event| {
-            let file = event.unchecked_ref::<DragEvent>().data_transfer()?.files()?.get(0)?;
-            event.prevent_default();
-            Some(Errand::OpenFile(file).into())
-        }),
+        // The browser keeps the Esc that ends the full screen to itself.
+        on("fullscreenchange", |_| document().fullscreen_element().is_none().then(|| Report::LeftFullScreen.into())),
+        on("pagehide", |_| Some(Report::Leaving.into())),
     ]
+}
+
+fn target_of(event: &Event) -> Option<Element> {
+    event.target()?.dyn_into().ok()
+}
+
+/// The first click of a double click may put another button under the pointer, such as Recover for Crash.
+/// The second must not press that one.
+fn guard_second_click(event: &Event, first: &RefCell<[Option<String>; 2]>) -> Option<Action> {
+    let button = target_of(event)?.closest("[data-action]").ok()?;
+    let handles = ["data-action", "data-target"].map(|name| button.as_ref()?.get_attribute(name));
+    if event.unchecked_ref::<UiEvent>().detail() < 2 {
+        first.replace(handles);
+    } else if button.is_some() && handles != *first.borrow() {
+        event.stop_propagation();
+    }
+    None
+}
+
+/// Opens a link to any copy of the page, unless it is pasted into a field.
+fn paste(event: &Event) -> Option<Action> {
+    let text = event.unchecked_ref::<ClipboardEvent>().clipboard_data()?.get_data("text/plain").ok()?;
+    let is_a_link = text.split_once('#').is_some_and(|(_, parts)| parts.contains("z=") || parts.contains("scenario="));
+    (is_a_link && !target_of(event)?.matches("input, textarea").ok()?).then(|| Change::Link(text).into())
 }
 
 /// Fans out the stack of messages under the pointer.
 fn point(event: &Event) -> Option<Action> {
     note_input("pointer");
-    let stack = event.target()?.dyn_into::<Element>().ok()?.closest(".stack").ok()??;
+    let stack = target_of(event)?.closest(".stack").ok()??;
     stack.toggle_attribute_with_force(FANNED, true).ok()?;
     None
 }
 
-/// Tells [`let_go`] what the user last did.
+pub fn last_was_a_key() -> bool {
+    document().document_element().and_then(|root| root.get_attribute("data-input")).is_some_and(|kind| kind == "key")
+}
+
+/// Notes what the user last did.
 fn note_input(kind: &str) -> Option<Action> {
     let root = document().document_element()?;
     if root.get_attribute("data-input").as_deref() != Some(kind) {
@@ -63,7 +105,7 @@ fn note_input(kind: &str) -> Option<Action> {
 /// What was clicked or picked with a pointer must not keep the focus, or Space would press it again
 /// and the letter keys would go to a menu. Any fan closes too.
 fn let_go(event: &Event) -> Option<Action> {
-    let by_pointer = document().document_element()?.get_attribute("data-input")? != "key";
+    let by_pointer = !last_was_a_key();
     let kind = if event.type_() == "click" { "button:not(.close)" } else { "select" };
     while let Ok(Some(stack)) = document().query_selector(&format!("[{FANNED}]")) {
         stack.remove_attribute(FANNED).ok()?;
@@ -73,36 +115,41 @@ fn let_go(event: &Event) -> Option<Action> {
     None
 }
 
-/// Presses the key's button, or returns the key if it has none.
-fn press(event: &KeyboardEvent) -> Option<String> {
+/// Presses the key's button, or returns its action.
+fn press(event: &KeyboardEvent, context: keys::Context) -> Option<Action> {
     // Autofill sends a `keydown` that has no key.
     let key = super::property(event, "key").as_string()?;
     note_input("key");
-    let target: Option<Element> = event.target().and_then(|target| target.dyn_into().ok());
+    let target = target_of(event);
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| target.matches(selector).unwrap_or(false));
     let is_taken = match key.as_str() {
-        _ if event.ctrl_key() || event.meta_key() || event.alt_key() => true,
-        "Escape" => false,
+        "Escape" | "F5" => false,
         // A clicker must work wherever the focus was left.
         "PageDown" | "PageUp" => is_in("textarea"),
-        " " => is_in("button, summary, input:not([type=range]), select, textarea"),
+        " " | "Enter" => is_in("button, summary, input:not([type=range]), select, textarea"),
         "ArrowLeft" | "ArrowRight" => is_in("textarea, input:not([type=range], [type=checkbox])"),
+        "ArrowUp" | "ArrowDown" => is_in("textarea, select, input:not([type=range], [type=checkbox]), .content, .keys"),
         _ => is_in("textarea, select, input:not([type=range], [type=checkbox], [type=radio])"),
     };
     if is_taken {
         return None;
     }
-    let names = keys::BUTTONS.iter().filter(|(bound, ..)| bound.eq_ignore_ascii_case(&key));
-    let mut buttons =
-        names.filter_map(|(_, name, _)| document().query_selector(&format!("[data-action={name}]")).ok()?);
-    let drop = || target.as_ref()?.closest(".chip").ok()??.query_selector("[data-action=drop]").ok()?;
-    let button = if matches!(key.as_str(), "Delete" | "Backspace") { drop() } else { buttons.next() };
-    if button.is_some() || matches!(key.as_str(), "PageDown" | "PageUp" | "Home" | "End") {
-        event.prevent_default();
-    }
-    match button {
-        Some(button) => button.unchecked_into::<HtmlElement>().click(),
-        None => return Some(key),
-    }
+    let (code, control) = (event.code(), event.ctrl_key() || event.meta_key());
+    let press = Press { key: &key, code: &code, shift: event.shift_key(), alt: event.alt_key(), control };
+    let button = match keys::meaning(press, context) {
+        Some(Meaning::Action(action)) => {
+            event.prevent_default();
+            return Some(action);
+        }
+        Some(Meaning::Buttons(names)) => {
+            names.iter().find_map(|name| document().query_selector(&format!("[data-action={name}]")).ok()?)?
+        }
+        None if matches!(&*key, "Delete" | "Backspace") => {
+            target?.closest(".chip").ok()??.query_selector("[data-action=drop]").ok()??
+        }
+        None => return None,
+    };
+    event.prevent_default();
+    button.unchecked_into::<HtmlElement>().click();
     None
 }

@@ -1,5 +1,6 @@
 //! The browser's side of the page. Whatever it can refuse leaves the app usable, and is said.
 
+pub mod attention;
 pub mod errands;
 pub mod events;
 pub mod memory;
@@ -10,7 +11,7 @@ pub mod searcher;
 use js_sys::{Array, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, Document, Element, HtmlElement, Response, Url, Window};
+use web_sys::{Blob, BlobPropertyBag, Document, Response, Url, Window};
 
 pub fn window() -> Window {
     web_sys::window().expect("the page runs in a window")
@@ -18,22 +19,6 @@ pub fn window() -> Window {
 
 pub fn document() -> Document {
     window().document().expect("a window has a document")
-}
-
-/// The address from `#` on.
-pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default()
-}
-
-/// The page's own address, with this fragment.
-pub fn link(fragment: &str) -> String {
-    let address = window().location().href().unwrap_or_default();
-    format!("{}{fragment}", address.split('#').next().unwrap_or_default())
-}
-
-pub fn show_fragment(fragment: &str) {
-    // A sandboxed frame may refuse. Its storage and the Share panel still have the run.
-    _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(fragment)));
 }
 
 pub fn show_theme(dark: bool) {
@@ -55,28 +40,6 @@ pub fn full_screen(on: bool) {
     if let Ok(promise) = property(&target, method).unchecked_into::<js_sys::Function>().call0(&target) {
         wasm_bindgen_futures::spawn_local(async move { _ = JsFuture::from(js_sys::Promise::resolve(&promise)).await });
     }
-}
-
-/// Where to take the user. The selectors name elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attention {
-    /// To the top of the window, on a screen so small that the page scrolls.
-    Top(&'static str),
-    Focus(&'static str),
-    /// To the line that kept a text from opening, or else to the run.
-    Opened,
-}
-
-pub fn attend(attention: Attention) {
-    let find = |selector| document().query_selector(selector).ok().flatten();
-    let top = |element: Element| window().scroll_by_with_x_and_y(0.0, element.get_bounding_client_rect().top());
-    match attention {
-        Attention::Top(selector) => find(selector).map(top),
-        Attention::Focus(selector) => find(selector).map(|element| _ = element.unchecked_into::<HtmlElement>().focus()),
-        Attention::Opened => {
-            find(".faulty").map(|line| line.scroll_into_view_with_bool(false)).or_else(|| find("main").map(top))
-        }
-    };
 }
 
 pub fn property(object: &JsValue, name: &str) -> JsValue {

@@ -9,8 +9,8 @@ thread_local! {
     static TEXT: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-pub fn keep(text: &str) {
-    TEXT.with_borrow_mut(|kept| text.clone_into(kept));
+pub fn keep(text: String) {
+    TEXT.set(text);
 }
 
 pub fn install() {

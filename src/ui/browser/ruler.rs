@@ -8,8 +8,8 @@ use web_sys::{Element, ResizeObserver};
 use yew::Callback;
 
 use super::{document, window};
+use crate::page::screen::Sizes;
 use crate::scene::drawing::{Point, point};
-use crate::ui::view::Sizes;
 
 const IDS: [&str; 2] = ["stage", "diagram"];
 

@@ -14,8 +14,8 @@ use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
 use super::{BlobUrl, asset, asset_text};
+use crate::page::action::Reply;
 use crate::search::Request;
-use crate::ui::action::Reply;
 
 const START: &str = include_str!("../../../static/worker-start.js");
 
@@ -37,8 +37,8 @@ impl Drop for Running {
 }
 
 impl Searcher {
-    pub fn start(request: &Request, reply: Callback<Reply>) -> Self {
-        let (slot, request) = (Rc::new(RefCell::new(None)), request.clone());
+    pub fn start(request: Request, reply: Callback<Reply>) -> Self {
+        let slot = Rc::new(RefCell::new(None));
         let wanted = Rc::downgrade(&slot);
         spawn_local(async move {
             if launch(&request, &wanted, &reply).await.is_err() && wanted.strong_count() > 0 {

@@ -2,15 +2,11 @@
 
 use yew::{Html, html};
 
-use super::Page;
-use super::widgets::{element, list, maybe, rich, words};
-use crate::scenario::Panel;
-use crate::scene::disk::{self, RecordRow};
+use super::markup::{element, list, maybe, rich, words};
+use crate::page::screen::pictures::DiskProps;
+use crate::scene::disk::RecordRow;
 
-/// Shows at most `most` appended records.
-pub fn tab(page: &Page, most: usize) -> Html {
-    let p = page.state.inspected(&page.frame);
-    let view = disk::view(&page.frame, p, most);
+pub fn disk(DiskProps { class, process: p, disk: view }: DiskProps) -> Html {
     let record = |(index, row): (usize, &RecordRow)| {
         let restores =
             (view.is_recovery && !row.is_new).then(|| words("td", "restores", &format!("→ {}", row.restores)));
@@ -23,7 +19,7 @@ pub fn tab(page: &Page, most: usize) -> Html {
     };
     let title = view.earlier.as_ref().map_or(view.title.clone(), |earlier| format!("{} ({earlier})", view.title));
     html! {
-        <div class={page.panel_class("disk", Panel::Disk)}>
+        <div {class}>
             { element("p", "memory", list([words("strong", "", &format!("{p}'s memory: ")), rich(&view.memory)])) }
             { element("p", "", list([words("strong", "", &format!("{p}'s disk: ")), rich(&title)])) }
             <div class="records" tabindex="0">{ element("table", "", element("tbody", "", list(view.rows.iter().enumerate().map(record)))) }</div>

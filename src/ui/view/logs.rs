@@ -2,58 +2,24 @@
 
 use yew::{Html, Properties, component, html};
 
-use super::widgets::{element, hue_class, list, maybe, plain, rich, row, words};
-use super::{Page, disk};
+use super::Painter;
+use super::markup::{element, hue_class, list, maybe, plain, words};
+use crate::page::action::Look;
+use crate::page::screen::part::button;
+use crate::page::screen::pictures::LogsProps;
 use crate::protocol::Round;
-use crate::scenario::Panel;
-use crate::scene::logs::{self, Cell, Row, Stage, Tile};
+use crate::scene::logs::{Cell, Row, Stage, Tile};
 use crate::scene::text::clipped;
-use crate::ui::action::Look;
-
-/// How many instances have a column of their own. Earlier ones share one, until one of them is opened.
-const WIDTH: Round = 16;
 
 /// How many entries are drawn of one instance, and of all the earlier ones together.
 const MOST_TILES: usize = 60;
 const EARLIER_TILES: usize = 12;
 
-pub fn tab(page: &Page) -> Html {
-    let up = page.frame.world().up().iter();
-    let waiting: Vec<Html> = up
-        .filter_map(|p| Some(element("li", "", rich(&format!("{p} waits for {}.", page.frame.viewer(p).waiting()?)))))
-        .collect();
-    let disk = page.frame.setup().algorithm.is_logged().then(|| disk::tab(page, crate::scene::disk::FEW));
-    let sample =
-        |class: &str, label| list([element("span", class, words("span", "tile", "a")), words("span", "", label)]);
-    let legend = [
-        sample("unordered", "unordered"),
-        sample("proposed", "proposed"),
-        sample("held", "decided, held"),
-        sample("logged", "in the log"),
-    ];
-    list([
-        table(page, true),
-        element("div", "legend", row(legend)),
-        element("ul", "waiting", list(waiting)),
-        maybe(disk),
-    ])
-}
-
-/// Only the run on show has the handles and buttons of `is_ours`.
-pub fn table(page: &Page, is_ours: bool) -> Html {
-    let open = page.state.focus.instance.filter(|_| is_ours);
-    let table = logs::table(&page.frame, open, WIDTH);
+pub fn table(painter: &Painter, LogsProps { class, table, open, is_ours }: LogsProps) -> Html {
     let opener = |round: Round, label: &str, called: &str| {
-        let action = Look::Instance((open != Some(round)).then_some(round));
-        if is_ours {
-            page.button("instance", label, action)
-                .target(&round)
-                .called(&format!("{label}: {called}"))
-                .pressed(open == Some(round))
-                .draw()
-        } else {
-            plain(label)
-        }
+        let toggle = button("instance", label, Look::Instance((open != Some(round)).then_some(round)));
+        let toggle = toggle.target(&round).called(&format!("{label}: {called}")).pressed(open == Some(round));
+        if is_ours { painter.button(toggle) } else { plain(label) }
     };
     let heads = table
         .instances
@@ -86,7 +52,7 @@ pub fn table(page: &Page, is_ours: bool) -> Html {
         ]),
     );
     html! {
-        <div class={page.panel_class("logs", Panel::Logs)}>
+        <div {class}>
             <div class="sideways" tabindex="0"><table aria-label="Logs, by consensus instance">{ element("thead", "", head) }{ element("tbody", "", list(rows)) }</table></div>
             { maybe(fork) }
         </div>

@@ -1,96 +1,86 @@
-//! Draws the state. A view works nothing out for itself: it lays out what `scene` gives it, and emits actions.
+//! Draws a screen. A view works nothing out for itself: it lays out the data that it is given, and emits actions.
 
-mod actions;
-mod author;
-mod challenge;
-mod compare;
-mod crash;
+mod controls;
 mod diagram;
 mod disk;
 mod editor;
-mod footer;
-mod header;
-mod help;
 mod inspector;
-mod library;
 mod logs;
-mod messages;
-mod panel;
-mod search;
-mod setup;
-mod share;
+mod markup;
 mod stage;
-mod verdicts;
-mod widgets;
 
 use std::cell::RefCell;
 
+use markup::{list, picture, rich};
 pub use stage::Trail;
-use yew::{Callback, Html, html};
+use yew::virtual_dom::VTag;
+use yew::{Callback, Html};
 
-use super::action::Action;
-use super::state::{Popover, State, Tab};
-use crate::scenario::{Challenge, Panel, Spot};
-use crate::scene::Frame;
-use crate::scene::drawing::Point;
+use crate::page::Action;
+use crate::page::screen::part::{Group, Part, Role};
 
-/// The room that the two pictures have, once it has been measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, yew::Properties)]
-pub struct Sizes {
-    pub stage: Option<Point>,
-    pub diagram: Option<Point>,
+pub struct Painter<'a> {
+    pub emit: &'a Callback<Action>,
+    pub trail: &'a RefCell<Trail>,
 }
 
-/// What every view is given.
-struct Page<'a> {
-    state: &'a State,
-    frame: Frame<'a>,
-    /// The one that the run on show sets. Finding it reads every line.
-    challenge: Option<&'a Challenge>,
-    sizes: Sizes,
-    trail: &'a RefCell<Trail>,
-    emit: &'a Callback<Action>,
-}
-
-impl Page<'_> {
-    /// A class, with `spot` added while the caption points at this part of the screen.
-    fn class(&self, base: &str, spot: Spot) -> String {
-        if self.state.spots().contains(&spot) { format!("{base} spot") } else { base.into() }
+impl Painter<'_> {
+    pub fn draw(&self, part: Part) -> Html {
+        match part {
+            Part::Nothing => Html::default(),
+            Part::Text(text) => Html::from(text),
+            Part::Rich(text) => rich(&text),
+            Part::Several(parts) => list(parts.into_iter().map(|part| self.draw(part))),
+            Part::Group(group) => self.group(group),
+            Part::Button(button) => self.button(*button),
+            Part::Input(input) => self.input(input),
+            Part::Tick(tick) => self.tick(*tick),
+            Part::Menu(menu) => self.menu(menu),
+            Part::Slider(step, last) => self.slider(step, last),
+            Part::FilePicker => self.file_picker(),
+            Part::Copyable(name, label, text) => controls::copyable(name, label, text),
+            Part::Stage(props) => stage::stage(self, &props),
+            Part::Drawing(drawing) => picture(&drawing),
+            Part::Diagram(props) => diagram::diagram(self, props),
+            Part::Logs(props) => logs::table(self, *props),
+            Part::Disk(props) => disk::disk(*props),
+            Part::Variables(variables) => list(variables.iter().map(inspector::variable)),
+            Part::Rule(rule) => inspector::rule(&rule),
+            Part::Sheet(props) => editor::sheet(self, props),
+        }
     }
 
-    fn panel_class(&self, base: &str, panel: Panel) -> String {
-        self.class(base, Spot::Panel(panel))
+    fn group(&self, Group { role, marks, key, parts }: Group) -> Html {
+        let mut element = VTag::new(tag(role));
+        element.key = key.map(Into::into);
+        marks.into_iter().for_each(|(name, value)| element.add_attribute(name, value));
+        element.add_child(self.draw(Part::Several(parts)));
+        element.into()
     }
 }
 
-pub fn page(state: &State, sizes: Sizes, trail: &RefCell<Trail>, emit: &Callback<Action>) -> Html {
-    let challenge = Challenge::of(state.history.run());
-    let page = &Page { state, frame: state.frame(), challenge: challenge.as_ref(), sizes, trail, emit };
-    let setup = page.frame.setup();
-    let modes = [
-        ("presenting", state.presenting),
-        ("comparing", state.comparison.is_some()),
-        ("swapped", state.swapped && !state.presenting),
-        ("ordering", setup.algorithm.is_total_order()),
-        ("browsing", state.tab == Tab::Lessons && !state.presenting),
-        ("crowded", setup.processes > 6),
-    ];
-    let class: String = modes.iter().filter(|(_, is_on)| *is_on).flat_map(|(name, _)| [" ", name]).collect();
-    let main = match &state.comparison {
-        Some((comparison, chart)) => compare::both(page, comparison, chart),
-        None => html! { <>
-            <section class="card theatre" aria-label="Stage">{ stage::stage(page) }{ actions::bar(page) }</section>
-            { if state.presenting { panel::for_presenting(page) } else { panel::tabbed(page) } }
-            { verdicts::panel(page) }
-            { diagram::panel(page) }
-        </> },
-    };
-    html! {
-        <div class={format!("app{class}")} style={format!("--processes:{}", setup.processes)}>
-            { header::bar(page) }
-            <main aria-busy={state.busy().map(|_| "true")}>{ main }</main>
-            { footer::bar(page) }
-            if state.popover == Some(Popover::Keys) { { help::dialog(page) } }
-        </div>
+fn tag(role: Role) -> &'static str {
+    match role {
+        Role::Header => "header",
+        Role::Main => "main",
+        Role::Footer => "footer",
+        Role::Section => "section",
+        Role::Block => "div",
+        Role::Title => "h1",
+        Role::Heading => "h2",
+        Role::Paragraph => "p",
+        Role::Phrase => "span",
+        Role::Strong => "strong",
+        Role::Small => "small",
+        Role::Marked => "mark",
+        Role::Key => "kbd",
+        Role::List => "ul",
+        Role::Numbered => "ol",
+        Role::Item => "li",
+        Role::Glossary => "dl",
+        Role::Term => "dt",
+        Role::Definition => "dd",
+        Role::Folded => "details",
+        Role::Summary => "summary",
     }
 }

@@ -2,19 +2,17 @@
 
 use yew::{Callback, Html, Properties, component, html};
 
-use super::Page;
-use super::widgets::{element, flag, hue_class, list, maybe, picture, words};
-use crate::scenario::{Panel, Spot};
+use super::Painter;
+use super::markup::{element, flag, hue_class, list, maybe, picture, words};
+use crate::page::action::{Action, Look};
+use crate::page::screen::pictures::StageProps;
 use crate::scene::drawing::{Point, whole};
-use crate::scene::stage::{self, Chip, Node, Stack, Stage};
+use crate::scene::stage::{Chip, Node, Stack};
 use crate::scene::{Fate, text};
 use crate::sim::{self, Link, Which};
-use crate::ui::action::{Action, Look};
 
 /// More than this many travelling at once cannot be followed.
 const MOST_GHOSTS: usize = 24;
-/// With more than this in flight, new messages simply appear.
-const MOST_MOVING: usize = 60;
 
 /// What the stage last showed, so that a message that has since gone can be seen to travel on.
 #[derive(Default)]
@@ -24,38 +22,37 @@ pub struct Trail {
     ghosts: Vec<Html>,
 }
 
-pub fn stage(page: &Page) -> Html {
-    let is_lively = page.frame.world().network.len() <= MOST_MOVING;
-    let content = page.sizes.stage.map(|size| {
-        let stage = stage::stage(&page.frame, size, Some(page.state.selected), page.state.focus);
-        let ghosts = ghosts(page, &stage);
-        list([
-            element("div", "links", picture(&stage.links())),
-            list(stage.nodes.iter().map(|node| process(page, node, stage.radius))),
-            list(stage.stacks.iter().map(|stack| {
-                let (key, upward) = (
-                    stack.link.from.index() * 16 + stack.link.to.index(),
-                    stack.open == 1 && stack.rect.centre.y > size.y / 2.0,
-                );
-                html! { <LinkStack {key} stack={stack.clone()} {upward} emit={page.emit.clone()} /> }
-            })),
-            html! { <div aria-hidden="true">{ ghosts }</div> },
-        ])
+pub fn stage(painter: &Painter, props: &StageProps) -> Html {
+    let stage = &props.stage;
+    let stacks = stage.stacks.iter().map(|stack| {
+        let key = stack.link.from.index() * 16 + stack.link.to.index();
+        let upward = stack.open == 1 && stack.rect.centre.y > props.height / 2.0;
+        html! { <LinkStack {key} stack={stack.clone()} {upward} emit={painter.emit.clone()} /> }
     });
-    html! { <div id="stage" class={page.panel_class(if is_lively { "stage lively" } else { "stage" }, Panel::Stage)}>{ maybe(content) }</div> }
+    list([
+        element("div", "links", picture(&stage.links())),
+        list(stage.nodes.iter().map(|node| process(painter, props, node))),
+        list(stacks),
+        html! { <div aria-hidden="true">{ ghosts(&mut painter.trail.borrow_mut(), props) }</div> },
+    ])
 }
 
 fn at(point: Point) -> String {
     format!("--x:{};--y:{}", whole(point.x), whole(point.y))
 }
 
-fn process(page: &Page, node: &Node, radius: f32) -> Html {
-    let class = format!("process {}{}", hue_class(node.hue), if node.decision.is_some() { " decided" } else { "" });
+fn process(painter: &Painter, props: &StageProps, node: &Node) -> Html {
+    let class = format!(
+        "process {}{}{}",
+        hue_class(node.hue),
+        if node.decision.is_some() { " decided" } else { "" },
+        if props.spots.contains(node.id) { " spot" } else { "" }
+    );
     let notes = node.notes.iter().map(|note| words("div", if note.is_alarm { "alarm" } else { "" }, &note.text));
     html! { <>
-        <button type="button" class={page.class(&class, Spot::Process(node.id))} style={format!("{};--r:{};--size:{}", at(node.centre), whole(radius), node.value_size)}
+        <button type="button" {class} style={format!("{};--r:{};--size:{}", at(node.centre), whole(props.stage.radius), node.value_size)}
             data-process={node.id.to_string()} data-up={flag(node.up)} data-decision={node.decision.map(|decision| decision.to_string())}
-            aria-pressed={flag(page.state.selected == node.id)} aria-label={node.description.clone()} title={node.description.clone()} onclick={page.on(Look::Select(node.id).into())}>
+            aria-pressed={flag(props.selected == node.id)} aria-label={node.description.clone()} title={node.description.clone()} onclick={painter.on(Look::Select(node.id).into())}>
             { words("span", "name", &format!("{} ", node.id)) }{ words("span", "value", &node.value) }
         </button>
         <div class="notes" aria-hidden="true" style={at(node.notes_at.centre)}>{ list(notes) }</div>
@@ -110,12 +107,12 @@ fn chip(stack: &Stack, index: usize, emit: &Callback<Action>) -> Html {
     }
 }
 
-fn ghosts(page: &Page, stage: &Stage) -> Html {
-    let (mut trail, now) = (page.trail.borrow_mut(), page.frame.number());
+fn ghosts(trail: &mut Trail, StageProps { stage, step, gone: fates, .. }: &StageProps) -> Html {
+    let now = *step;
     if trail.step != now {
         let since = trail.step;
         let gone = trail.stacks.iter().flat_map(|stack| stack.chips.iter().map(move |chip| (stack, chip))).filter_map(|(stack, chip)| {
-            let fate = page.frame.chart.fate(chip.id, now).filter(|fate| fate.step() > since)?;
+            let (_, fate) = fates.iter().find(|(id, fate)| *id == chip.id && fate.step() > since)?;
             let way = if matches!(fate, Fate::Delivered(_)) { stack.to - stack.rect.centre } else { Point::default() };
             let style = format!("{};--dx:{};--dy:{}", at(stack.rect.centre), whole(way.x), whole(way.y));
             Some(html! { <div key={chip.id} class={format!("ghost {}", chip_class(chip))} {style}>{ if stack.is_dot { "" } else { &chip.label.short } }</div> })

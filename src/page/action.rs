@@ -1,0 +1,256 @@
+//! Everything that the user, or the browser, can ask of the page. It is all plain data.
+
+use serde::{Deserialize, Serialize};
+
+use super::Timer;
+use super::state::{Dialog, Start, Tab};
+use crate::check::{Assumption, Property};
+use crate::protocol::{Algorithm, ProcessId, Round, Setup};
+use crate::scenario::{Command, Cursor, Fault, Spot, Stride};
+use crate::scene::algorithms::Layer;
+use crate::scene::export::Picture;
+use crate::search::{Answer, Progress};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Move(Move),
+    Change(Change),
+    Edit(Edit),
+    Look(Look),
+    Search(Search),
+    Author(Author),
+    Share(Share),
+    /// A field now holds this.
+    Type(Field, String),
+    /// Enter was pressed in a field, or one that waits for Enter was left.
+    Submit(Field),
+    /// Closes whatever is topmost, or stops a long change.
+    Escape,
+    Report(Report),
+}
+
+/// What the browser has to say. None of it is the user's doing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Report {
+    Woken(Timer),
+    /// The page is about to be closed or reloaded.
+    Leaving,
+    Catalogue(String),
+    Search(Reply),
+    Copied,
+    /// The clipboard would not take this text.
+    NotCopied(String),
+    NotStored,
+    LeftFullScreen,
+    Failure(String),
+}
+
+/// What the worker says.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reply {
+    Progress(Progress),
+    Answer(Answer),
+    Failure(String),
+}
+
+/// Going somewhere in the run on show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    Back,
+    Forward(Stride),
+    /// In the scene on show.
+    ToStep(usize),
+    To(Cursor),
+    /// To a step, with its causes picked out.
+    Trace(usize),
+    NextCaption,
+    PreviousCaption,
+    TogglePlay,
+    Restart,
+}
+
+/// Changing which run is on show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Act(Vec<Command>),
+    /// After an earlier step.
+    ActAt(usize, Vec<Command>),
+    Algorithm(Algorithm),
+    Setup(Setup),
+    Open {
+        name: String,
+        text: String,
+    },
+    /// One of the site's own scenarios, by its path.
+    Fetch(String),
+    Link(String),
+    Tour,
+    Switch(usize, Option<Cursor>),
+    RemoveBranch(usize),
+    BringBackBranch,
+}
+
+/// Working on the run's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// What the editor holds, with so many bytes of the whole text before it and after it. Those two do not change
+    /// as one types, so the keys that come before the next render are still put in the right place.
+    Type {
+        before: usize,
+        after: usize,
+        text: String,
+    },
+    /// Turns the editor to this line, and scrolls to it if it is faulty.
+    Line(usize),
+    Discard,
+    BringBack,
+    /// Goes on with one of the texts that were set aside.
+    TakeUp(usize),
+}
+
+/// Changing how it is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Look {
+    Select(ProcessId),
+    /// The next process, or the previous one.
+    SelectNext(bool),
+    ToggleFollow,
+    Tab(Tab),
+    Dialog(Option<Dialog>),
+    /// Which of the selected process's sends a crash is about to cut short.
+    Send(usize),
+    /// Whether this process still hears that send.
+    ToggleHearer(ProcessId),
+    Instance(Option<Round>),
+    ToggleLayer(Layer),
+    ToggleSection(usize),
+    ToggleCauses,
+    /// Lights the chain from the breach to the witnesses of this property, or stops.
+    ToggleWhy(Property),
+    Pan(i32),
+    ToggleSwap,
+    Present(bool),
+    /// Presents, and asks for the full screen even if it is presenting already.
+    FullScreen,
+    Blank(bool),
+    ToggleTheme,
+    /// An index into the speeds.
+    Speed(usize),
+    Faster(bool),
+    Compare(Option<Algorithm>),
+    Pick(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Search {
+    /// With `None`, the goals of the challenge.
+    Property(Option<Property>),
+    From(Start),
+    ToggleLift(Assumption),
+    Start,
+    Hint,
+    Stop,
+    /// Opens the counterexample at its first step.
+    Watch,
+}
+
+/// Captions are named by their index in the scene on show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Author {
+    Right(usize),
+    ToggleSpot(Spot),
+    /// Adds the caption in the form, or saves the one that is being corrected.
+    Save,
+    Correct(usize),
+    CancelCorrection,
+    MoveUp(usize),
+    MoveDown(usize),
+    /// To the step on show.
+    MoveHere(usize),
+    Remove(usize),
+    BringBack,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Share {
+    Copy(Sharing),
+    /// Whether a lesson's link opens at its first caption, and not at the place on show.
+    FromTheTop(bool),
+    Save,
+    /// The editor's text, although it does not run.
+    SaveDraft,
+    Export(Picture),
+    ExportPng(Picture),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    Link,
+    Presenting,
+    Frame,
+}
+
+/// Every one-line field of the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Field {
+    /// What to broadcast.
+    Entry,
+    /// That of the process at this index.
+    Proposal(usize),
+    Title,
+    Caption,
+    Choice(usize),
+    /// The budget for the kind of fault at this index.
+    Allowed(usize),
+    /// The address of the course's copy of the page.
+    Site,
+    /// A link to open.
+    Pasted,
+}
+
+impl Field {
+    /// Its `name` in the page.
+    pub fn name(self) -> String {
+        match self {
+            Self::Entry => "entry".into(),
+            Self::Proposal(index) => format!("proposal-{}", ProcessId::at(index)),
+            Self::Title => "title".into(),
+            Self::Caption => "caption".into(),
+            Self::Choice(index) => format!("choice-{}", index + 1),
+            Self::Allowed(index) => <Fault as strum::VariantArray>::VARIANTS[index].name().into(),
+            Self::Site => "site".into(),
+            Self::Pasted => "pasted".into(),
+        }
+    }
+
+    /// Whether what is typed takes effect only on Enter, or on leaving the field.
+    pub fn waits(self) -> bool {
+        matches!(self, Self::Proposal(_) | Self::Title | Self::Pasted)
+    }
+}
+
+macro_rules! wrap {
+    ($($kind:ident),*) => {
+        $(impl From<$kind> for Action {
+            fn from(inner: $kind) -> Self {
+                Self::$kind(inner)
+            }
+        })*
+    };
+}
+wrap!(Move, Change, Edit, Look, Search, Author, Share, Report);
+
+impl From<crate::sim::Action> for Action {
+    fn from(action: crate::sim::Action) -> Self {
+        Change::Act(vec![Command::Act(action)]).into()
+    }
+}
+
+impl Action {
+    /// Whether it changes nothing on the screen, which then need not be drawn again.
+    pub fn only_stores(&self) -> bool {
+        matches!(self, Self::Report(Report::Woken(Timer::Remember) | Report::Leaving))
+    }
+}

@@ -1,0 +1,51 @@
+//! What can be done to the selected process, as a bar on the stage. Only what can happen is offered.
+
+use super::part::{Input, Part, Role, block, button, lead, maybe, offer, row, several, words};
+use super::{Page, dialogs};
+use crate::page::action::{Action, Field, Look};
+use crate::page::state::Dialog;
+use crate::protocol::ProcessSet;
+use crate::scene::faults::{self, Faults};
+
+pub fn bar(page: &Page) -> Part {
+    let (state, p) = (page.state, page.state.view.selected);
+    // A challenge allows no crash in the middle of a step.
+    let may_cut_a_step = state.mode.challenge().is_none();
+    let Faults { life, may_crash_midway, others, everyone, suspicions, read } =
+        faults::of(&page.frame, p, may_cut_a_step);
+    let midway = may_crash_midway.then(|| {
+        let dialog = Dialog::Crash { send: 0, hearers: ProcessSet::EMPTY };
+        button("crash-midway", "Crash midway…", Look::Dialog(Some(dialog))).part()
+    });
+    let own = (!suspicions.is_empty())
+        .then(|| several([lead(&format!("{p} suspects")), several(suspicions.into_iter().map(offer))]));
+    let requests = read.map(|read| {
+        let is_blank = state.entry.trim().is_empty();
+        let label = if is_blank { format!("Broadcast “{}”", state.ready_made_entry()) } else { "Broadcast".into() };
+        let entry = Input {
+            field: Field::Entry,
+            label: format!("A message for {p} to broadcast"),
+            placeholder: Some("Type a message"),
+            value: state.entry.clone(),
+        };
+        row([Part::Input(entry), button("broadcast", &label, Action::Submit(Field::Entry)).part(), offer(read)])
+    });
+    let dialog = match state.view.dialog {
+        Some(Dialog::Crash { send, hearers }) if may_crash_midway => {
+            dialogs::crash(page, send, hearers, may_cut_a_step)
+        }
+        _ => Part::Nothing,
+    };
+    let parts = [
+        row([
+            words(Role::Strong, "who", &p.to_string()),
+            offer(life),
+            maybe(midway),
+            several(others.into_iter().map(offer)),
+        ]),
+        row([maybe(everyone.map(offer)), maybe(own)]),
+        maybe(requests),
+        dialog,
+    ];
+    block("actions", parts).mark("role", "group").mark("aria-label", &format!("Actions for {p}"))
+}

@@ -1,0 +1,85 @@
+//! Writing a lesson: a title, a caption or a question for the step on show, and the captions so far.
+
+use strum::VariantArray;
+
+use super::Page;
+use super::part::{Part, Role, aside, block, button, group, input, item, lead, maybe, row, several, text, tick, words};
+use crate::check::Property;
+use crate::page::action::{Author, Field, Look};
+use crate::page::state::Tab;
+use crate::scenario::{Caption, Panel, Spot};
+use crate::scene::text::clipped;
+
+const MOST_CAPTIONS: usize = 200;
+
+pub fn tab(page: &Page) -> Part {
+    let (state, writing) = (page.state, &page.state.writing);
+    let title = state.shown_in(Field::Title, &state.history.playback().title().unwrap_or_default());
+    let buttons = match writing.correction {
+        Some(_) => [
+            button("save-caption", "Save the caption", Author::Save).class("primary"),
+            button("cancel-caption", "Cancel", Author::CancelCorrection),
+        ],
+        None => [
+            button("add-caption", &format!("Add at step {}", page.frame.number()), Author::Save).class("primary"),
+            button("share-lesson", "Save or share…", Look::Tab(Tab::Share)),
+        ],
+    };
+    let choice = |(index, (choice, is_right)): (usize, (String, bool))| {
+        let field = input(Field::Choice(index), &format!("Choice {}", index + 1), &choice);
+        row([field, tick(Some("right"), text("right"), is_right, Author::Right(index).into())])
+    };
+    let folded = |summary, content| group(Role::Folded, "", [words(Role::Summary, "", summary), content]);
+    let removed = state.removed_caption().map(|removed| {
+        let undo = button("undo", "Undo", Author::BringBack).part();
+        row([lead(&format!("Removed “{}”.", clipped(&removed.form.text, 30))), undo])
+    });
+    let captions = page.frame.run.captions().iter().enumerate().take(MOST_CAPTIONS);
+    let parts = [
+        input(Field::Title, "Title", &title),
+        input(Field::Caption, "Caption", &writing.form().text),
+        row(buttons.map(|button| button.part())),
+        folded("Highlight", highlights(page)),
+        folded("Make it a question", several(writing.form().shown_choices().into_iter().enumerate().map(choice))),
+        group(Role::List, "items captions", captions.map(|(index, each)| caption(page, index, each))),
+        maybe(removed),
+        aside(
+            "Click through a run, and add a caption wherever there is something to say. Click a caption to correct it.",
+        ),
+    ];
+    block("author", parts)
+}
+
+fn highlights(page: &Page) -> Part {
+    let (setup, chosen) = (page.frame.setup(), &page.state.writing.form().spots);
+    let mut spots: Vec<Spot> = setup.everyone().iter().map(Spot::Process).collect();
+    spots.extend(Panel::VARIANTS.iter().map(|&panel| Spot::Panel(panel)));
+    spots.push(Spot::Property(Property::of(setup.algorithm)[0]));
+    for &spot in chosen {
+        spots.extend((!spots.contains(&spot)).then_some(spot));
+    }
+    row(spots
+        .into_iter()
+        .map(|spot| tick(None, text(&spot.to_string()), chosen.contains(&spot), Author::ToggleSpot(spot).into())))
+}
+
+fn caption(page: &Page, index: usize, caption: &Caption) -> Part {
+    let (step, count) = (page.frame.number(), page.frame.run.captions().len());
+    let tool = |name, sign, called: &str, action: Author, is_possible: bool| {
+        button(name, sign, action).target(&index).called(called).class("link").disabled(!is_possible).part()
+    };
+    let label = format!("Step {}: {}", caption.step, clipped(&caption.text, 50));
+    item([
+        button("caption", &label, Author::Correct(index)).target(&index).class("link").part(),
+        tool("caption-up", "↑", "Put it before the caption above", Author::MoveUp(index), index > 0),
+        tool("caption-down", "↓", "Put it after the caption below", Author::MoveDown(index), index + 1 < count),
+        tool(
+            "caption-here",
+            "here",
+            &format!("Move it here, to step {step}"),
+            Author::MoveHere(index),
+            caption.step != step,
+        ),
+        tool("remove-caption", "×", "Remove this caption", Author::Remove(index), true),
+    ])
+}

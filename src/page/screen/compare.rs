@@ -1,0 +1,77 @@
+//! Two algorithms side by side, under the same requests and faults.
+
+use super::part::{Part, Role, block, button, card, group, heading, item, maybe, rich, row, several, words};
+use super::{Page, actions, header, pictures, verdicts};
+use crate::check::Property;
+use crate::page::action::Look;
+use crate::page::state::{algorithm_key, algorithms};
+use crate::protocol::Setup;
+use crate::scenario::Comparison;
+use crate::scene::algorithms::{setup_title, title};
+use crate::scene::comparison::{self, LogLine};
+use crate::scene::{self, Chart, Focus, Frame, costs, sentence};
+
+pub fn tab(page: &Page) -> Part {
+    let ours = page.frame.setup();
+    let others = algorithms().filter(|&other| {
+        other.is_total_order() == ours.algorithm.is_total_order() && Setup::new(other, ours.processes) != ours
+    });
+    let choice = |other| {
+        item([button("compare", &title(other), Look::Compare(Some(other))).target(&algorithm_key(other)).part()])
+    };
+    several([heading("The same requests and faults, beside"), group(Role::List, "items", others.map(choice))])
+}
+
+pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
+    let step = comparison.level_with(page.frame.run, page.frame.number()).min(chart.steps());
+    let other = &Page { frame: Frame::at(comparison.run(), chart, step), is_ours: false, ..*page };
+    let differing = comparison::differing(&page.frame, &other.frame);
+    let menu =
+        header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup().algorithm, |it| {
+            Look::Compare(Some(it)).into()
+        });
+    let stage = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
+    let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(stage(size).picture())));
+    let notes: String = comparison::notes(comparison, step).iter().map(|note| format!(" {note}")).collect();
+    let ours = [
+        row([heading(&setup_title(page.frame.setup()))]),
+        pictures::stage(page),
+        outcome(page, &differing),
+        actions::bar(page),
+    ];
+    let theirs = [
+        row([menu, button("close-compare", "Stop comparing", Look::Compare(None)).part()]),
+        block("stage", [drawn]).mark("role", "img").mark("aria-label", "The other algorithm's stage"),
+        outcome(other, &differing),
+        group(
+            Role::Paragraph,
+            "actions echo",
+            [rich(&format!("Step {step}: {}{notes}", sentence::tell(&other.frame)))],
+        ),
+    ];
+    several([card("side", "This run", ours), card("side", "The other algorithm", theirs)])
+}
+
+fn outcome(page: &Page, differing: &[Property]) -> Part {
+    let is_ordering = page.frame.setup().algorithm.is_total_order();
+    let line = |LogLine { process, entries, note }| {
+        let note = note.map(|note| words(Role::Small, "", &format!(" {note}")));
+        item([words(Role::Strong, "", &format!("{process} ")), rich(&entries), maybe(note)])
+    };
+    // A side is too narrow for the table of logs, which is still there for scripts to read.
+    let logs = is_ordering.then(|| {
+        let table = block("", [pictures::logs(page)]).mark("hidden", "");
+        several([
+            group(Role::List, "lines", comparison::logs(&page.frame).into_iter().map(line)),
+            maybe(page.is_ours.then_some(table)),
+        ])
+    });
+    let costs = costs::costs(&page.frame);
+    let costs = if page.is_presenting() {
+        words(Role::Paragraph, "bill aside", &costs[0])
+    } else {
+        several([heading("Costs"), block("bill", costs.iter().map(|cost| words(Role::Block, "", cost)))])
+    };
+    let verdicts = verdicts::all(page, page.is_presenting() || is_ordering, differing);
+    block("verdicts", [maybe(logs), verdicts, costs]).mark("tabindex", "0")
+}

@@ -1,0 +1,60 @@
+//! Runs to choose from: the site's lessons and challenges, and the user's own branches.
+
+use super::Page;
+use super::part::{Part, Role, aside, block, button, group, heading, item, lead, maybe, row, several};
+use crate::page::action::{Change, Look, Move};
+use crate::page::state::Tab;
+use crate::scenario::{Cursor, History, Run};
+use crate::scene::text::clipped;
+
+pub fn lessons(page: &Page) -> Part {
+    let shelf = |folder: &str, title| {
+        let entries = page.state.site.catalogue.iter().flatten().filter(|(path, _)| path.starts_with(folder));
+        let entry = |(path, title): &(String, String)| {
+            item([button("open-lesson", title, Change::Fetch(path.clone())).target(path).class("link").part()])
+        };
+        block("", [heading(title), group(Role::Numbered, "shelf", entries.map(entry))])
+    };
+    let own = [
+        button("tour", "▶ The false suspicion", Change::Tour).part(),
+        button("open-author", "Write a lesson", Look::Tab(Tab::Author)).part(),
+        Part::FilePicker,
+    ];
+    several([row(own), block("shelves", [shelf("lessons/", "Lessons"), shelf("challenges/", "Challenges")])])
+}
+
+pub fn branches(page: &Page) -> Part {
+    let history = &page.state.history;
+    let mut kept: Vec<usize> = (0..history.branches().len()).filter(|&it| !history.branches()[it].is_removed).collect();
+    kept.sort_by_cached_key(|&index| (root_of(history, index), history.origin_of(index).is_some()));
+    let branch = |index: usize| {
+        let (name, is_shown) = (&history.branches()[index].name, index == history.current());
+        let remove =
+            button("forget", "×", Change::RemoveBranch(index)).target(&index).called(&format!("Remove {name}"));
+        let switch = button("branch", name, Change::Switch(index, None)).pressed(is_shown).part();
+        let class = if history.origin_of(index).is_some() { "twig" } else { "" };
+        group(Role::Item, class, [switch, maybe((!is_shown).then(|| remove.class("link").part()))])
+    };
+    let removed = page.state.removed.last().map(|&index| {
+        let undo = button("undo", "Undo", Change::BringBackBranch).part();
+        row([lead(&format!("Removed “{}”.", clipped(&history.branches()[index].name, 30))), undo])
+    });
+    let runs = history.playback().runs();
+    let scene = |(index, run): (usize, &Run)| {
+        let name = format!("{}. {}", index + 1, run.scene().name().unwrap_or_default());
+        button("scene", &name, Move::To(Cursor::on_caption(index, 0))).pressed(index == history.cursor().scene).part()
+    };
+    several([
+        maybe((runs.len() > 1).then(|| several([heading("Scenes"), row(runs.iter().enumerate().map(scene))]))),
+        heading("Branches"),
+        group(Role::List, "items", kept.into_iter().map(branch)),
+        maybe(removed),
+        aside("Go back and act differently, and the run branches. Nothing is lost."),
+    ])
+}
+
+/// Where the ways back from a branch end. Damaged storage may have them go in a circle.
+fn root_of(history: &History, branch: usize) -> usize {
+    let back = |&index: &usize| Some(history.origin_of(index)?.0);
+    std::iter::successors(Some(branch), back).take(history.branches().len()).last().unwrap_or(branch)
+}

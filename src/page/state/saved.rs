@@ -1,0 +1,251 @@
+//! What the tab's storage holds, so that a reload loses nothing. Later releases must go on reading it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaptionForm, Cause, Draft, Site, State, Tab};
+use crate::page::action::{Change, Field, Look};
+use crate::page::{Effect, Timer};
+use crate::protocol::{Algorithm, MAX_PROCESSES, ProcessId, Setup};
+use crate::scenario::link::Address;
+use crate::scenario::{Branch, Command, Cursor, Line, Note, Purpose, Script};
+
+const VERSION: u32 = 2;
+/// How long the page waits for a pause in the clicking or typing.
+const REMEMBER_MS: u32 = 150;
+
+/// Version 1 has only the fields without a default, and `caption`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Saved {
+    version: u32,
+    branches: Vec<SavedBranch>,
+    current: usize,
+    /// Text in the editor that is not yet a run.
+    draft: Option<String>,
+    /// The fragments that the address may have held when this was saved: a browser can refuse to
+    /// change it, or reload before it has. The second is the link to what was on show.
+    fragments: [String; 2],
+    /// In version 1, a caption that has not been added yet, and its choices.
+    #[serde(default, skip_serializing)]
+    caption: Vec<String>,
+    #[serde(default)]
+    desk: Desk,
+}
+
+/// All that is unfinished, and where the user was looking.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Desk {
+    /// Whether the draft has nothing to do with the run on show.
+    draft_stands_alone: bool,
+    aside: Vec<String>,
+    caption: SavedCaption,
+    correction: Option<(usize, SavedCaption)>,
+    entry: String,
+    typing: Option<(Field, String)>,
+    tab: Option<Tab>,
+    selected: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct SavedBranch {
+    name: String,
+    text: String,
+    cursor: Cursor,
+    origin: Option<(usize, Cursor)>,
+    purpose: Option<Purpose>,
+    /// In version 1, in place of `purpose`.
+    #[serde(default, skip_serializing)]
+    is_lesson: bool,
+    #[serde(default)]
+    clicks: Vec<(usize, usize)>,
+    found_from: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct SavedCaption {
+    text: String,
+    choices: Vec<(String, bool)>,
+    /// As a `show` line names them.
+    spots: Vec<String>,
+    asks: bool,
+}
+
+/// How the page came to be open.
+#[derive(Clone, Debug, Default)]
+pub struct Arrival {
+    pub saved: Option<Saved>,
+    /// The address from `#` on.
+    pub fragment: String,
+    /// Whether it was reloaded or gone back to. Otherwise a link was followed, and means its own place.
+    pub is_return: bool,
+    /// A frame's address is set anew by the page around it, so it says nothing of where the user had got to.
+    pub is_framed: bool,
+    pub is_dark: bool,
+    pub site: Site,
+}
+
+/// How the storage and the address stand.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Memory {
+    is_stale: bool,
+    /// What the address was last known to hold.
+    fragment: String,
+    has_warned: bool,
+}
+
+impl Saved {
+    /// The link to what was on show.
+    pub fn fragment(&self) -> &str {
+        &self.fragments[1]
+    }
+
+    pub fn is_of_version_1(&self) -> bool {
+        self.version == 1
+    }
+
+    pub fn was_left_at(&self, fragment: &str) -> bool {
+        self.fragments.iter().any(|left| left == fragment)
+    }
+}
+
+impl State {
+    /// Takes up where the tab left off, and then opens the link that led here, if one did.
+    pub fn start(Arrival { saved, fragment, is_return, is_framed, is_dark, site }: Arrival) -> (Self, Vec<Effect>) {
+        let mut state = Self::new(is_dark, site);
+        let saved = saved.filter(|saved| (1..=VERSION).contains(&saved.version));
+        let is_resumed = is_return && saved.as_ref().is_some_and(|saved| is_framed || saved.was_left_at(&fragment));
+        if let Some(saved) = saved {
+            state.resume(saved);
+        }
+        if !is_resumed && !fragment.is_empty() {
+            state.finish_typing(&Change::Link(String::new()).into());
+            state.change(Change::Link(fragment.clone()));
+            state.work();
+        }
+        state.memory.fragment = fragment;
+        state.fetch_catalogue();
+        let effects = std::mem::take(&mut state.effects);
+        (state, effects)
+    }
+
+    fn resume(&mut self, Saved { branches, current, draft, fragments, caption, mut desk, .. }: Saved) {
+        self.cause = Cause::Opening(None);
+        let base = branches.get(current).filter(|_| !desk.draft_stands_alone).map(|branch| branch.text.clone());
+        if let Err(error) = self.history.restore(branches.into_iter().map(Branch::from).collect(), current) {
+            self.refuse(error);
+        }
+        if let Ok(Some(address)) = Address::parse(&fragments[1]) {
+            self.adopt_view(&address);
+        }
+        self.work();
+        if let [text, choices @ ..] = &caption[..] {
+            desk.caption.text.clone_from(text);
+            desk.caption.choices = choices.iter().enumerate().map(|(index, it)| (it.clone(), index == 0)).collect();
+        }
+        self.writing.new = desk.caption.into();
+        self.writing.correction = desk.correction.map(|(index, caption)| (index, caption.into()));
+        (self.entry, self.editor.aside) = (desk.entry, desk.aside);
+        let processes = usize::from(MAX_PROCESSES);
+        self.typing = desk.typing.filter(|(field, _)| !matches!(field, Field::Proposal(index) if *index >= processes));
+        self.view.tab = desk.tab.unwrap_or(self.view.tab);
+        if desk.selected != 0 {
+            self.look(Look::Select(ProcessId::at(desk.selected % processes)));
+        }
+        match draft {
+            Some(text) if self.history.is_restoring() => self.editor.aside.push(text),
+            Some(text) => self.take_up(Draft::new(text, base)),
+            None => {}
+        }
+        self.work();
+    }
+
+    pub(super) fn remember_soon(&mut self) {
+        // Packing a long text takes a while, so it waits for a longer pause: a second more per megabyte.
+        let delay = REMEMBER_MS + (self.history.branch().text.len() / 1_000) as u32;
+        self.memory.is_stale = true;
+        self.effects.retain(|effect| !matches!(effect, Effect::Wake(Timer::Remember, _)));
+        self.ask(Effect::Wake(Timer::Remember, Some(delay)));
+    }
+
+    pub(super) fn remember(&mut self) {
+        // With nothing new, the address stays as it came, even if it could not be opened.
+        if self.history.is_restoring() || !std::mem::take(&mut self.memory.is_stale) {
+            return;
+        }
+        let fragment = self.address().fragment();
+        let before = std::mem::replace(&mut self.memory.fragment, fragment.clone());
+        self.ask(Effect::Store(self.saved([before, fragment]).into()));
+    }
+
+    pub(super) fn warn_of_storage(&mut self) {
+        if !std::mem::replace(&mut self.memory.has_warned, true) {
+            self.messages.error = Some("This browser's storage is full or blocked, so a reload will keep only the branch on show, from the address.".into());
+        }
+    }
+
+    fn saved(&self, fragments: [String; 2]) -> Saved {
+        let all = self.history.branches();
+        let kept_before = |index: usize| all[..index].iter().filter(|branch| !branch.is_removed).count();
+        let save = |(index, branch): (usize, &Branch)| SavedBranch {
+            name: branch.name.clone(),
+            text: branch.text.clone(),
+            cursor: branch.cursor,
+            origin: self.history.origin_of(index).map(|(origin, cursor)| (kept_before(origin), cursor)),
+            purpose: Some(branch.purpose),
+            is_lesson: false,
+            clicks: branch.clicks.iter().map(|click| (click.start, click.end)).collect(),
+            found_from: branch.found_from,
+        };
+        let draft = self.unfinished_draft();
+        let desk = Desk {
+            draft_stands_alone: draft.is_some_and(|draft| draft.base.is_none()),
+            aside: self.editor.aside.clone(),
+            caption: (&self.writing.new).into(),
+            correction: self.writing.correction.as_ref().map(|(index, form)| (*index, form.into())),
+            entry: self.entry.clone(),
+            typing: self.typing.clone(),
+            tab: Some(self.view.tab),
+            selected: self.view.selected.index(),
+        };
+        Saved {
+            version: VERSION,
+            branches: all.iter().enumerate().filter(|(_, branch)| !branch.is_removed).map(save).collect(),
+            current: kept_before(self.history.current()),
+            draft: draft.map(|draft| draft.text.clone()),
+            fragments,
+            caption: Vec::new(),
+            desk,
+        }
+    }
+}
+
+impl From<SavedBranch> for Branch {
+    fn from(SavedBranch { name, text, cursor, origin, purpose, is_lesson, clicks, found_from }: SavedBranch) -> Self {
+        let purpose = purpose.unwrap_or_else(|| match Script::parse(&text).map(|script| Purpose::of(&script)) {
+            _ if is_lesson => Purpose::Lesson,
+            Ok(Purpose::Lesson) if origin.is_none() => Purpose::OwnLesson,
+            Ok(Purpose::Challenge) if origin.is_none() => Purpose::Challenge,
+            _ => Purpose::Run,
+        });
+        let clicks = clicks.into_iter().map(|(start, end)| start..end).collect();
+        Self { name, text, purpose, cursor, origin, clicks, found_from, is_removed: false }
+    }
+}
+
+impl From<&CaptionForm> for SavedCaption {
+    fn from(CaptionForm { text, choices, spots, asks }: &CaptionForm) -> Self {
+        let spots = spots.iter().map(ToString::to_string).collect();
+        Self { text: text.clone(), choices: choices.clone(), spots, asks: *asks }
+    }
+}
+
+impl From<SavedCaption> for CaptionForm {
+    fn from(SavedCaption { text, choices, spots, asks }: SavedCaption) -> Self {
+        let read = |name: &String| {
+            [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder].into_iter().find_map(|family| {
+                let command = Line::parse(&format!("show {name}"), Setup::new(family, MAX_PROCESSES)).ok()?.command?;
+                if let Command::Note(Note::Show(spots)) = command { Some(spots) } else { None }
+            })
+        };
+        Self { text, choices, spots: spots.iter().filter_map(read).flatten().collect(), asks }
+    }
+}

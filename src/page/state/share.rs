@@ -1,0 +1,120 @@
+//! Things to take away: links, the scenario as a file, and pictures.
+
+use super::{State, Tab, algorithm_key};
+use crate::page::action::{Share, Sharing};
+use crate::page::{Attention, Effect};
+use crate::scenario::Cursor;
+use crate::scenario::link::Address;
+use crate::scene::export::Picture;
+
+/// Where the page lives, and what it has there.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Site {
+    /// The page's own address, without a fragment.
+    pub own: String,
+    /// The address of the copy that students open, as typed. Blank for this one.
+    pub course: String,
+    /// The user's choice of where a lesson's link opens, until the next move.
+    pub from_the_top: Option<bool>,
+    /// The paths and titles of the lessons and challenges, once they have been fetched.
+    pub catalogue: Option<Vec<(String, String)>>,
+}
+
+impl Site {
+    /// What links start with.
+    pub fn base(&self) -> String {
+        match self.course.trim().split('#').next().unwrap_or_default() {
+            "" => self.own.clone(),
+            course if course.contains("://") => course.replace(' ', "%20"),
+            course => format!("https://{}", course.replace(' ', "%20")),
+        }
+    }
+
+    /// Whether links lead to this computer, where nobody else can follow them.
+    pub fn is_local(&self) -> bool {
+        let base = self.base();
+        let host = base.split("://").nth(1).unwrap_or_default().split(['/', ':']).next();
+        base.starts_with("file:") || matches!(host, Some("localhost" | "127.0.0.1"))
+    }
+}
+
+impl State {
+    /// The link to what is on show.
+    pub fn address(&self) -> Address {
+        self.address_of(self.history.cursor())
+    }
+
+    fn address_of(&self, Cursor { scene, step, caption }: Cursor) -> Address {
+        Address {
+            text: self.history.branch().text.clone(),
+            scene: (scene + 1 < self.history.playback().runs().len()).then_some(scene + 1),
+            step: Some(step),
+            caption: caption.map(|caption| caption + 1),
+            present: self.view.is_presenting,
+            compare: self.mode.compared().map(algorithm_key),
+        }
+    }
+
+    /// Whoever shares a lesson from its end has just written it or gone through it, and means all of it.
+    pub fn shares_from_the_top(&self) -> bool {
+        let is_at_end = self.history.next_caption().is_none();
+        self.history.branch().purpose.is_lesson() && self.site.from_the_top.unwrap_or(is_at_end)
+    }
+
+    pub fn shared(&self, sharing: Sharing) -> String {
+        let first = self.history.playback().runs()[0].captions().first();
+        let top = Cursor { scene: 0, step: first.map_or(0, |caption| caption.step), caption: first.map(|_| 0) };
+        let address = self.address_of(if self.shares_from_the_top() { top } else { self.history.cursor() });
+        let link = self.site.base() + &Address { present: sharing != Sharing::Link, ..address }.fragment();
+        if sharing != Sharing::Frame {
+            return link;
+        }
+        format!(
+            "<iframe src=\"{}\" title=\"Roundtable\" width=\"1280\" height=\"720\" allow=\"fullscreen; clipboard-write\"></iframe>",
+            link.replace('&', "&amp;").replace('"', "%22")
+        )
+    }
+
+    pub(super) fn share(&mut self, share: Share) {
+        let text =
+            |name, text: &str| Effect::Download { name, media_type: "text/plain;charset=utf-8", text: text.into() };
+        let render = |picture: Picture| picture.render(&self.frame(), self.view.focus);
+        let named = |picture, extension| {
+            self.file_name(&format!("-{}.{extension}", if picture == Picture::Stage { "stage" } else { "diagram" }))
+        };
+        let effect = match share {
+            Share::FromTheTop(choice) => return self.site.from_the_top = Some(choice),
+            Share::Copy(sharing) => Effect::Copy(self.shared(sharing)),
+            Share::Save => {
+                let ending = if self.history.playback().title().is_some() { ".txt" } else { "-run.txt" };
+                text(self.file_name(ending), &self.history.branch().text)
+            }
+            Share::SaveDraft => text(self.file_name("-draft.txt"), self.text()),
+            Share::Export(picture @ Picture::Tikz) => {
+                Effect::Download { name: named(picture, "tex"), media_type: "text/x-tex", text: render(picture) }
+            }
+            Share::Export(picture) => {
+                Effect::Download { name: named(picture, "svg"), media_type: "image/svg+xml", text: render(picture) }
+            }
+            Share::ExportPng(picture) => Effect::DownloadAsPng { name: named(picture, "png"), svg: render(picture) },
+        };
+        self.ask(effect);
+    }
+
+    /// The words of the title, or else the algorithm's name.
+    fn file_name(&self, ending: &str) -> String {
+        let title = self.history.playback().title().unwrap_or_default().to_ascii_lowercase();
+        let words = title.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        format!("{}{ending}", if name.is_empty() { self.history.run().scene().setup.algorithm.name() } else { &name })
+    }
+
+    pub(super) fn shelve(&mut self, index: &str) {
+        let entries = index.lines().filter_map(|line| line.split_once('\t'));
+        self.site.catalogue = Some(entries.map(|(path, title)| (path.into(), title.trim().into())).collect());
+        self.messages.error = None;
+        if self.view.tab == Tab::Lessons {
+            self.ask(Effect::Attend(Attention::Shelf));
+        }
+    }
+}
