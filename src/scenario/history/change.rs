@@ -78,9 +78,12 @@ impl History {
         let (scene, run) = (self.cursor().scene, self.run());
         let click = step..step + commands.iter().filter(|command| matches!(command, Command::Act(_))).count();
         let after = Cursor::at(scene, click.end);
-        if is_recorded(run, step, &commands) {
+        let is_recorded = is_recorded(run, step, &commands);
+        self.latest_click = Some(click.clone()).filter(|click| !click.is_empty());
+        if is_recorded {
             return self.seek(after);
         }
+        let run = self.run();
         // Only a line that takes one step is sure to mean the same whatever lines follow it.
         let is_fixed = matches!(commands.last(), Some(Command::Act(_)))
             && commands.iter().all(|command| !matches!(command, Command::Advance(_)));

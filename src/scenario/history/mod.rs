@@ -60,14 +60,17 @@ pub struct History {
     playback: Playback,
     job: Option<Job>,
     typing: Option<Typing>,
+    /// The click that led to the step on show. One that only replayed the record is kept nowhere else.
+    latest_click: Option<Range<usize>>,
     revision: u32,
 }
 
 impl History {
     pub fn new(name: &str, playback: Playback) -> Self {
         let cursor = Cursor::END.settled(&playback);
-        let branch = Branch { text: playback.text(), cursor, ..Branch::new(name, Purpose::of(&playback.script()), None) };
-        Self { branches: vec![branch], current: 0, playback, job: None, typing: None, revision: 0 }
+        let branch =
+            Branch { text: playback.text(), cursor, ..Branch::new(name, Purpose::of(&playback.script()), None) };
+        Self { branches: vec![branch], current: 0, playback, job: None, typing: None, latest_click: None, revision: 0 }
     }
 
     /// Removed ones too.
@@ -143,6 +146,8 @@ impl History {
 
     pub fn seek(&mut self, cursor: Cursor) {
         self.branches[self.current].cursor = cursor.settled(&self.playback);
+        let step = self.cursor().step;
+        self.latest_click.take_if(|click| click.end != step);
     }
 
     /// Plays out about `budget` more steps of the change that was last asked for, and returns whether it

@@ -34,7 +34,7 @@ impl History {
     /// Goes back one step, or over all the steps of one click on a fault.
     pub fn retreat(&mut self) {
         let Cursor { scene, step, .. } = self.cursor();
-        let click = self.own_clicks().iter().rfind(|click| click.end == step);
+        let click = self.own_clicks().iter().chain(&self.latest_click).rfind(|click| click.end == step);
         self.seek(Cursor::at(scene, click.map_or(step.saturating_sub(1), |click| click.start)));
     }
 

@@ -14,8 +14,8 @@ fn search(tab: &mut Tab) -> String {
 
 #[test]
 fn one_safeguard_after_another_is_searched_from_the_start() {
-    let mut tab = Tab::with("algorithm total-order\nbroadcast p1 a\nbroadcast p2 b\n");
-    for safeguard in [Safeguard::Sorting, Safeguard::InstanceInit] {
+    let mut tab = Tab::with("algorithm logged-leader-driven\npropose p1 1\npropose p2 2\npropose p3 3\n");
+    for safeguard in [Safeguard::LockIn, Safeguard::StoredAccept] {
         tab.click("tab What if");
         tab.tick(purpose(safeguard).title);
         assert_eq!(search(&mut tab), "violated", "{safeguard:?}");
