@@ -30,6 +30,11 @@ impl Assumption {
         self.into()
     }
 
+    /// Whether a breach of it is a state that a run is in, rather than something that was done.
+    pub fn is_about_the_end(self) -> bool {
+        matches!(self, Self::Completeness | Self::Majority | Self::StableLeader)
+    }
+
     /// All that the algorithm rests on, those for safety first.
     pub fn of(algorithm: Algorithm) -> Vec<Self> {
         let for_liveness: &[Self] = match algorithm.consensus().model() {

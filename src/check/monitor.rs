@@ -77,7 +77,7 @@ impl Monitor {
     pub(super) fn lasting_breaches(&self, assumption: Assumption, world: &World) -> Vec<Breach> {
         match assumption {
             Assumption::Completeness if world.is_quiet() => self.unnoticed_crashes(world).collect(),
-            Assumption::Majority | Assumption::StableLeader => self.breach(assumption, world).into_iter().collect(),
+            _ if assumption.is_about_the_end() => self.breach(assumption, world).into_iter().collect(),
             _ => Vec::new(),
         }
     }

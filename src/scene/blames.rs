@@ -7,15 +7,26 @@ use super::Frame;
 use crate::check::{Blame, Property, Witness};
 
 const MOST: usize = 64;
-/// Past this step, a liveness property keeps its blame until its witness changes or the next fault or suspicion.
+/// Up to this step, a wait is blamed afresh at every step.
 const LONG: usize = 2_000;
+
+/// For how long a blame stays right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Term {
+    /// For the testimony of this step.
+    Testimony(usize),
+    /// In a long run: until the next fault or change of suspicion after this one.
+    Calm(usize),
+    /// In a long run, if the harm is done: while the witness stays in the round that it entered in this step.
+    Round(usize),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Key {
     property: Property,
     witness: Witness,
-    step: usize,
-    /// The detection setting can end or begin a standstill without a step.
+    term: Term,
+    /// The detection setting can begin or end a wait's quiet without a step.
     is_quiet: bool,
 }
 
@@ -25,17 +36,24 @@ pub(super) struct Blames(RefCell<Vec<(Key, Rc<Blame>)>>);
 
 impl Blames {
     pub fn of(&self, frame: &Frame, property: Property) -> Option<Rc<Blame>> {
-        let (witness, since) = frame.now.testimony(property)?;
-        let is_liveness = property.is_liveness(frame.setup().algorithm);
-        let step = if is_liveness && since > LONG { frame.now.last_disturbance.max(LONG + 1) } else { since };
-        let key = Key { property, witness, step, is_quiet: is_liveness && frame.world().is_quiet() };
+        let ((witness, since), now) = (frame.now.testimony(property)?, frame.number());
+        let terms = match witness {
+            Witness::Undecided(p) | Witness::Missing(p, _) if now > LONG => {
+                [Term::Calm(frame.now.last_disturbance), Term::Round(frame.chart.in_its_round_since(p, now))]
+            }
+            _ => [Term::Testimony(since); 2],
+        };
+        let is_quiet = property.is_liveness(frame.setup().algorithm) && frame.world().is_quiet();
+        let keys = terms.map(|term| Key { property, witness: witness.clone(), term, is_quiet });
         let mut known = self.0.borrow_mut();
-        if let Some((_, blame)) = known.iter().find(|(other, _)| *other == key) {
+        let is_past = |blame: &Blame| blame.breaches.iter().all(|(_, breach)| breach.step <= now);
+        if let Some((_, blame)) = known.iter().find(|(key, blame)| keys.contains(key) && is_past(blame)) {
             return Some(blame.clone());
         }
         let blame = Rc::new(Blame::of(frame.run, &frame.now, property)?);
+        let is_done = blame.breaches.iter().all(|(assumption, _)| !assumption.is_about_the_end());
         known.truncate(MOST - 1);
-        known.insert(0, (key, blame.clone()));
+        known.insert(0, (keys[usize::from(is_done)].clone(), blame.clone()));
         Some(blame)
     }
 }

@@ -143,6 +143,12 @@ impl Chart {
         own[..own.partition_point(|&step| step <= until)].last().copied()
     }
 
+    /// The step since which the process has been in its round, and in its life.
+    pub(super) fn in_its_round_since(&self, p: ProcessId, until: usize) -> usize {
+        let bands = &self.lanes[p.index()].bands;
+        bands[..bands.partition_point(|band| band.step <= until)].last().map_or(0, |band| band.step)
+    }
+
     /// The latest proposal that the process took up, by this step.
     pub fn proposal(&self, p: ProcessId, until: usize) -> Option<i64> {
         let proposals = &self.lanes[p.index()].proposals;

@@ -50,10 +50,22 @@ fn a_withdrawn_suspicion_is_not_blamed() {
 }
 
 #[test]
+fn a_withdrawn_suspicion_is_blamed_if_it_left_a_trace() {
+    let text = "algorithm hierarchical; PROPOSALS; suspect p3 p1; restore p3 p1; suspect p3 p1; suspect p3 p2";
+    assert_eq!(blame(text, Property::Agreement), ["Blame: accuracy [4, 7]"]);
+}
+
+#[test]
 fn what_came_after_the_fact_is_not_blamed() {
     let text = "algorithm hierarchical; propose p1 1; propose p2 2; suspect p2 p1; crash p3; recover p3; \
                 expect no-restart broken";
     assert_eq!(blame(text, Property::Agreement), ["Blame: accuracy [3]"]);
+}
+
+#[test]
+fn a_restart_that_lost_nothing_is_not_blamed() {
+    let text = format!("algorithm flooding; crash p3; recover p3; PROPOSALS; {SPLIT}");
+    assert_eq!(blame(&text, Property::Agreement), ["Blame: accuracy [7, 8]"]);
 }
 
 #[test]

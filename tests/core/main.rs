@@ -7,6 +7,7 @@ mod challenge;
 #[cfg(feature = "cli")]
 mod cli;
 mod conduct;
+mod decoys;
 mod driver;
 mod fail_stop;
 #[cfg(feature = "cli")]

@@ -78,7 +78,9 @@ impl Chain {
         self.origins = faults.iter().map(|fault| fault.deed.unwrap_or(fault.breach.step)).collect();
         self.origins.dedup();
         self.first = [usize::MAX; _];
-        for (p, step) in faults.iter().filter_map(Fault::place) {
+        for fault in faults {
+            // The lack of a majority or of one leader touches the witness directly.
+            let (p, step) = fault.place().unwrap_or((self.witnesses[0].0, fault.breach.step));
             self.first[p.index()] = step.min(self.first[p.index()]);
         }
         for (number, envelope) in deliveries(steps) {

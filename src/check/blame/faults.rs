@@ -25,12 +25,9 @@ pub(super) fn of(steps: &[Rc<Step>], end: &Moment, assumptions: &[Assumption]) -
         if let Some(envelope) = &step.message {
             senders[envelope.link.from.index()].note(&step.action, envelope, number);
         }
-        match step.action {
-            Action::Recover(p) if !step.crashed() => senders[p.index()].down_since = None,
-            _ if let Some(p) = step.actor().filter(|_| step.crashed()) => {
-                senders[p.index()].down_since.get_or_insert(number);
-            }
-            _ => {}
+        let is_turn = step.crashed() != matches!(step.action, Action::Recover(_));
+        if let Some(p) = step.actor().filter(|_| is_turn) {
+            senders[p.index()].turns.push(number);
         }
     }
     faults.extend(senders.iter().flat_map(Sender::losses));
@@ -46,15 +43,15 @@ pub(super) fn of(steps: &[Rc<Step>], end: &Moment, assumptions: &[Assumption]) -
     faults
 }
 
-/// By step: whether it is a suspicion or a restart that was undone before its process did anything outward.
-pub(super) fn silent(steps: &[Rc<Step>]) -> Vec<bool> {
-    let mut silent = vec![false; steps.len() + 1];
+/// By step: if it is a suspicion or a restart that was undone before its process did anything outward, by which step.
+pub(super) fn silent(steps: &[Rc<Step>]) -> Vec<Option<usize>> {
+    let mut silent = vec![None; steps.len() + 1];
     // By process and by target, where a process itself stands for its restart.
     let mut open = [[None; MAX_PROCESSES as usize]; MAX_PROCESSES as usize];
     for (step, number) in steps.iter().zip(1..) {
         let Some(p) = step.actor() else { continue };
         let open = &mut open[p.index()];
-        let mut undo = |since: &mut Option<usize>| since.take().into_iter().for_each(|since| silent[since] = true);
+        let mut undo = |since: &mut Option<usize>| since.take().into_iter().for_each(|since| silent[since] = Some(number));
         match step.action {
             _ if step.effects.iter().any(Effect::is_outward) => *open = [None; _],
             _ if step.crashed() => open.iter_mut().for_each(undo),
@@ -86,9 +83,10 @@ impl Fault {
 /// What became of one process's messages.
 #[derive(Default)]
 struct Sender<'a> {
-    down_since: Option<usize>,
-    /// Each with its step, and whether the sender was up then.
-    dropped: Vec<(&'a Envelope, usize, bool)>,
+    /// The steps in which it went down and came back, by turns.
+    turns: Vec<usize>,
+    /// Each with its step.
+    dropped: Vec<(&'a Envelope, usize)>,
     /// Each send that was the latest yet to arrive, with its step.
     arrived: Vec<(u32, usize)>,
 }
@@ -96,7 +94,7 @@ struct Sender<'a> {
 impl<'a> Sender<'a> {
     fn note(&mut self, action: &Action, envelope: &'a Envelope, step: usize) {
         match action {
-            Action::Drop(..) => self.dropped.push((envelope, step, self.down_since.is_none())),
+            Action::Drop(..) => self.dropped.push((envelope, step)),
             Action::Deliver(..) if self.arrived.last().is_none_or(|&(send, _)| send < envelope.send) => {
                 self.arrived.push((envelope.send, step));
             }
@@ -104,17 +102,23 @@ impl<'a> Sender<'a> {
         }
     }
 
+    /// The first step, from this one on, after which it is down.
+    fn first_down(&self, step: usize) -> Option<usize> {
+        let turns = self.turns.partition_point(|&turn| turn <= step);
+        if turns % 2 == 1 { Some(step) } else { self.turns.get(turns).copied() }
+    }
+
     /// What was dropped while the sender was down is lost through its restart, which is a breach of its own.
     fn losses(&self) -> impl Iterator<Item = Fault> {
-        self.dropped.iter().filter_map(|&(envelope, dropped, was_up)| {
-            let (assumption, step, cause) = match self.down_since {
-                None if was_up => (Assumption::ReliableLinks, dropped, Cause::Lost(envelope.link)),
-                None => return None,
-                Some(crashed) => {
-                    let later = self.arrived.partition_point(|&(send, _)| send <= envelope.send);
-                    let step = self.arrived.get(later)?.1.max(crashed).max(dropped);
-                    (Assumption::CleanCrash, step, Cause::LostOutOfTurn(envelope.link))
-                }
+        self.dropped.iter().filter_map(|&(envelope, dropped)| {
+            let (assumption, step, cause) = if self.turns.len() % 2 == 1 {
+                let later = self.arrived.partition_point(|&(send, _)| send <= envelope.send);
+                let overtaken = self.arrived.get(later)?.1.max(dropped);
+                (Assumption::CleanCrash, self.first_down(overtaken)?, Cause::LostOutOfTurn(envelope.link))
+            } else if self.first_down(dropped) != Some(dropped) {
+                (Assumption::ReliableLinks, dropped, Cause::Lost(envelope.link))
+            } else {
+                return None;
             };
             Some(Fault { assumption, breach: Breach { step, cause }, deed: Some(dropped) })
         })

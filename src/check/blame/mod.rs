@@ -8,13 +8,14 @@ mod chain;
 mod faults;
 mod replay;
 mod trial;
+mod trials;
 
 use std::ops::Range;
 use std::rc::Rc;
 
 pub use chain::Chain;
 use faults::Fault;
-use trial::Trials;
+use trials::Trials;
 
 use super::{Assumption, Breach, Moment, Property, Status};
 use crate::protocol::{Safeguards, Setup};
@@ -53,21 +54,18 @@ impl Blame {
         }
         let earlier = (chain.end < now.world.steps).then(|| trace.moment_at(chain.end));
         let then = earlier.as_ref().unwrap_or(now);
-        let faults = faults::of(steps, then, &property.rests_on(now.algorithm()));
+        let trials = Trials::new(trace, then, property, witness);
         let mut case = Case {
             setup: now.world.setup,
-            kept: faults.clone(),
-            trials: Trials::new(trace, then, property, witness, faults),
+            kept: trials.faults.clone(),
+            trials,
             needs_a_cause: now.status(property) == Status::Violated,
         };
         // What a process waits for in vain has left no trace in its past.
         let is_in_the_past = |fault: &Fault| property.is_liveness(now.algorithm()) || chain.follows(fault);
-        // With few replays to spend, the first goes to the likeliest answer.
-        if !case.trials.can_afford(4 * case.kept.len() as u64) {
-            let silent = faults::silent(steps);
-            case.keep_only(&|fault| is_in_the_past(fault) && !fault.deed.is_some_and(|step| silent[step]));
-        }
-        case.keep_only(&is_in_the_past);
+        // These go first, since in a replay that has come to differ they could have an effect after all.
+        case.keep_only(&|trials, fault| is_in_the_past(fault) && !trials.left_no_trace(fault));
+        case.keep_only(&|_, fault| is_in_the_past(fault));
         case.put_safeguards_back();
         case.minimise();
         chain.start_from(&case.kept, steps);
@@ -103,8 +101,8 @@ impl Case<'_> {
         }
     }
 
-    fn keep_only(&mut self, is_kept: &dyn Fn(&Fault) -> bool) {
-        let kept: Vec<Fault> = self.kept.iter().copied().filter(is_kept).collect();
+    fn keep_only(&mut self, is_kept: &dyn Fn(&Trials, &Fault) -> bool) {
+        let kept: Vec<Fault> = self.kept.iter().copied().filter(|fault| is_kept(&self.trials, fault)).collect();
         if kept.len() < self.kept.len() {
             self.attempt(self.setup, kept);
         }
@@ -120,8 +118,7 @@ impl Case<'_> {
         }
         // Counting up in binary meets each subset before its supersets, and earlier faults before later ones.
         let all = self.kept.clone();
-        let subset = |bits: usize| (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all[at]).collect();
-        (0..(1 << all.len()) - 1).any(|bits| self.attempt(self.setup, subset(bits)));
+        (0..(1 << all.len()) - 1).any(|bits| self.attempt(self.setup, subset(&all, bits).copied().collect()));
     }
 
     fn can_try_every_subset(&self) -> bool {
@@ -140,4 +137,9 @@ impl Case<'_> {
             self.leave_out(range.start..middle);
         }
     }
+}
+
+/// The items whose bits are set, with the first lowest.
+fn subset<T>(items: &[T], bits: usize) -> impl Iterator<Item = &T> {
+    items.iter().enumerate().filter(move |(at, _)| bits >> at & 1 == 1).map(|(_, item)| item)
 }

@@ -52,7 +52,7 @@ pub(super) struct Replay<'a> {
     /// How many messages it has gone through in search of one.
     pub scanned: u64,
     /// With this, a message that is not there is simply skipped.
-    pub is_strict: bool,
+    is_strict: bool,
     /// Whether a message has stood in for another, or come late.
     pub has_improvised: bool,
     recording: &'a Recording<'a>,
@@ -61,8 +61,8 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(moment: Moment, recording: &'a Recording<'a>) -> Self {
-        Self { moment, scanned: 0, is_strict: false, has_improvised: false, recording, owed: BTreeMap::new() }
+    pub fn new(moment: Moment, recording: &'a Recording<'a>, is_strict: bool) -> Self {
+        Self { moment, scanned: 0, is_strict, has_improvised: false, recording, owed: BTreeMap::new() }
     }
 
     /// Takes the step as nearly as it can, and with `may_crash` also the crash that cut it short.
@@ -145,7 +145,7 @@ impl Moment {
     /// Where the steps that led here lead under another set-up. If nothing is due here, they go on until nothing is there.
     pub fn under(&self, setup: Setup, steps: &[Rc<Step>]) -> Self {
         let recording = Recording::new(steps);
-        let mut replay = Replay::new(Self::new(setup), &recording);
+        let mut replay = Replay::new(Self::new(setup), &recording, false);
         steps.iter().for_each(|step| replay.follow(step, true));
         replay.moment.world.configure(self.world.settings());
         if self.world.first_due().is_none() {

@@ -1,152 +1,51 @@
-//! Replays a run with only some of its breaches, to see whether the violation stays.
+//! One replay of a run with only some of its breaches.
 //!
 //! | Left out | Instead |
 //! |---|---|
 //! | A false or early suspicion | It waits until its target is down and that target's messages have met their fate |
 //! | A drop | The message stays in flight |
-//! | A restart, or a wipe | The process stays down, or keeps its disk |
-//! | Too many crashes | The last of them do not happen |
+//! | A wipe | The disk keeps its records |
+//! | A restart | The process stays down, or else never crashed |
+//! | Too many crashes | The processes that went down last never crash |
 //! | An unnoticed crash, or an unstable leader | The detector gets it right in the end |
 
-use super::replay::{Recording, Replay};
-use super::{Fault, Trace};
-use crate::check::{Assumption, Cause, Moment, Property, Status, Witness};
-use crate::protocol::{MAX_PROCESSES, ProcessId, Setup};
+use super::replay::Replay;
+use super::{Fault, Trials};
+use crate::check::{Assumption, Cause, Moment, Status};
+use crate::protocol::ProcessSet;
 use crate::sim::{Action, Detection, Link, Setting, Step, Which};
 
-/// The trials of one violation may cost this much [work](crate::sim::Costs::work), and some replays of the run besides.
-const WORK: u64 = 1_000_000;
-const REPLAYS: u64 = 2;
-
-pub(super) struct Trials<'a> {
-    trace: &'a dyn Trace,
-    /// Where the recorded run shows the violation.
-    end: &'a Moment,
-    recording: Recording<'a>,
-    property: Property,
-    witness: Witness,
-    assumptions: Vec<Assumption>,
-    faults: Vec<Fault>,
-    /// The steps in which a process crashed or recovered.
-    turns: Vec<usize>,
-    budget: u64,
-    pub gave_up: bool,
+/// What is left out of one step.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Cut {
+    pub action: bool,
+    pub crash: bool,
 }
 
-impl<'a> Trials<'a> {
-    pub fn new(
-        trace: &'a dyn Trace,
-        end: &'a Moment,
-        property: Property,
-        witness: Witness,
-        faults: Vec<Fault>,
-    ) -> Self {
-        let (steps, assumptions) = (&trace.steps()[..end.world.steps], property.rests_on(end.algorithm()));
-        let is_turn =
-            |&number: &usize| steps[number - 1].crashed() || matches!(steps[number - 1].action, Action::Recover(_));
-        let turns = (1..=steps.len()).filter(is_turn).collect();
-        let (recording, budget) = (Recording::new(steps), WORK + REPLAYS * cost(end));
-        Self { trace, end, recording, property, witness, assumptions, faults, turns, budget, gave_up: false }
-    }
-
-    pub fn can_afford(&self, trials: u64) -> bool {
-        trials * cost(self.end) <= self.budget
-    }
-
-    /// `kept` are some of the faults, in their order. Once the budget is spent, the answer is no.
-    pub fn suffices(&mut self, setup: Setup, kept: &[Fault]) -> bool {
-        match self.replay(setup, kept, false) {
-            Outcome::Alike => true,
-            Outcome::Otherwise => false,
-            Outcome::OtherwiseByImprovising => self.replay(setup, kept, true) == Outcome::Alike,
-        }
-    }
-
-    fn replay(&mut self, setup: Setup, kept: &[Fault], is_strict: bool) -> Outcome {
-        self.gave_up |= self.budget == 0;
-        if self.gave_up {
-            return Outcome::Otherwise;
-        }
-        let mut rest = kept.iter().peekable();
-        let left_out = self.faults.iter().filter(|fault| rest.next_if_eq(fault).is_none());
-        let mut omitted = vec![false; self.recording.steps.len() + 1];
-        left_out.filter_map(|fault| fault.deed).for_each(|step| omitted[step] = true);
-        let spared = self.spared(kept, &omitted);
-        let change = omitted.iter().position(|&it| it).into_iter().chain(spared).min().unwrap_or(usize::MAX);
-        let start = if setup == self.end.world.setup { (change - 1).min(self.recording.steps.len()) } else { 0 };
-        let moment = if start == 0 { Moment::new(setup) } else { self.trace.moment_at(start) };
-        let before = cost(&moment);
-        let mut replay = Replay::new(moment, &self.recording);
-        replay.is_strict = is_strict;
-        let mut trial = Trial { of: self, kept, omitted, spared, replay, postponed: Vec::new() };
-        // Even a trial that starts at the end has gone through the faults, and sought its moment.
-        let spent = |replay: &Replay| cost(&replay.moment) - before + replay.scanned + (self.faults.len() + 256) as u64;
-        let is_finished = (start + 1..=self.recording.steps.len()).all(|number| {
-            trial.follow(number);
-            spent(&trial.replay) < self.budget
-        });
-        let outcome = match is_finished && trial.concludes_alike() {
-            true => Outcome::Alike,
-            false if trial.replay.has_improvised => Outcome::OtherwiseByImprovising,
-            false => Outcome::Otherwise,
-        };
-        self.budget = self.budget.saturating_sub(spent(&trial.replay));
-        self.gave_up = !is_finished;
-        outcome
-    }
-
-    /// For each process, the step from which it must not crash if a majority is to be left in the end.
-    fn spared(&self, kept: &[Fault], omitted: &[bool]) -> [usize; MAX_PROCESSES as usize] {
-        let mut down_since = [usize::MAX; _];
-        if !self.forbids(Assumption::Majority, kept) {
-            return down_since;
-        }
-        for &number in self.turns.iter().filter(|&&number| !omitted[number]) {
-            let step = &self.recording.steps[number - 1];
-            if let Some(since) = step.actor().map(|p| &mut down_since[p.index()]) {
-                *since = if step.crashed() { number.min(*since) } else { usize::MAX };
-            }
-        }
-        let setup = self.end.world.setup;
-        let may_crash = usize::from(setup.processes) - setup.majority();
-        let earlier = |since: usize| down_since.iter().filter(|&&other| other < since).count();
-        down_since.map(|since| if earlier(since) < may_crash { usize::MAX } else { since })
-    }
-
-    fn forbids(&self, assumption: Assumption, kept: &[Fault]) -> bool {
-        self.assumptions.contains(&assumption) && kept.iter().all(|fault| fault.assumption != assumption)
-    }
-}
-
-#[derive(PartialEq, Eq)]
-enum Outcome {
-    Alike,
-    Otherwise,
-    /// A message that the record never delivered may be all that averted the violation.
-    OtherwiseByImprovising,
-}
-
-/// A step that fires no rule is not free either.
-fn cost(moment: &Moment) -> u64 {
-    moment.world.costs.work + 4 * moment.world.steps as u64
-}
-
-struct Trial<'a> {
+pub(super) struct Trial<'a> {
     of: &'a Trials<'a>,
     kept: &'a [Fault],
-    /// By step.
-    omitted: Vec<bool>,
-    spared: [usize; MAX_PROCESSES as usize],
-    replay: Replay<'a>,
+    cuts: &'a [Cut],
+    pub replay: Replay<'a>,
+    /// Those that are up here, and down in the record.
+    spared: ProcessSet,
     /// Suspicions that would be breaches now, each as the link from its target to its observer.
     postponed: Vec<Link>,
 }
 
-impl Trial<'_> {
-    fn follow(&mut self, number: usize) {
+impl<'a> Trial<'a> {
+    pub fn new(of: &'a Trials<'a>, kept: &'a [Fault], cuts: &'a [Cut], replay: Replay<'a>) -> Self {
+        Self { of, kept, cuts, replay, spared: ProcessSet::EMPTY, postponed: Vec::new() }
+    }
+
+    pub fn follow(&mut self, number: usize) {
         let step = &*self.of.recording.steps[number - 1];
-        let is_spared = |p: ProcessId| self.spared[p.index()] <= number;
-        let may_crash = !step.actor().is_some_and(is_spared);
+        let may_crash = !self.cuts[number].crash;
+        match step.actor() {
+            Some(p) if !may_crash => self.spared.insert(p),
+            Some(p) => self.spared.remove(p),
+            None => {}
+        }
         let is_skipped = match step.action {
             Action::Suspect { observer, target, .. } => {
                 self.postpones(step, number, Link { from: target, to: observer })
@@ -156,8 +55,8 @@ impl Trial<'_> {
                 false
             }
             Action::Crash(_) => !may_crash,
-            Action::Drop(link, _) => self.omitted[number] || is_spared(link.from),
-            _ => self.omitted[number],
+            Action::Drop(link, _) => self.cuts[number].action || self.spared.contains(link.from),
+            _ => self.cuts[number].action,
         };
         if is_skipped {
             self.raise_postponed();
@@ -173,7 +72,7 @@ impl Trial<'_> {
         let here = self.replay.moment.world.suspicion(&step.action);
         let breach = Cause::of(&step.action, here, self.of.end.algorithm());
         let is_breach = breach.is_some_and(|(assumption, _)| self.of.assumptions.contains(&assumption));
-        let waits = is_breach && (self.omitted[number] || here != step.suspicion);
+        let waits = is_breach && (self.cuts[number].action || here != step.suspicion);
         if waits && !self.postponed.contains(&link) {
             self.postponed.push(link);
         }
@@ -201,14 +100,14 @@ impl Trial<'_> {
             return self.replay.moment.world.network.count(link) == 0;
         }
         while let Some(envelope) = self.replay.moment.world.network.find(link, Which::Oldest(1)) {
-            let is_dropped = self.of.recording.drop_of(envelope).flatten().is_some_and(|step| !self.omitted[step]);
+            let is_dropped = self.of.recording.drop_of(envelope).flatten().is_some_and(|step| !self.cuts[step].action);
             self.replay.take(&if is_dropped { Action::Drop } else { Action::Deliver }(link, Which::Id(envelope.id)));
         }
         true
     }
 
     /// Whether the same witnesses fail, with no assumption broken that was to be kept.
-    fn concludes_alike(&mut self) -> bool {
+    pub fn concludes_alike(&mut self) -> bool {
         let Trials { property, ref witness, end, .. } = *self.of;
         let is_borne_out = |moment: &Moment| moment.judge.bears_out(property, witness);
         if property.is_liveness(end.algorithm()) && !self.comes_to_rest(&is_borne_out) {

@@ -133,8 +133,8 @@ impl<'a> Painter<'a> {
         for (_, lane) in lanes() {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
-        self.drawing.fading = blame.is_some();
-        for (p, lane) in lanes() {
+        self.drawing.fading = false;
+        for (p, lane) in lanes().filter(|_| blame.is_none()) {
             self.band_labels(p, lane);
         }
         for (p, lane) in lanes() {

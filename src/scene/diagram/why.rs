@@ -41,15 +41,20 @@ impl Painter<'_> {
         let frame = self.frame;
         for (p, lane) in frame.setup().everyone().iter().zip(&frame.chart.lanes) {
             let stretch = chain.stretch(p);
-            let until = &lane.steps[..lane.steps.partition_point(|step| step <= stretch.end())];
+            let until = &lane.steps[..lane.steps.partition_point(|&step| step <= frame.number().min(*stretch.end()))];
             let steps = &until[until.partition_point(|step| step < stretch.start())..];
             let own = [steps.first(), steps.last()].into_iter().flatten().map(|&step| frame.chart.event(step).x);
-            let lost = (!stretch.is_empty() && chain.origins.contains(stretch.start()))
-                .then(|| origin(frame, *stretch.start()).1);
+            let start = (!stretch.is_empty() && chain.origins.contains(stretch.start()))
+                .then(|| origin(frame, *stretch.start()));
             let waits = chain.witnesses.contains(&(p, None)).then(|| end(frame, None));
-            let places = own.chain(lost).chain(waits).map(|x| x.clamp(self.window.start, self.window.end));
+            let places =
+                own.chain(start.map(|(_, x)| x)).chain(waits).map(|x| x.clamp(self.window.start, self.window.end));
             if let (Some(from), Some(to)) = (places.clone().min(), places.max()) {
                 self.drawing.line(self.at(from, p), self.at(to, p), Pen::new(Ink::Cursor, 50));
+            }
+            // A crash elsewhere reaches this lane by no message.
+            if let Some((Some(other), x)) = start.filter(|&(lane, x)| lane != Some(p) && self.window.contains(&x)) {
+                self.drawing.line(self.at(x, other), self.at(x, p), Pen::new(Ink::Cursor, 25).dashed());
             }
         }
     }
