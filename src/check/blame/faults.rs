@@ -51,7 +51,8 @@ pub(super) fn silent(steps: &[Rc<Step>]) -> Vec<Option<usize>> {
     for (step, number) in steps.iter().zip(1..) {
         let Some(p) = step.actor() else { continue };
         let open = &mut open[p.index()];
-        let mut undo = |since: &mut Option<usize>| since.take().into_iter().for_each(|since| silent[since] = Some(number));
+        let mut undo =
+            |since: &mut Option<usize>| since.take().into_iter().for_each(|since| silent[since] = Some(number));
         match step.action {
             _ if step.effects.iter().any(Effect::is_outward) => *open = [None; _],
             _ if step.crashed() => open.iter_mut().for_each(undo),

@@ -115,9 +115,13 @@ impl<'a> Trial<'a> {
         }
         let moment = &self.replay.moment;
         // A restart turns what its crash lost into a loss from a live sender.
-        let is_implied = |it| it == Assumption::ReliableLinks && !self.of.forbids(Assumption::NoRestart, self.kept);
-        let is_new =
-            |&it: &Assumption| self.of.forbids(it, self.kept) && !is_implied(it) && moment.breach(it).is_some();
+        let is_implied = |cause| {
+            let is_its_restart = |p| self.kept.iter().any(|fault| fault.breach.cause == Cause::Restarted(p));
+            matches!(cause, Cause::Lost(link) if is_its_restart(link.from))
+        };
+        let is_new = |&it: &Assumption| {
+            self.of.forbids(it, self.kept) && moment.breach(it).is_some_and(|breach| !is_implied(breach.cause))
+        };
         is_borne_out(moment)
             && (moment.status(property) == Status::Violated || end.status(property) == Status::Pending)
             && !self.of.assumptions.iter().any(is_new)

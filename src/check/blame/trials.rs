@@ -10,8 +10,6 @@ use crate::sim::{Action, Step};
 /// The trials of one violation may cost this much [work](crate::sim::Costs::work), and some replays of the run besides.
 const WORK: u64 = 1_000_000;
 const REPLAYS: u64 = 2;
-/// Up to this many processes whose restarts are left out each either stay down or never crash. More all do the same.
-const FEW_RESTARTED: usize = 3;
 
 pub(super) struct Trials<'a> {
     trace: &'a dyn Trace,
@@ -77,10 +75,10 @@ impl<'a> Trials<'a> {
         let mut avertable =
             Vec::from_iter(self.end.world.setup.everyone().iter().map(|p| self.avertable(p, &stays_down)));
         avertable.retain(|crashes| !crashes.is_empty());
-        if avertable.len() > FEW_RESTARTED {
-            avertable = vec![avertable.concat()];
-        }
-        (0..1 << avertable.len()).rev().any(|bits| {
+        // Those whose restarts are left out either stay down or never crash, with at most one exception.
+        let count = avertable.len();
+        let is_tried = |bits: &usize| bits.count_ones() <= 1 || bits.count_ones() as usize + 1 >= count;
+        (0..1 << count).rev().filter(is_tried).any(|bits| {
             let mut cuts = stays_down.clone();
             subset(&avertable, bits).flatten().for_each(|&number| cuts[number].crash = true);
             if self.forbids(Assumption::Majority, kept) {
