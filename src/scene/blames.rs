@@ -52,8 +52,8 @@ impl Blames {
         }
         let blame = Rc::new(Blame::of(frame.run, &frame.now, property)?);
         let is_done = blame.breaches.iter().all(|(assumption, _)| !assumption.is_about_the_end());
-        known.truncate(MOST - 1);
-        known.insert(0, (keys[usize::from(is_done)].clone(), blame.clone()));
+        known.splice(..0, keys.into_iter().take(if is_done { 2 } else { 1 }).map(|key| (key, blame.clone())));
+        known.truncate(MOST);
         Some(blame)
     }
 }

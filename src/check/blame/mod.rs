@@ -118,7 +118,8 @@ impl Case<'_> {
         }
         // Counting up in binary meets each subset before its supersets, and earlier faults before later ones.
         let all = self.kept.clone();
-        (0..(1 << all.len()) - 1).any(|bits| self.attempt(self.setup, subset(&all, bits).copied().collect()));
+        let subset = |bits: usize| (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all[at]).collect();
+        (0..(1 << all.len()) - 1).any(|bits| self.attempt(self.setup, subset(bits)));
     }
 
     fn can_try_every_subset(&self) -> bool {
@@ -137,9 +138,4 @@ impl Case<'_> {
             self.leave_out(range.start..middle);
         }
     }
-}
-
-/// The items whose bits are set, with the first lowest.
-fn subset<T>(items: &[T], bits: usize) -> impl Iterator<Item = &T> {
-    items.iter().enumerate().filter(move |(at, _)| bits >> at & 1 == 1).map(|(_, item)| item)
 }

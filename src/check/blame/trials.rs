@@ -2,7 +2,7 @@
 
 use super::replay::{Recording, Replay};
 use super::trial::{Cut, Trial};
-use super::{Fault, Trace, faults, subset};
+use super::{Fault, Trace, faults};
 use crate::check::{Assumption, Moment, Property, Witness};
 use crate::protocol::{MAX_PROCESSES, ProcessId, Setup};
 use crate::sim::{Action, Step};
@@ -10,6 +10,7 @@ use crate::sim::{Action, Step};
 /// The trials of one violation may cost this much [work](crate::sim::Costs::work), and some replays of the run besides.
 const WORK: u64 = 1_000_000;
 const REPLAYS: u64 = 2;
+const MOST_EXCEPTIONS: usize = 12;
 
 pub(super) struct Trials<'a> {
     trace: &'a dyn Trace,
@@ -72,15 +73,18 @@ impl<'a> Trials<'a> {
         let left_out = self.faults.iter().filter(|fault| rest.next_if_eq(fault).is_none());
         let mut stays_down = vec![Cut::default(); self.recording.steps.len() + 1];
         left_out.filter_map(|fault| fault.deed).for_each(|step| stays_down[step].action = true);
-        let mut avertable =
-            Vec::from_iter(self.end.world.setup.everyone().iter().map(|p| self.avertable(p, &stays_down)));
-        avertable.retain(|crashes| !crashes.is_empty());
-        // Those whose restarts are left out either stay down or never crash, with at most one exception.
+        let avertable =
+            Vec::from_iter(self.end.world.setup.everyone().iter().flat_map(|p| self.avertable(p, &stays_down)));
+        // Before the restarts that are left out, either all crashes go too or none, with at most one exception.
         let count = avertable.len();
-        let is_tried = |bits: &usize| bits.count_ones() <= 1 || bits.count_ones() as usize + 1 >= count;
-        (0..1 << count).rev().filter(is_tried).any(|bits| {
+        let exceptions = (0..if count > 1 { count.min(MOST_EXCEPTIONS) } else { 0 }).map(Some);
+        let mut readings =
+            [None].into_iter().chain(exceptions).flat_map(|it| [(true, it), (false, it)]).skip(usize::from(count == 0));
+        readings.any(|(averts, exception)| {
             let mut cuts = stays_down.clone();
-            subset(&avertable, bits).flatten().for_each(|&number| cuts[number].crash = true);
+            for (index, crashes) in avertable.iter().enumerate() {
+                crashes.iter().for_each(|&number| cuts[number].crash = averts != (exception == Some(index)));
+            }
             if self.forbids(Assumption::Majority, kept) {
                 self.spare_a_majority(&mut cuts);
             }
@@ -118,16 +122,16 @@ impl<'a> Trials<'a> {
         outcome
     }
 
-    /// The crashes that may be cut along with this process's restarts, since others may count on it. Only a
+    /// The crashes that may be cut along with each of this process's restarts, since others may count on it. Only a
     /// first life goes on in this way: a longer life after a restart would be a graver breach.
-    fn avertable(&self, p: ProcessId, cuts: &[Cut]) -> Vec<usize> {
+    fn avertable(&self, p: ProcessId, cuts: &[Cut]) -> Vec<Vec<usize>> {
         let turns = self.turns.iter().filter(|turn| turn.1 == p);
         let (mut avertable, mut crashes) = (Vec::new(), Vec::new());
         for &(number, _, step) in turns.take_while(|&&(number, _, step)| !is_recovery(step) || cuts[number].action) {
             if step.crashed() {
                 crashes.push(number);
             } else if self.silent[number].is_none() {
-                avertable.append(&mut crashes);
+                avertable.push(std::mem::take(&mut crashes));
             }
         }
         avertable
@@ -137,7 +141,7 @@ impl<'a> Trials<'a> {
     fn spare_a_majority(&self, cuts: &mut [Cut]) {
         let mut down_since = [None; MAX_PROCESSES as usize];
         for &(number, p, step) in
-            self.turns.iter().filter(|turn| !cuts[turn.0].crash && !(cuts[turn.0].action && is_recovery(turn.2)))
+            self.turns.iter().filter(|turn| !(cuts[turn.0].crash || cuts[turn.0].action && is_recovery(turn.2)))
         {
             down_since[p.index()] = down_since[p.index()].or(Some(number)).filter(|_| step.crashed());
         }
