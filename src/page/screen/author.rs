@@ -68,9 +68,10 @@ fn caption(page: &Page, index: usize, caption: &Caption) -> Part {
     let tool = |name, sign, called: &str, action: Author, is_possible: bool| {
         button(name, sign, action).target(&index).called(called).class("link").disabled(!is_possible).part()
     };
-    let label = format!("Step {}: {}", caption.step, clipped(&caption.text, 50));
+    let label = format!("Step {}: {}", caption.step, caption.text.chars().take(120).collect::<String>());
+    let is_open = page.state.writing.correction.as_ref().is_some_and(|(open, _)| *open == index);
     item([
-        button("caption", &label, Author::Correct(index)).target(&index).class("link").part(),
+        button("caption", &label, Author::Correct(index)).target(&index).class("link").pressed(is_open).part(),
         tool("caption-up", "↑", "Put it before the caption above", Author::MoveUp(index), index > 0),
         tool("caption-down", "↓", "Put it after the caption below", Author::MoveDown(index), index + 1 < count),
         tool(

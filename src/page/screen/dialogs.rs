@@ -66,7 +66,8 @@ fn mid_broadcast(page: &Page, chosen: usize, hearers: ProcessSet) -> Option<Part
     let sends = midway::sends(&page.frame, p);
     let send = sends.get(chosen)?;
     let choices = sends.iter().enumerate().filter(|_| sends.len() > 1).map(|(index, send)| {
-        block("", [tick(Some("send"), rich(&send.words), index == chosen, Look::Send(index).into())])
+        let label = group(Role::Phrase, "", [rich(&send.words)]);
+        block("", [tick(Some("send"), label, index == chosen, Look::Send(index).into())])
     });
     let ticks = send
         .recipients

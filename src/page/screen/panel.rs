@@ -20,7 +20,7 @@ pub fn tabbed(page: &Page) -> Part {
         (Tab::Text, if has_an_error { "Text ✗" } else { "Text" }, true),
         (Tab::Branches, "Branches", true),
         (Tab::Setup, "What if", true),
-        (Tab::Author, "Captions", matches!(state.mode, Mode::Writing)),
+        (Tab::Author, "Captions", matches!(state.mode, Mode::Writing) || shown == Tab::Author),
     ];
     let tabs = tabs.into_iter().filter(|tab| tab.2);
     let buttons =

@@ -61,11 +61,13 @@ fn target_of(event: &Event) -> Option<Element> {
     event.target()?.dyn_into().ok()
 }
 
-/// The first click of a double click may put another button under the pointer, such as Recover for Crash.
-/// The second must not press that one.
-fn guard_second_click(event: &Event, first: &RefCell<[Option<String>; 2]>) -> Option<Action> {
+/// The first click of a double click may put another button under the pointer, such as Recover for Crash, or the
+/// × of a list's next row. The second must not press that one.
+fn guard_second_click(event: &Event, first: &RefCell<[Option<String>; 3]>) -> Option<Action> {
     let button = target_of(event)?.closest("[data-action]").ok()?;
-    let handles = ["data-action", "data-target"].map(|name| button.as_ref()?.get_attribute(name));
+    let handle = |name| button.as_ref()?.get_attribute(name);
+    let row = || button.as_ref()?.closest(".items > li").ok()??.text_content();
+    let handles = [handle("data-action"), handle("data-target"), row()];
     if event.unchecked_ref::<UiEvent>().detail() < 2 {
         first.replace(handles);
     } else if button.is_some() && handles != *first.borrow() {

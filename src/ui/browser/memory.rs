@@ -37,7 +37,8 @@ impl Memory {
         Arrival {
             saved,
             fragment,
-            is_return: matches!(kind.as_deref(), Some("reload" | "back_forward")),
+            // A frame is not told that the page around it was reloaded. Its key already ties its runs to its link.
+            is_return: is_framed() || matches!(kind.as_deref(), Some("reload" | "back_forward")),
             is_framed: is_framed(),
             is_dark: setting(THEME).map(|theme| theme == "dark").or_else(system).unwrap_or(false),
             site: Site {
