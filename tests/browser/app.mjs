@@ -3,13 +3,13 @@
 // Nothing here depends on timing: an assertion about the page is retried until it holds. A console error,
 // a page error, a panic or a request to another origin fails the test in which it happens.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { launch, serve } from "./harness.mjs";
-import { DIST, captionsOf, fragmentOf, nativeOutcome, readOutcome, scenarioIn } from "./product.mjs";
+import { DIST, captionsOf, fragmentOf, nativeOutcome, pressesToLeave, readOutcome, scenarioIn } from "./product.mjs";
 
 /** How long a test that is going to fail takes to do so. */
 const PATIENCE_MS = Number(process.env.ROUNDTABLE_PATIENCE_MS ?? 60_000);
@@ -240,6 +240,26 @@ export class App {
     return this.says("[data-caption]", text);
   }
 
+  holds(name, expected) {
+    return eventually(async () => assert.equal(await this.field(name).inputValue(), expected));
+  }
+
+  /** Serves a slide with these frames from another origin, opens it, and gives the app in each frame. */
+  async embed(t, ...frames) {
+    const folder = scratch(t);
+    writeFileSync(path.join(folder, "index.html"), `<!doctype html><link rel="icon" href="data:,"><title>Slide</title>${frames.join("")}`);
+    const slides = await serve(folder);
+    t.after(slides.close);
+    this.visitors.push(slides.url);
+    await this.page.goto(slides.url);
+    return this.framed();
+  }
+
+  async framed() {
+    const frames = await Promise.all((await this.page.$$("iframe")).map((frame) => frame.contentFrame()));
+    return frames.map((frame) => new App(this.page, this.url, frame));
+  }
+
   /** Lets the test move the page's time on, so that it need not sit through the pauses of a lesson. */
   async takeOverTheClock() {
     await this.page.clock.install();
@@ -255,9 +275,10 @@ export class App {
   }
 
   /** From a lesson's first caption to its last by the clicker's key, calling `atEach` with every caption. */
-  async followLesson(scenario, atEach = () => {}) {
-    for (const [index, caption] of captionsOf(scenario).entries()) {
-      if (index > 0) await this.press("PageDown");
+  async followLesson(scenario, atEach = () => {}, key = "PageDown") {
+    const captions = captionsOf(scenario);
+    for (const [index, caption] of captions.entries()) {
+      if (index > 0) await this.press(...Array(pressesToLeave(captions[index - 1])).fill(key));
       await eventually(async () => {
         const shown = await this.find("[data-caption]").allTextContents();
         if (shown[0] !== caption.text && this.hasTheClock) await this.page.clock.fastForward(1_000);

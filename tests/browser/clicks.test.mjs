@@ -164,3 +164,37 @@ pageTest("a crash inside an earlier step keeps the others' proposals", async (ap
   await app.runOut();
   await app.shows({ down: ["p1"], decisions: [null, 2, 2] });
 });
+
+pageTest("a double click on Crash does not recover, and one on Step steps twice", async (app) => {
+  await app.visit();
+  await app.button("crash").dblclick();
+  await app.button("step").dblclick();
+  await app.showsEndOf(requests("flooding", 3, "crash p1", "step", "step"));
+});
+
+pageTest("Why? lights the chain from the breach to the witnesses, and puts it out again", async (app) => {
+  const diagram = () => app.find("#diagram").innerHTML();
+  await app.visit();
+  await app.click("p1", "slow", "suspect-all", "round", "round");
+  await app.shows({ agreement: "violated" });
+  await app.drawn();
+  const plain = await diagram();
+  await app.click("why agreement");
+  await app.counts('[data-action="why"][aria-pressed="true"]', 1);
+  assert.notEqual(await diagram(), plain);
+  await app.click("why agreement");
+  await app.counts('[data-action="why"][aria-pressed="false"]', 1);
+  assert.equal(await diagram(), plain);
+});
+
+pageTest("under 6.1, Crash midway tells its sends apart, and a fresh entry can reach only some", async (app) => {
+  await app.open("algorithm total-order\nbroadcast p1 a\n");
+  await app.click("crash-midway");
+  const rows = await app.find('.tick:has([name="send"])').allTextContents();
+  assert.ok(rows.length > 1 && new Set(rows).size === rows.length, rows.join("|"));
+  await app.field("send").first().check();
+  await app.page.getByRole("checkbox", { name: "p2" }).check();
+  await app.click("crash-mid-broadcast");
+  await app.shows({ down: ["p1"] });
+  assert.deepEqual((await app.outcome()).links, ["p1>p2"]);
+});

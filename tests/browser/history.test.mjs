@@ -194,10 +194,14 @@ pageTest("a reload loses no branch, no place and no half-typed text", async (app
 
 for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
   pageTest(`a tab's storage from ${name} opens to the same runs`, async (app) => {
-    const { storage, shown, ends } = JSON.parse(text);
+    const { storage, shown, ends, fields = {} } = JSON.parse(text);
     await app.page.addInitScript((runs) => sessionStorage.setItem("roundtable:runs", runs), JSON.stringify(storage));
     await app.visit();
     await app.showsOutcome(shown);
+    for (const [tab, values] of Object.entries(fields)) {
+      await app.find(`[data-action="tab"][data-target^="${tab}"]`).click();
+      for (const [field, value] of Object.entries(values)) await app.holds(field, value);
+    }
     await countsBranches(app, ends.length);
     for (const [index, end] of ends.entries()) {
       await app.button("branch").nth(index).click();
@@ -207,3 +211,13 @@ for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
     assert.deepEqual(new Set(storage.branches.map((branch) => nativeOutcome(branch.text))), new Set(ends));
   });
 }
+
+pageTest("a double click on a branch's × removes only that one, and it can be brought back", async (app) => {
+  await app.visit();
+  await app.click("p1", "crash", "back", "p2", "crash", "back", "p3", "crash");
+  await countsBranches(app, 3);
+  await app.button("forget").first().dblclick();
+  await countsBranches(app, 2);
+  await app.click("undo");
+  await countsBranches(app, 3);
+});

@@ -1,7 +1,7 @@
 // The page fits a projector, a large screen, a tablet and a phone.
 import assert from "node:assert/strict";
 import { DESK, pageTest } from "./app.mjs";
-import { collisions, scrolling, smallTexts } from "./measure.mjs";
+import { collisions, cutOff, scrolling, smallTexts } from "./measure.mjs";
 import { ALGORITHMS, captionsOf, fragmentOf, lessons, mainLesson, nativeOutcome, requests } from "./product.mjs";
 import { visitEveryScreen } from "./screens.mjs";
 
@@ -59,11 +59,13 @@ pageTest("every screen fits 1280×720", async (app) => {
   survey.finish();
 });
 
-pageTest("the measures do notice an overlap, a scrolling page and small print", async (app) => {
+pageTest("the measures do notice an overlap, a scrolling page, a cut and small print", async (app) => {
   await app.visit();
   await app.page.addStyleTag({ content: "[data-process] { --x: 99 !important; --y: 99 !important } body { width: 200vw }" });
   assert.match((await app.page.evaluate(collisions)).join(), /p2.* overlaps .*p1/);
   assert.deepEqual(await app.page.evaluate(scrolling), ["the page scrolls sideways"]);
+  await app.page.addStyleTag({ content: ".verdicts { height: 3rem }" });
+  assert.match((await app.page.evaluate(cutOff, ".verdicts")).join(), /Termination/);
   assert.notDeepEqual(await app.page.evaluate(smallTexts, ["#diagram", 18]), []);
 });
 

@@ -87,7 +87,7 @@ pageTest("a challenge is failed, restarted and solved, and the command marks bot
   await app.runOut();
   await standing(app, "solved");
   await app.click("hand-in");
-  await app.says("footer [aria-live]", /copied/i);
+  await app.says(".toast", /copied/i);
   const solved = await app.clipboard();
 
   assert.equal(roundtable(["check", file, solved]).status, 0);
@@ -185,7 +185,6 @@ pageTest("a caption that is half written survives a reload", async (app) => {
   await app.click("open-lessons", "open-author");
   await app.field("caption").fill("Not yet added");
   await app.reload();
-  await app.click("open-lessons", "open-author");
   assert.equal(await app.field("caption").inputValue(), "Not yet added");
 });
 
@@ -194,4 +193,58 @@ pageTest("a challenge without hints is not searched", async (app) => {
   await app.click("open-search", "search");
   await app.alerts(/hints off/);
   await app.counts("[data-verdict], [data-progress]", 0);
+});
+
+pageTest("a lesson, a hint and a caption need only the keyboard, and the focus is never lost", async (app) => {
+  await app.visit();
+  await app.press("l");
+  await app.counts('[data-action="open-lesson"][data-target^="lessons/01"]:focus', 1);
+  await app.press("Tab", "Tab", "Enter");
+  await app.says("[data-caption]:focus", captionsOf(mainLesson().text)[0].text);
+
+  await app.open(challenges()[0].text);
+  await tabTo(app, app.button("hint"));
+  await app.press("Enter");
+  await app.counts("[data-hint]", 1);
+  await app.counts('[data-action="hint"]:focus', 1);
+
+  await app.visit();
+  await app.press("l");
+  await tabTo(app, app.button("open-author"));
+  await app.press("Enter");
+  await tabTo(app, app.field("caption"));
+  await app.page.keyboard.type("Three values.\n");
+  await app.showsCaption("Three values.");
+  await app.counts('[name="caption"]:focus', 1);
+  await app.holds("caption", "");
+});
+
+pageTest("a double click on Hint gives the hint, and the button stays", async (app) => {
+  await app.open(challenges()[0].text);
+  await app.button("hint").dblclick();
+  await app.counts('[data-hint="violated"]', 1);
+  await app.counts('[data-action="hint"]', 1);
+});
+
+pageTest("a caption is corrected in its place, and a double click on × removes only one, which can be undone", async (app) => {
+  const texts = async () => captionsOf(await app.scenario()).map(({ text }) => text);
+  await app.open(requests("flooding", 3, "say One", "say Tow", "say Three"));
+  await app.click("open-lessons", "open-author", "caption 1");
+  await app.holds("caption", "Tow");
+  await app.field("caption").fill("Two");
+  await app.press("Enter");
+  await app.button("remove-caption", 0).dblclick();
+  assert.deepEqual(await texts(), ["Two", "Three"]);
+  await app.click("tab Captions", "undo", "share-lesson");
+  assert.deepEqual(await texts(), ["One", "Two", "Three"]);
+});
+
+pageTest("a list of lessons that failed to come is fetched again", { expected: /Failed to load/ }, async (app) => {
+  await app.visit();
+  await app.page.route("**/index.txt", (route) => route.abort(), { times: 1 });
+  await app.click("open-lessons");
+  await app.alerts("could not be loaded");
+  await app.click("open-lessons");
+  await app.counts('[data-action="open-lesson"]', lessons().length + challenges().length);
+  await app.counts('[role="alert"]', 0);
 });

@@ -35,6 +35,12 @@ export function collisions() {
   return faults;
 }
 
+/** The text of each of these elements that has more in it than it shows. */
+export function cutOff(selector) {
+  const isCut = (element) => element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+  return [...document.querySelectorAll(selector)].filter(isCut).map((element) => element.innerText);
+}
+
 /** The directions in which the page scrolls. */
 export function scrolling() {
   const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.documentElement;

@@ -1,10 +1,7 @@
-// The lecture hall: presenting, comparing and the keys.
+// The lecture hall: presenting, clickers and the keys.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import path from "node:path";
-import { App, eventually, pageTest, scratch } from "./app.mjs";
-import { serve } from "./harness.mjs";
-import { captionsOf, mainLesson, nativeOutcome, requests, story } from "./product.mjs";
+import { eventually, pageTest } from "./app.mjs";
+import { captionsOf, mainLesson, requests } from "./product.mjs";
 
 const isPresenting = (app, expected) => app.counts('[data-action="open-share"]', expected ? 0 : 1);
 
@@ -25,6 +22,67 @@ pageTest("a clicker moves by caption, wherever the focus is", async (app) => {
   await app.shows({ down: ["p1"] });
   await app.press("Escape");
   await isPresenting(app, false);
+});
+
+for (const [forward, back] of [["ArrowRight", "ArrowLeft"], ["ArrowDown", "ArrowUp"]]) {
+  pageTest(`a clicker that sends ${forward} shows every caption`, async (app) => {
+    const [{ text }, captions] = [mainLesson(), captionsOf(mainLesson().text)];
+    await app.takeOverTheClock();
+    await app.open(text, "&scene=1&caption=1&present");
+    await app.followLesson(text, undefined, forward);
+    await app.press(back);
+    await app.showsCaption(captions.at(-2).text);
+    const step = await app.step();
+    await app.press("Shift+ArrowLeft");
+    await app.shows({ step: step - 1 });
+  });
+}
+
+pageTest("a clicker shows a question's answer before it moves on", async (app) => {
+  const captions = captionsOf(mainLesson().text);
+  const index = captions.findIndex(({ answer }) => answer);
+  await app.open(mainLesson().text, `&scene=1&caption=${index + 1}&present`);
+  await app.counts("button.right", 0);
+  await app.press("PageDown");
+  await app.says("button.right", captions[index].answer);
+  await app.showsCaption(captions[index].text);
+});
+
+pageTest("a clicker's other buttons blank the screen and start the show", async (app) => {
+  const lesson = requests("total-order", 3, "say One", "wave", "say Two");
+  await app.open(lesson, "&caption=1");
+  await app.press("F5");
+  await app.page.waitForFunction(() => document.fullscreenElement);
+  await isPresenting(app, true);
+  for (const key of ["b", "."]) {
+    await app.press(key);
+    await app.counts('[data-action="unblank"]', 1);
+    assert.deepEqual(await app.button("unblank").boundingBox(), { x: 0, y: 0, ...app.page.viewportSize() });
+    await app.press(key);
+    await app.counts('[data-action="unblank"]', 0);
+  }
+  await app.showsCaption("One");
+  await app.shows({ step: 3 });
+});
+
+pageTest("when the browser ends the full screen, presenting ends too", async (app) => {
+  await app.visit();
+  await app.click("present");
+  await app.page.waitForFunction(() => document.fullscreenElement);
+  await app.page.evaluate(() => document.exitFullscreen());
+  await isPresenting(app, false);
+});
+
+pageTest("brackets typed with Option, and the keys of a Cyrillic layout, work", async (app) => {
+  const press = (init) => app.find("body").dispatchEvent("keydown", init);
+  await app.visit();
+  await press({ key: "]", code: "Digit6", altKey: true });
+  await app.says(".actions .who", "p2");
+  await press({ key: "[", code: "Digit5", altKey: true });
+  await app.says(".actions .who", "p1");
+  await press({ key: "х", code: "BracketLeft" });
+  await press({ key: "с", code: "KeyC" });
+  await app.shows({ down: ["p3"] });
 });
 
 pageTest("without captions a clicker moves by step", async (app) => {
@@ -53,51 +111,12 @@ pageTest("a copied link opens straight into presenting, and so does a frame on a
   await isPresenting(app, true);
   await app.showsCaption(captions[1].text);
 
-  const folder = scratch(t);
-  writeFileSync(path.join(folder, "index.html"), `<!doctype html><link rel="icon" href="data:,"><title>Slide</title>${frame}`);
-  const slides = await serve(folder);
-  t.after(slides.close);
-  app.visitors.push(slides.url);
-  await app.page.goto(slides.url);
-  const framed = new App(app.page, app.url, app.page.frames()[1]);
+  const [framed] = await app.embed(t, frame);
   await framed.showsCaption(captions[1].text);
   await isPresenting(framed, true);
   await framed.click("p2");
   await framed.press("PageDown");
   await framed.showsCaption(captions[2].text);
-});
-
-pageTest("two algorithms meet the same faults, side by side", async (app) => {
-  const faults = ["slow p1", "suspect p2 p1", "suspect p3 p1", "run"];
-  const comparesTo = (scenario) =>
-    eventually(async () => {
-      const statuses = await app.find("[data-compared]").evaluateAll((rows) => rows.map(({ dataset }) => [dataset.compared, dataset.status]));
-      assert.deepEqual(Object.fromEntries(statuses), nativeOutcome(scenario).properties);
-    });
-  await app.open(requests("flooding", 3, ...faults));
-  await app.click("open-compare", "compare leader-driven");
-  await app.shows({ agreement: "violated" });
-  await comparesTo(requests("leader-driven", 3, ...faults));
-  const { messages_sent } = nativeOutcome(requests("leader-driven", 3, ...faults));
-  await app.says('[aria-label="The other algorithm"]', `${messages_sent} messages`);
-
-  await app.click("p1", "slow");
-  await app.runOut();
-  await comparesTo(requests("leader-driven", 3, ...faults, "release p1", "run"));
-  await app.field("compared").selectOption("hierarchical");
-  await comparesTo(requests("hierarchical", 3, ...faults, "release p1", "run"));
-  await app.page.getByRole("slider").fill("6");
-  await comparesTo(requests("hierarchical", 3, ...faults.slice(0, 3)));
-  await app.reload();
-  await comparesTo(requests("hierarchical", 3, ...faults.slice(0, 3)));
-  await app.click("close-compare");
-  await app.counts("[data-compared]", 0);
-});
-
-pageTest("a link opens a comparison of two logs", async (app) => {
-  await app.open(story("total-order-forks"), "&compare=total-order/leader-driven");
-  await app.shows({ logs: ["a", "b", "b"], "total-order": "violated" });
-  await app.counts('[data-compared="total-order"][data-status="holds"]', 1);
 });
 
 pageTest("the split takes five keys, and every fault has one", async (app) => {

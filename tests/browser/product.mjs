@@ -60,6 +60,9 @@ export function captionsOf(scenario) {
   return captions;
 }
 
+/** A clicker shows a question's answer before it moves on. */
+export const pressesToLeave = ({ choices }) => (choices.length > 0 ? 2 : 1);
+
 export const fragmentOf = (scenario) => `#scenario=${encodeURIComponent(scenario)}`;
 export const scenarioIn = (link) => inflateSync(Buffer.from(link.match(/[#&]z=([\w-]+)/)[1], "base64url")).toString();
 

@@ -28,11 +28,13 @@ export async function visitEveryScreen(app, look) {
   await show("share", "open-share");
   await show("compare", "open-compare");
   await show("comparing", "compare leader-driven");
-  await app.press("Escape", "?");
+  await show("sharing a comparison", "open-share");
+  await app.press("Escape", "Escape", "?");
   await show("keys");
 
   await app.open(SPLIT);
   await show("split");
+  await show("why", "why");
   await show("swapped", "swap", "causes", "tab What if");
   await app.click("swap", "tab Text");
   await app.field("scenario").fill(`${SPLIT}crahs p1`);
@@ -47,13 +49,26 @@ export async function visitEveryScreen(app, look) {
   await app.open(story("total-order-forks"));
   await show("fork");
   await show("comparing logs", "open-compare", "compare logged-total-order");
+  await app.open(story("total-order-forks"), "&compare=logged-total-order&present");
+  await show("presenting two logs");
+  await app.open(requests("total-order", 3, "wave"));
+  await show("crash midway, with a choice of sends", "crash-midway");
   await app.open(mainLesson().text, "&scene=1&caption=6");
   await show("question", "choose");
+  await show("sharing a lesson", "open-share");
+  await app.page.evaluate(() => delete Navigator.prototype.clipboard);
+  await show("copying by hand", "copy-link");
+  await show("correcting a caption", "close", "open-lessons", "open-author", "caption 2");
+  await show("a removed caption", "cancel-caption", "remove-caption 0");
   await app.open(mainLesson().text, "&scene=1&caption=8&present");
   await show("presenting a question");
   await app.open(challenges()[0].text);
   await show("challenge");
+  await app.click("hint");
+  await app.counts("[data-hint]", 1);
+  await show("hint");
   await show("failed challenge", "suspect p2");
+  await show("challenge left behind", "more");
   await app.open(requests("leader-driven", 9, "crash p4", "partition p2", "suspect p3 p1", "wave"));
   await show("nine processes");
 }

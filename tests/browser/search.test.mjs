@@ -47,14 +47,22 @@ pageTest("one false suspicion alone is harmless, as the command also finds", asy
   assert.equal(JSON.parse(native.stdout).verdict, "holds");
 });
 
-pageTest("the search starts from the step on show", async (app) => {
+pageTest("a finished run is searched from the start, and any other from the step on show", async (app) => {
   await app.open(requests("flooding", 3, "run"));
   await app.click("open-search");
+  await app.holds("from", "the start");
+  await app.field("from").selectOption({ index: 1 });
   await ask(app, "agreement", 0, 2);
   await answers(app, "holds");
-  await app.page.getByRole("slider").fill("3");
+  await app.field("from").selectOption("the start");
   await app.click("search");
   await answers(app, "violated");
+
+  await app.open(requests("flooding", 3, "round", "crash p1"), "&step=9");
+  await app.click("open-search");
+  await app.holds("from", "step 9");
+  await ask(app, "agreement", 0, 2);
+  await answers(app, "holds");
 });
 
 pageTest("lifting an assumption changes the answer", async (app) => {
@@ -110,4 +118,21 @@ pageTest("an answer does not outlive its question", async (app) => {
   await answers(app, "violated");
   await app.field("algorithm").selectOption("leader-driven");
   await app.counts("[data-verdict]", 0);
+});
+
+pageTest("a double click on Search does not stop it", async (app) => {
+  await app.visit();
+  await app.click("open-search");
+  await app.button("search").dblclick();
+  await answers(app, "violated");
+});
+
+pageTest("a negative number of faults is refused, and stays as typed", async (app) => {
+  await app.visit();
+  await app.click("open-search");
+  await app.field("crashes").clear();
+  await app.page.keyboard.type("-1\n");
+  await app.alerts("“-1” is no number of faults");
+  await app.holds("crashes", "-1");
+  await app.counts("[data-verdict], [data-progress]", 0);
 });
