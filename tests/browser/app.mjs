@@ -260,7 +260,7 @@ export class App {
     return frames.map((frame) => new App(this.page, this.url, frame));
   }
 
-  /** Lets the test move the page's time on, so that it need not sit through the pauses of a lesson. */
+  /** Lets the test move the page's time on, past the pauses of a lesson. It also hides from the page that it was reloaded. */
   async takeOverTheClock() {
     await this.page.clock.install();
     this.hasTheClock = true;

@@ -173,7 +173,6 @@ pageTest("the single file works alone and offline, lessons and search included",
   const file = path.join(scratch(t), "week 5.html");
   copyFileSync(path.join(DIST, "roundtable.html"), file);
   app.url = pathToFileURL(file).href;
-  await app.takeOverTheClock();
   await app.visit();
   await app.click("open-search", "search");
   await app.counts('[data-verdict="violated"]', 1);
