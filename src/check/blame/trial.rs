@@ -43,8 +43,8 @@ impl<'a> Trial<'a> {
         let may_crash = !self.cuts[number].crash;
         match step.actor() {
             Some(p) if !may_crash => self.spared.insert(p),
-            Some(p) => self.spared.remove(p),
-            None => {}
+            Some(p) if !matches!(step.action, Action::Wipe(_)) => self.spared.remove(p),
+            Some(_) | None => {}
         }
         let is_skipped = match step.action {
             Action::Suspect { observer, target, .. } => {
@@ -118,6 +118,7 @@ impl<'a> Trial<'a> {
         let is_implied = |cause| {
             let is_its_restart = |p| self.kept.iter().any(|fault| fault.breach.cause == Cause::Restarted(p));
             matches!(cause, Cause::Lost(link) if is_its_restart(link.from))
+                && moment.breach(Assumption::NoRestart).is_some()
         };
         let is_new = |&it: &Assumption| {
             self.of.forbids(it, self.kept) && moment.breach(it).is_some_and(|breach| !is_implied(breach.cause))
