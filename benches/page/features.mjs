@@ -117,6 +117,8 @@ async function sharing(page) {
 /** @param {Page} page @param {{ property: string, crashes: number, suspicions: number }} question */
 export async function ask(page, { property, crashes, suspicions }) {
   await page.click(button("open-search"));
+  // A finished run would be searched from its start.
+  if (await page.isVisible("[name=from]")) await page.selectOption("[name=from]", `step ${await stepShown(page)}`);
   await page.selectOption("[name=property]", property);
   await page.fill("[name=crashes]", String(crashes));
   await page.fill("[name=false-suspicions]", String(suspicions));
