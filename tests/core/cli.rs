@@ -48,6 +48,8 @@ fn a_consensus_report_holds_exactly_the_documented_fields() {
             "termination": "pending",
         },
         "assumptions": {"accuracy": "broken", "no-restart": "kept", "completeness": "kept", "reliable-links": "kept"},
+        "blame": {},
+        "left_out": {},
         "steps": 6, "messages_sent": 2, "bytes_stored": 0,
     });
     assert_eq!((outcome.code, outcome.json, outcome.errors.as_str()), (Some(0), expected, ""));
