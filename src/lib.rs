@@ -6,6 +6,8 @@
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod listing;
+pub mod model;
 pub mod page;
 pub mod protocol;
 pub mod scenario;

@@ -1,0 +1,1 @@
+//! Which listings end up in a stack.
