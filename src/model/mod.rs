@@ -4,6 +4,7 @@
 //! IO or hash order, so equal inputs give equal effects on every machine.
 
 mod automaton;
+mod bulk;
 mod effect;
 mod ids;
 mod outlook;
@@ -12,6 +13,7 @@ mod sorted;
 mod value;
 
 pub use automaton::{Automaton, Input, Process, Reaction, RunError};
+pub use bulk::{Bulk, Part};
 pub use effect::{Address, Effect, Indication, Message, Record, Write};
 pub use ids::{MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Round};
 pub use outlook::{Outlook, Relevance};

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::{List, Value, ValueSet};
+use super::{Bulk, List, Part, Value, ValueSet};
 
 const FEW: usize = 24;
 
@@ -13,15 +13,15 @@ pub struct Sequence(Form);
 
 #[derive(Clone, Debug)]
 enum Form {
-    Few(Rc<Vec<Value>>),
+    Few(Rc<(Vec<Value>, Bulk)>),
     /// With its members as a set.
-    Many(Rc<(List<Value>, ValueSet)>),
+    Many(Rc<(List<Value>, ValueSet, Bulk)>),
 }
 
 impl Sequence {
     pub fn len(&self) -> usize {
         match &self.0 {
-            Form::Few(items) => items.len(),
+            Form::Few(few) => few.0.len(),
             Form::Many(many) => many.0.len(),
         }
     }
@@ -33,27 +33,58 @@ impl Sequence {
     /// Counted from 0.
     pub fn get(&self, index: usize) -> Option<&Value> {
         match &self.0 {
-            Form::Few(items) => items.get(index),
+            Form::Few(few) => few.0.get(index),
             Form::Many(many) => many.0.get(index),
         }
     }
 
     pub fn contains(&self, value: &Value) -> bool {
         match &self.0 {
-            Form::Few(items) => items.contains(value),
+            Form::Few(few) => few.0.contains(value),
             Form::Many(many) => many.1.contains(value),
         }
     }
 
+    /// Its items, each once.
+    pub fn members(&self) -> ValueSet {
+        match &self.0 {
+            Form::Few(few) => few.0.iter().map(|item| (item.clone(), ())).collect(),
+            Form::Many(many) => many.1.clone(),
+        }
+    }
+
+    /// Of all its items together.
+    pub fn bulk(&self) -> Bulk {
+        match &self.0 {
+            Form::Few(few) => few.1,
+            Form::Many(many) => many.2,
+        }
+    }
+
+    /// Whether one is a copy of the other that neither has changed since.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Form::Few(ours), Form::Few(theirs)) => Rc::ptr_eq(ours, theirs),
+            (Form::Many(ours), Form::Many(theirs)) => Rc::ptr_eq(ours, theirs),
+            _ => false,
+        }
+    }
+
     pub fn push(&mut self, value: Value) {
+        if let Form::Few(few) = &self.0
+            && few.0.len() == FEW
+        {
+            self.0 = Form::Many(Rc::new((few.0.iter().cloned().collect(), self.members(), few.1)));
+        }
         match &mut self.0 {
-            Form::Few(items) if items.len() < FEW => Rc::make_mut(items).push(value),
-            Form::Few(items) => {
-                let all = || items.iter().chain([&value]).cloned();
-                self.0 = Form::Many(Rc::new((all().collect(), all().map(|item| (item, ())).collect())));
+            Form::Few(few) => {
+                let (items, bulk) = Rc::make_mut(few);
+                *bulk = bulk.with(value.bulk());
+                items.push(value);
             }
             Form::Many(many) => {
-                let (items, members) = Rc::make_mut(many);
+                let (items, members, bulk) = Rc::make_mut(many);
+                *bulk = bulk.with(value.bulk());
                 members.insert(value.clone(), ());
                 items.push_back_mut(value);
             }
@@ -74,7 +105,8 @@ impl FromIterator<Value> for Sequence {
 impl From<Vec<Value>> for Sequence {
     fn from(mut items: Vec<Value>) -> Self {
         let rest = if items.len() > FEW { items.split_off(FEW) } else { Vec::new() };
-        let mut sequence = Self(Form::Few(Rc::new(items)));
+        let bulk = items.iter().fold(Bulk::NONE, |bulk, item| bulk.with(item.bulk()));
+        let mut sequence = Self(Form::Few(Rc::new((items, bulk))));
         rest.into_iter().for_each(|item| sequence.push(item));
         sequence
     }
@@ -91,9 +123,8 @@ impl Eq for Sequence {}
 impl Ord for Sequence {
     fn cmp(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
-            (Form::Few(ours), Form::Few(theirs)) if !Rc::ptr_eq(ours, theirs) => ours.cmp(theirs),
-            (Form::Few(_), Form::Few(_)) => Ordering::Equal,
-            (Form::Many(ours), Form::Many(theirs)) if Rc::ptr_eq(ours, theirs) => Ordering::Equal,
+            _ if self.is_copy_of(other) => Ordering::Equal,
+            (Form::Few(ours), Form::Few(theirs)) => ours.0.cmp(&theirs.0),
             _ => self.iter().cmp(other.iter()),
         }
     }

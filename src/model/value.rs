@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::rc::Rc;
 
-use super::{ProcessId, Sequence, Sorted};
+use super::{Bulk, Part, ProcessId, Sequence, Sorted};
 
 /// A broadcast message, identified by its sender and its text. Entries sort by sender, then by code point.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +56,21 @@ impl Value {
         Self::Set(members.into_iter().map(|member| (member, ())).collect())
     }
 
+    /// With this value at every key.
+    pub fn table(default: Self) -> Self {
+        Self::Table(Rc::new(Table { default, cells: Sorted::default() }))
+    }
+
+    /// Whether both are one collection, which takes no time to tell. Equal ones need not be.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Sequence(ours), Self::Sequence(theirs)) => ours.is_copy_of(theirs),
+            (Self::Set(ours), Self::Set(theirs)) => ours.is_copy_of(theirs),
+            (Self::Table(ours), Self::Table(theirs)) => Rc::ptr_eq(ours, theirs),
+            _ => false,
+        }
+    }
+
     /// Its kind's place in the one order.
     fn kind(&self) -> u8 {
         match self {
@@ -78,6 +93,18 @@ impl Value {
             Self::Fraction(above, below) => Some((above.into(), below.into())),
             _ => None,
         }
+    }
+}
+
+impl Part for Value {
+    fn bulk(&self) -> Bulk {
+        let inside = match self {
+            Self::Sequence(items) => items.bulk(),
+            Self::Set(members) => members.bulk(),
+            Self::Table(table) => table.cells.bulk().with(table.default.bulk()),
+            _ => return Bulk { size: 1, depth: 0 },
+        };
+        Bulk { size: inside.size + 1, depth: inside.depth + 1 }
     }
 }
 

@@ -1,118 +1,177 @@
 //! Runs a stack of listings as one process.
+//!
+//! [`operate`] and [`apply`] work out values, a `Run` runs one rule of one module, and a `Step` carries out all that
+//! follows from one input. Nothing here is re-entered: a rule only lists its deeds, and the step does them afterwards.
+
+mod agenda;
+mod bytes;
+mod disk;
+mod evaluate;
+mod execute;
+mod functions;
+mod instances;
+pub mod limits;
+mod module;
+mod operators;
+mod proposals;
+mod setting;
+mod step;
+mod trace;
+mod wording;
 
 use std::rc::Rc;
 
+pub use disk::Disk;
+pub use functions::apply;
+pub use module::Event;
+pub(super) use module::{Module, Status};
+pub use operators::{index, members, negate, operate, truth};
+pub(super) use setting::Setting;
+pub use trace::{Refusal, Scope, Tracer};
+
+use self::evaluate::{Fit, Run};
+use self::limits::Budget;
+use self::step::Step;
 use super::Stack;
-use super::program::{Body, Expression, Port, Span};
-use crate::model::{Address, Automaton, Effect, Input, ProcessId, ProcessSet, Reaction, Round, RunError, Value};
+use super::program::Expression;
+use crate::model::{Address, Automaton, Input, ProcessId, ProcessSet, Reaction, Round, RunError, Sorted, Value};
 
-/// A tree of modules, and a disk.
+/// A tree of modules, and a disk. A copy shares all of it until one of the two changes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Interpreter {}
-
-/// An event on its way to a module, or held there.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Event {
-    pub port: Port,
-    pub member: Option<Value>,
-    pub name: Rc<str>,
-    pub values: Vec<Value>,
+pub struct Interpreter {
+    pub(super) setting: Rc<Setting>,
+    /// Empty before the first input and after a crash. A module lies beneath the one whose keys begin its own.
+    pub(super) modules: Sorted<Rc<Address>, Rc<Module>>,
+    pub(super) suspected: ProcessSet,
+    pub(super) disk: Disk,
+    /// How much it has been handed so far, with which its [`limits`] grow.
+    handed: Aside<u32>,
 }
 
-/// A module's variables at one moment, and the locals of any rule that is running. It costs little to keep.
-#[derive(Clone, Debug)]
-pub struct Scope {
-    pub module: Address,
-    pub variables: Vec<Value>,
-    /// `None` for a name that is not bound yet.
-    pub locals: Vec<Option<Value>>,
+/// History or bookkeeping, in which two processes may differ and still be the same.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Aside<T>(pub T);
+
+impl<T> PartialEq for Aside<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
-/// Why an event was not taken.
-#[derive(Clone, Debug)]
-pub enum Refusal {
-    /// The rule at this index fails only on its condition, or on a known name. The scope has what its pattern bound.
-    Held(usize, Scope),
-    /// It is for a member that has yet to be initialised.
-    Early,
-    Halted,
-    NoRule,
-}
+impl<T> Eq for Aside<T> {}
 
-/// Is told all that happens in a step, in order.
-pub trait Tracer {
-    /// A rule starts, for this event unless it is a standing one; or a routine, with `None` too.
-    fn enter(&mut self, body: &Body, event: Option<&Event>, scope: &dyn Fn() -> Scope);
-    fn leave(&mut self, body: &Body, scope: &dyn Fn() -> Scope);
-    /// A statement is about to run. For an `if`, `outcome` is its condition.
-    fn statement(&mut self, span: Span, outcome: Option<bool>, scope: &dyn Fn() -> Scope);
-    /// The statement at `span` of this module has come to have this effect.
-    fn effect(&mut self, module: &Address, span: Span, effect: &Effect);
-    fn refused(&mut self, module: &Address, event: &Event, why: Refusal);
+impl<T> std::hash::Hash for Aside<T> {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Interpreter {
     /// One that has yet to get [`Input::Start`].
-    pub fn new(_me: ProcessId, _processes: u8, _stack: Rc<Stack>) -> Self {
-        todo!()
+    pub fn new(me: ProcessId, processes: u8, stack: Rc<Stack>) -> Self {
+        Self {
+            setting: Rc::new(Setting::new(me, processes, stack)),
+            modules: Sorted::default(),
+            suspected: ProcessSet::EMPTY,
+            disk: Disk::default(),
+            handed: Aside(0),
+        }
+    }
+
+    pub fn me(&self) -> ProcessId {
+        self.setting.me
+    }
+
+    pub fn stack(&self) -> &Rc<Stack> {
+        &self.setting.stack
+    }
+
+    pub fn disk(&self) -> &Disk {
+        &self.disk
     }
 
     /// As [`Automaton::handle`].
-    pub fn trace(&mut self, _: &Input, _cut: Option<usize>, _: &mut dyn Tracer) -> Result<Reaction, RunError> {
-        todo!()
+    pub fn trace(&mut self, input: &Input, cut: Option<usize>, tracer: &mut dyn Tracer) -> Result<Reaction, RunError> {
+        Step::take(self, input, cut, Some(tracer))
     }
 
     /// The variables of this module, if it exists and has been initialised.
-    pub fn scope(&self, _: &Address) -> Option<Scope> {
-        todo!()
+    pub fn scope(&self, address: &Address) -> Option<Scope> {
+        let module = self.modules.get(address).filter(|module| module.status != Status::Awaited)?;
+        Some(Scope { module: address.clone(), variables: module.variables.clone(), locals: Vec::new() })
     }
 
-    /// The keys of the members of the family at this place of a module's `Uses`, ascending.
-    pub fn members(&self, _module: &Address, _family: u8) -> impl DoubleEndedIterator<Item = &Value> {
-        std::iter::empty()
+    /// The keys of the members of the family at this place of a module's `Uses`, ascending. Those for which messages
+    /// wait are among them.
+    pub fn members(&self, module: &Address, family: u8) -> impl DoubleEndedIterator<Item = &Value> + use<'_> {
+        let layer = self.setting.below(module.layer, family).filter(|&layer| self.setting.layer(layer).is_family);
+        self.modules_of(layer.unwrap_or(u8::MAX), &module.keys).filter_map(|(address, _)| address.keys.last())
     }
 
-    pub fn is_halted(&self, _: &Address) -> bool {
-        todo!()
+    /// The modules of one layer whose keys begin with these, ascending.
+    pub(super) fn modules_of(
+        &self,
+        layer: u8,
+        keys: &[Value],
+    ) -> impl DoubleEndedIterator<Item = (&Rc<Address>, &Rc<Module>)> + use<'_> {
+        let first = Address { layer, keys: keys.to_vec() };
+        let mut beyond = first.clone();
+        // Tables come last of all values, and name no member.
+        beyond.keys.push(Value::table(Value::Nil));
+        self.modules.between(Rc::new(first), Rc::new(beyond))
+    }
+
+    pub fn is_halted(&self, address: &Address) -> bool {
+        self.modules.get(address).is_some_and(|module| module.status == Status::Halted)
     }
 
     /// The events that wait at this module, oldest first, each with why.
-    pub fn held(&self, _: &Address) -> Vec<(Event, Refusal)> {
-        todo!()
+    pub fn held(&self, address: &Address) -> Vec<(Event, Refusal)> {
+        let Some(module) = self.modules.get(address) else { return Vec::new() };
+        let mut budget = Budget::new(self.handed.0);
+        let mut run = Run::reading(&self.setting, address, &module.variables, &mut budget);
+        let mut why = |event: &Event| {
+            let rules = &self.setting.listing(address.layer).rules;
+            let is_near = |rule| module.status == Status::Running && matches!(run.offer(rule, event), Ok(Fit::Near));
+            rules.iter().position(is_near).map_or(Refusal::Early, |rule| Refusal::Held(rule, run.scope()))
+        };
+        module.held.iter().map(|event| (Event::clone(event), why(event))).collect()
     }
 
     /// Works an expression out without changing anything. The scope may be an earlier one.
-    pub fn evaluate(&self, _: &Expression, _: &Scope) -> Result<Value, RunError> {
-        todo!()
+    pub fn evaluate(&self, expression: &Expression, scope: &Scope) -> Result<Value, RunError> {
+        let mut budget = Budget::new(self.handed.0);
+        let mut run = Run::reading(&self.setting, &scope.module, &scope.variables, &mut budget);
+        run.locals.clone_from(&scope.locals);
+        run.value(expression).map_err(|error| *error)
     }
 }
 
 impl Automaton for Interpreter {
-    fn handle(&mut self, _: &Input, _: Option<usize>) -> Result<Reaction, RunError> {
-        todo!()
+    fn handle(&mut self, input: &Input, cut: Option<usize>) -> Result<Reaction, RunError> {
+        Step::take(self, input, cut, None)
     }
 
     fn crash(&mut self) {
-        todo!()
+        (self.modules, self.suspected) = (Sorted::default(), ProcessSet::EMPTY);
     }
 
     fn wipe(&mut self) {
-        todo!()
+        self.disk = Disk::default();
     }
 
     fn has_stored(&self) -> bool {
-        todo!()
+        !self.disk.storages.is_empty()
     }
 
-    fn stored(&self, _: &str) -> Option<Value> {
-        todo!()
+    fn stored(&self, variable: &str) -> Option<Value> {
+        self.disk.read(&Address::default(), self.setting.listing(0).variable(variable)?).cloned()
     }
 
     fn round(&self) -> Option<Round> {
-        todo!()
+        let top = self.modules.get(&Address::default());
+        self.setting.round_in(top.map_or(&[], |top| &top.variables))
     }
 
     fn suspected(&self) -> ProcessSet {
-        todo!()
+        self.suspected
     }
 }
