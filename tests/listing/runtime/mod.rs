@@ -1,1 +1,3 @@
-//!
+//! Running listings, one process at a time.
+
+mod library;
