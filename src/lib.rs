@@ -1,18 +1,23 @@
 //! Roundtable: consensus and total-order broadcast, run for real and shown step by step.
 //!
-//! Each module uses only those listed before it: [`protocol`], [`sim`], [`check`], [`scenario`],
+//! Each module uses only those listed before it: [`model`], [`listing`], [`interface`], [`sim`], [`check`], [`scenario`],
 //! [`search`], [`scene`], and then either [`page`] and `ui` for the page or `cli` for the command.
 
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod interface;
 pub mod listing;
 pub mod model;
+#[cfg(feature = "unported")]
 pub mod page;
 pub mod protocol;
 pub mod scenario;
+#[cfg(feature = "unported")]
 pub mod scene;
+#[cfg(feature = "unported")]
 pub mod search;
 pub mod sim;
 #[cfg(feature = "page")]
+#[cfg(feature = "unported")]
 pub mod ui;

@@ -5,18 +5,14 @@
 //! keeps both in step with a world, at a cost per step that does not grow with the run. [`Blame`] then finds
 //! the faults that a violation needed, by replaying the record without the others.
 
-mod assumption;
 mod blame;
-mod decisions;
-mod judge;
-mod logs;
+mod breach;
 mod moment;
 mod monitor;
-mod property;
 
-pub use assumption::{Assumption, Breach, Cause};
 pub use blame::{Blame, Chain, Trace};
-pub use judge::Judge;
+pub use breach::{Breach, Cause};
 pub use moment::{Episode, Moment, Verdict};
 pub use monitor::Monitor;
-pub use property::{Property, Status, Witness};
+
+pub use crate::interface::{Assumption, Judge, Property, Status, Witness};

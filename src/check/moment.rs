@@ -1,8 +1,7 @@
 //! A world at one step, together with everything that the checks have made of the run so far.
 
 use super::{Assumption, Breach, Judge, Monitor, Property, Status, Witness};
-use crate::protocol::{Algorithm, Setup};
-use crate::sim::{Action, Refusal, Step, World};
+use crate::sim::{Action, Refusal, Setup, Step, World};
 
 /// The latest stretch of the run during which a safety property was violated.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,18 +43,20 @@ pub struct Moment {
 
 impl Moment {
     pub fn new(setup: Setup) -> Self {
-        Self {
-            world: World::new(setup),
-            judge: Judge::new(setup),
+        let mut moment = Self {
+            judge: Judge::new(&setup),
             monitor: Monitor::new(setup.processes),
+            world: World::new(setup),
             steps_to_decide: None,
             last_disturbance: 0,
             episodes: Vec::new(),
-        }
+        };
+        moment.world.opening.clone().iter().for_each(|step| moment.judge(step));
+        moment
     }
 
-    pub fn algorithm(&self) -> Algorithm {
-        self.world.setup.algorithm
+    pub fn setup(&self) -> &Setup {
+        &self.world.setup
     }
 
     pub fn apply(&mut self, action: &Action) -> Result<Step, Refusal> {
@@ -64,6 +65,11 @@ impl Moment {
         if step.crashed() || !(action.is_request() || matches!(action, Action::Deliver(..))) {
             self.last_disturbance = self.world.steps;
         }
+        self.judge(&step);
+        Ok(step)
+    }
+
+    fn judge(&mut self, step: &Step) {
         if let Some(p) = step.actor().filter(|_| !step.observations.is_empty()) {
             for observation in &step.observations {
                 self.judge.observe(p, observation);
@@ -71,7 +77,6 @@ impl Moment {
             self.steps_to_decide = self.steps_to_decide.max(step.decision().map(|_| self.world.host(p).depth));
             self.track_episodes();
         }
-        Ok(step)
     }
 
     /// Takes a recorded step again. It must be the one that followed this moment.
@@ -94,7 +99,7 @@ impl Moment {
 
     /// Who shows the property to be unmet, and since which step. For liveness that is the present one.
     pub fn testimony(&self, property: Property) -> Option<(Witness, usize)> {
-        if property.is_liveness(self.algorithm()) {
+        if property.is_liveness(self.setup()) {
             return Some((self.judge.witness(property)?, self.world.steps));
         }
         let open = self.episodes.iter().find(|episode| episode.property == property && episode.ended.is_none());
@@ -104,11 +109,11 @@ impl Moment {
     pub fn verdict(&self, property: Property) -> Verdict {
         let status = self.status(property);
         let is_violated = status == Status::Violated;
-        let suspects = if is_violated { property.rests_on(self.algorithm()) } else { Vec::new() };
+        let suspects = if is_violated { property.rests_on(self.setup()) } else { Vec::new() };
         Verdict {
             property,
             status,
-            promised: property.is_promised(self.algorithm()),
+            promised: property.is_promised(self.setup()),
             witness: is_violated.then(|| self.testimony(property)).flatten().map(|(witness, _)| witness),
             episode: self.episodes.iter().find(|episode| episode.property == property).cloned(),
             broken: suspects
@@ -119,8 +124,8 @@ impl Moment {
     }
 
     fn track_episodes(&mut self) {
-        let (algorithm, now) = (self.algorithm(), self.world.steps);
-        for &property in Property::of(algorithm).iter().filter(|property| !property.is_liveness(algorithm)) {
+        let (setup, now) = (&self.world.setup, self.world.steps);
+        for &property in Property::of(setup).iter().filter(|property| !property.is_liveness(setup)) {
             let open = self.episodes.iter_mut().find(|episode| episode.property == property && episode.ended.is_none());
             match (self.judge.witness(property), open) {
                 (None, Some(episode)) => episode.ended = Some(now),

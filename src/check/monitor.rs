@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{Assumption, Breach, Cause};
-use crate::protocol::{MAX_PROCESSES, ProcessId, Set};
+use crate::model::{MAX_PROCESSES, ProcessId, Set};
 use crate::sim::{Action, Link, Step, Suspicion, World};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,8 +38,13 @@ impl Monitor {
     /// Takes note of a step, given the world after it.
     pub fn observe(&mut self, step: &Step, world: &World) {
         let now = world.steps;
-        if let Some((assumption, cause)) = Cause::of(&step.action, step.suspicion, world.setup.algorithm) {
+        if let Some((assumption, cause)) = Cause::of(&step.action, step.suspicion, &world.setup) {
             self.breaches[assumption as usize].get_or_insert(Breach { step: now, cause });
+        }
+        if let Some(p) = step.actor().filter(|_| step.crashed()) {
+            for &assumption in Cause::forbidding_a_crash_of(p) {
+                self.breaches[assumption as usize].get_or_insert(Breach { step: now, cause: Cause::Crashed(p) });
+            }
         }
         self.watch_messages(step, now);
         self.watch_detector(step, world);
@@ -69,7 +74,9 @@ impl Monitor {
             | Assumption::TimelyLinks
             | Assumption::NoRestart
             | Assumption::Majority
-            | Assumption::StableStorage => self.breaches[assumption as usize],
+            | Assumption::StableStorage
+            | Assumption::CoordinatorUp
+            | Assumption::NoCrash => self.breaches[assumption as usize],
         }
     }
 

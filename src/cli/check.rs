@@ -20,6 +20,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
     let set = input::load(&arguments.challenge)?;
+    input::check_it_ran(&arguments.challenge, &set)?;
     let challenge = Challenge::of(set.last())
         .ok_or_else(|| format!("{} has no `goal` line, so it is not a challenge", arguments.challenge.display()))?;
     let mut all_solved = true;
@@ -45,7 +46,7 @@ fn mark(challenge: &Challenge, set: &Run, link: &str) -> Result<String, Failure>
         [address.step.unwrap_or(last).min(last), last].map(|step| (step, challenge.mark(set, attempt, step)));
     match standings {
         [(step, Standing::Solved), _] | [_, (step, Standing::Solved)] => {
-            Ok(crate::scene::text::counted(step - challenge.start, "step"))
+            Ok(format!("{} step{}", step - challenge.start, if step - challenge.start == 1 { "" } else { "s" }))
         }
         [_, (_, Standing::Failed(reason))] => Err(reason.into()),
         [_, (_, Standing::Open)] => {

@@ -49,5 +49,5 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
             std::fs::write(path, text).map_err(|error| format!("{}: {error}", path.display()))?;
         }
     }
-    Ok(true)
+    input::check_it_ran(&arguments.file, &playback).map(|()| true)
 }

@@ -10,12 +10,18 @@ use crate::scenario::{Error, Playback, limits};
 
 /// Reads the scenario and plays it to its end. `-` stands for standard input.
 pub fn load(path: &Path) -> Result<Playback, Failure> {
-    let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
+    let name = name(path);
     let loaded = read(path).map_err(Error::whole).and_then(|text| Playback::load(&text?));
     let playback = loaded.map_err(|error| format!("{name}: {error}"))?;
     let lines = playback.runs().iter().flat_map(|run| &run.scene().lines).zip(1..);
     complain(lines.filter_map(|(line, number)| Some(format!("warning: {name}: line {number}: {}", line.doubt()?))));
     Ok(playback)
+}
+
+/// Fails if a listing could not run, naming each scene's error.
+pub fn check_it_ran(path: &Path, playback: &Playback) -> Result<(), Failure> {
+    let errors: Vec<String> = playback.errors().map(|error| format!("{}: {error}", name(path))).collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors.join("\nerror: ").into()) }
 }
 
 /// Reads what was handed in: the file of that name if there is one, since a name may hold a `#`, or else a link.
@@ -26,6 +32,10 @@ pub fn load_hand_in(argument: &str) -> Result<(Playback, Address), Failure> {
     }
     let address = Address::parse(argument)?.ok_or("the link holds no run; it may have been cut off")?;
     Ok((Playback::load(&address.text)?, address))
+}
+
+fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
 fn read(path: &Path) -> io::Result<Result<String, Error>> {

@@ -1,12 +1,16 @@
 //! The command line: arguments, files and exit codes. The only place that knows about terminals.
 
 mod check;
+#[cfg(feature = "unported")]
 mod export;
 mod input;
+#[cfg(feature = "unported")]
 mod overwrite;
 mod report;
 mod run;
+#[cfg(feature = "unported")]
 mod search;
+#[cfg(feature = "unported")]
 mod story;
 
 use std::io::{self, BufWriter, Write};
@@ -19,7 +23,9 @@ use clap::Parser;
 #[command(name = "roundtable", version)]
 enum Arguments {
     Run(run::Arguments),
+    #[cfg(feature = "unported")]
     Search(search::Arguments),
+    #[cfg(feature = "unported")]
     Export(export::Arguments),
     Check(check::Arguments),
 }
@@ -34,7 +40,9 @@ pub fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let outcome = match Arguments::parse() {
         Arguments::Run(arguments) => run::run(&arguments, &mut out),
+        #[cfg(feature = "unported")]
         Arguments::Search(arguments) => search::run(&arguments, &mut out),
+        #[cfg(feature = "unported")]
         Arguments::Export(arguments) => export::run(&arguments, &mut out),
         Arguments::Check(arguments) => check::run(&arguments, &mut out),
     };

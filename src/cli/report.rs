@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::check::{Assumption, Blame, Breach, Property};
-use crate::protocol::{ProcessId, Safeguard};
+use crate::interface::View;
+use crate::model::{ProcessId, Value};
 use crate::scenario::Run;
 
 #[derive(Serialize)]
@@ -15,7 +16,11 @@ pub struct Report<'a> {
     properties: BTreeMap<&'static str, &'static str>,
     assumptions: BTreeMap<&'static str, &'static str>,
     blame: BTreeMap<&'static str, Vec<Blamed>>,
-    left_out: BTreeMap<&'static str, Vec<&'static str>>,
+    left_out: BTreeMap<&'static str, Vec<String>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    edited: BTreeMap<&'static str, Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Stop<'a>>,
     steps: usize,
     messages_sent: u32,
     bytes_stored: u64,
@@ -32,7 +37,7 @@ struct Process<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Outcome<'a> {
-    Decision(Option<i64>),
+    Decision(Option<serde_json::Value>),
     Log(Vec<Entry<'a>>),
 }
 
@@ -54,25 +59,43 @@ struct InFlight {
     to: String,
 }
 
+#[derive(Serialize)]
+struct Stop<'a> {
+    step: usize,
+    process: String,
+    module: &'a str,
+    /// In that module's listing.
+    line: u32,
+    cause: &'a str,
+}
+
+/// Anything but a number is given as it is shown.
+fn json(value: &Value) -> serde_json::Value {
+    if let Value::Number(number) = *value { number.into() } else { value.to_string().into() }
+}
+
 impl<'a> Report<'a> {
     pub fn of(run: &'a Run) -> Self {
         let moment = run.end();
-        let (world, algorithm) = (&moment.world, moment.algorithm());
+        let (world, setup) = (&moment.world, moment.setup());
+        let module = |layer: u8| {
+            let layer = &setup.stack.layers[usize::from(layer)];
+            layer.shelved.map_or(&*layer.listing.implements.name, |shelved| shelved.name)
+        };
         let process = |p: ProcessId| {
             let log = moment
                 .judge
                 .log(p)
                 .iter()
                 .map(|ordered| Entry { from: ordered.entry.from.to_string(), text: &ordered.entry.text });
-            let outcome = if algorithm.is_total_order() {
-                Outcome::Log(log.collect())
-            } else {
-                Outcome::Decision(moment.judge.decision(p))
+            let outcome = match setup.view() {
+                View::Decision => Outcome::Decision(moment.judge.decision(p).map(json)),
+                View::Log => Outcome::Log(log.collect()),
             };
             Process { id: p.to_string(), up: world.is_up(p), outcome }
         };
         let standing = |assumption| if moment.breach(assumption).is_some() { "broken" } else { "kept" };
-        let promises = Property::of(algorithm).iter().filter(|property| property.is_promised(algorithm));
+        let promises = Property::of(setup).iter().filter(|property| property.is_promised(setup));
         let blames: Vec<(&str, Blame)> =
             promises.filter_map(|&property| Some((property.name(), run.blame(moment, property)?))).collect();
         let blamed =
@@ -85,18 +108,28 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|envelope| InFlight { from: envelope.link.from.to_string(), to: envelope.link.to.to_string() })
                 .collect(),
-            properties: Property::of(algorithm)
+            properties: Property::of(setup)
                 .iter()
                 .map(|&property| (property.name(), moment.status(property).name()))
                 .collect(),
-            assumptions: Assumption::of(algorithm)
-                .into_iter()
-                .map(|assumption| (assumption.name(), standing(assumption)))
+            assumptions: Assumption::of(setup)
+                .iter()
+                .map(|&assumption| (assumption.name(), standing(assumption)))
                 .collect(),
             blame: blames.iter().map(|(name, blame)| (*name, blame.breaches.iter().map(blamed).collect())).collect(),
-            left_out: (blames.iter().filter(|(_, blame)| blame.safeguards.iter().next().is_some()))
-                .map(|(name, blame)| (*name, blame.safeguards.iter().map(Safeguard::name).collect()))
+            left_out: (blames.iter().filter(|(_, blame)| !blame.safeguards.is_empty()))
+                .map(|(name, blame)| (*name, blame.safeguards.iter().map(|name| name.to_string()).collect()))
                 .collect(),
+            edited: (blames.iter().filter(|(_, blame)| !blame.edits.is_empty()))
+                .map(|(name, blame)| (*name, blame.edits.iter().copied().map(module).collect()))
+                .collect(),
+            error: world.error.as_ref().map(|stop| Stop {
+                step: stop.step,
+                process: stop.process.to_string(),
+                module: module(stop.error.layer),
+                line: stop.error.line,
+                cause: &stop.error.cause,
+            }),
             steps: world.steps,
             messages_sent: world.costs.messages,
             bytes_stored: world.costs.bytes_stored,

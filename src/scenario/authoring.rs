@@ -36,7 +36,7 @@ pub fn replace(scene: &Scene, caption: usize, mut notes: Vec<Line>) -> Scene {
     for (owner, line) in owned(scene) {
         if owner == Some(caption) { lines.append(&mut notes) } else { lines.push(line.clone()) }
     }
-    Scene { setup: scene.setup, lines }
+    Scene { setup: scene.setup.clone(), lines }
 }
 
 /// The scene with a caption and the next in the other order. They stand where `anchor`, one of the two, stood.

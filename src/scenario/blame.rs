@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::Run;
 use crate::check::{Blame, Moment, Property, Status, Trace};
-use crate::protocol::Setup;
-use crate::sim::Step;
+use crate::sim::{Setup, Step};
 
 impl Run {
     /// Why the property is violated at this moment of the run, if it is.

@@ -7,8 +7,7 @@ use std::rc::Rc;
 
 use super::{Command, Expectation, Faults, Run, Tally, Term};
 use crate::check::{Assumption, Cause, Moment};
-use crate::protocol::Algorithm;
-use crate::sim::{Action, Step, Suspicion, World};
+use crate::sim::{Action, Setup, Step, Suspicion, World};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
@@ -36,7 +35,7 @@ impl Challenge {
     /// A challenge that begins at this moment.
     pub fn new(start: &Moment, goals: Vec<Expectation>, allowed: Faults, lifted: &[Assumption]) -> Self {
         let (lifted, mut kept): (Vec<_>, Vec<_>) =
-            Self::liftable(start.algorithm()).iter().partition(|assumption| lifted.contains(assumption));
+            Self::liftable(start.setup()).iter().partition(|assumption| lifted.contains(assumption));
         kept.retain(|&assumption| start.breach(assumption).is_none());
         Self { start: start.world.steps, goals, allowed, lifted, hints: true, kept, opening: Tally::new(&start.world) }
     }
@@ -68,11 +67,13 @@ impl Challenge {
 
     /// The assumptions that bind an attempt unless they are lifted. It would be unfair to fail one over
     /// something that the algorithm never relied on, but every algorithm needs to hear of a crash.
-    pub fn liftable(algorithm: Algorithm) -> &'static [Assumption] {
-        if Assumption::for_safety(algorithm).contains(&Assumption::CleanCrash) {
-            Assumption::LIFTABLE
-        } else {
-            &[Assumption::Completeness]
+    pub fn liftable(setup: &Setup) -> &'static [Assumption] {
+        use Assumption::{CleanCrash, Completeness, TimelyLinks};
+        match [CleanCrash, TimelyLinks].map(|assumption| Assumption::for_safety(setup).contains(&assumption)) {
+            [true, true] => Assumption::LIFTABLE,
+            [true, false] => &[CleanCrash, Completeness],
+            [false, true] => &[TimelyLinks, Completeness],
+            [false, false] => &[Completeness],
         }
     }
 
@@ -128,6 +129,9 @@ impl Challenge {
                 assumption,
             ),
             _ if self.is_met(moment) => Standing::Solved,
+            _ if moment.world.error.is_some() => {
+                Standing::Failed("the run has stopped at an error in a listing".into())
+            }
             // A crash that nobody has noticed yet can still be noticed.
             _ => Standing::Open,
         }
@@ -155,7 +159,7 @@ impl Challenge {
         };
         if attempt.scene().setup != set.scene().setup {
             Standing::Failed(
-                "it has another algorithm, number of processes or set of safeguards than the challenge".into(),
+                "it has another algorithm, listing, number of processes or set of safeguards than the challenge".into(),
             )
         } else if step.min(attempt.steps().len()) < self.start
             || !set.steps()[..self.start].iter().zip(attempt.steps()).all(same)

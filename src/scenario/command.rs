@@ -6,7 +6,8 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::{Expectation, Fault};
 use crate::check::{Assumption, Property};
-use crate::protocol::{Algorithm, ConsensusKind, ProcessId, Safeguard};
+use crate::listing::library::Shelved;
+use crate::model::ProcessId;
 use crate::sim::{Action, Setting};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,12 +31,18 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SetupLine {
-    Algorithm(Algorithm),
+    Algorithm(&'static Shelved),
     Processes(u8),
-    Consensus(ConsensusKind),
-    Without(Safeguard),
+    Consensus(&'static Shelved),
+    /// The interface is named as the library spells it.
+    Using(&'static str, &'static Shelved),
+    Without(Rc<str>),
+    /// The first line of a block, one line of its text, and its last.
+    Listing,
+    Text(Rc<str>),
+    EndListing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

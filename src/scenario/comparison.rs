@@ -3,14 +3,14 @@
 //! A line that counts effects or messages means something else to another algorithm, so its meaning is carried over
 //! and not its number. What has been shown of the second run is never taken back when the first goes on.
 
-use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use super::run::Used;
 use super::variation::{adapted, play_out};
 use super::{Command, Error, Line, Run, Scene};
-use crate::protocol::{Announcement, Effect, MAX_PROCESSES, Message, ProcessId, Record, Setup};
-use crate::sim::{Action, Link, Setting, Step, Which};
+use crate::listing::Stack;
+use crate::model::{Effect, MAX_PROCESSES, ProcessId};
+use crate::sim::{Action, Link, Setting, Setup, Step, Which};
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -35,13 +35,27 @@ pub struct Mismatch {
     pub before: Option<EffectKind>,
 }
 
-/// What two algorithms' effects must share to count as the same: a send's layer, or the kind of a record or an
-/// announcement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EffectKind {
-    Send(Discriminant<Message>),
-    Store(Discriminant<Record>),
-    Announce(Discriminant<Announcement>),
+    Send,
+    Store,
+    Announce,
+}
+
+/// What two stacks' effects must share to count as the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Deed {
+    kind: EffectKind,
+    /// For a send or a store, what its module is there for. For an indication, the event.
+    role: Rc<str>,
+    /// For a store, the first variable, and whether the module is on top.
+    variable: Option<(Rc<str>, bool)>,
+}
+
+#[derive(Clone, Debug)]
+struct Deeds {
+    done: Vec<Deed>,
+    undone: Vec<Deed>,
 }
 
 /// What the second run does for one line of the first.
@@ -49,7 +63,7 @@ pub enum EffectKind {
 struct Turn {
     line: Option<Line>,
     /// The steps of that line that a crash cut short.
-    cuts: Vec<(ProcessId, Rc<Step>)>,
+    cuts: Vec<(ProcessId, Deeds)>,
     /// The link, if the line lost the last that a crashed process had in flight on it.
     empties: Option<Link>,
     /// Whether the first run had come to rest just after it.
@@ -79,21 +93,23 @@ impl Comparison {
 
     /// Takes the other run's lines. It then needs playing.
     pub fn follow(&mut self, other: &Run) {
-        let setup = Setup { processes: other.scene().setup.processes, ..self.run.scene().setup };
+        let setup = self.run.scene().setup.with_processes(other.scene().setup.processes);
         let mut traffic = Traffic::default();
+        other.end().world.opening.iter().for_each(|step| _ = traffic.note(step));
         let turn = |(index, line): (usize, &Line)| {
             let mut turn = Turn { comes_to_rest: other.was_at_rest_before(index + 1), ..Turn::default() };
             // An interruption is carried over with the step that it cuts.
             let is_followed =
                 |command: &Command| command.steers() && !matches!(command, Command::Set(Setting::Interrupt(..)));
-            turn.line = line.command.as_ref().is_some_and(is_followed).then(|| adapted(line, setup));
+            turn.line = line.command.as_ref().is_some_and(is_followed).then(|| adapted(line, &setup));
             for step in &other.steps()[other.step_before(index)..other.step_before(index + 1)] {
                 turn.empties = traffic.note(step);
-                turn.cuts.extend(victim(step).map(|p| (p, step.clone())));
+                turn.cuts.extend(victim(step).map(|p| (p, Deeds::of(step, &other.scene().setup.stack))));
             }
             turn
         };
-        *self = Self { turns: other.scene().lines.iter().enumerate().map(turn).collect(), ..Self::new(setup) };
+        let turns = other.scene().lines.iter().enumerate().map(turn).collect();
+        *self = Self { turns, ..Self::new(setup) };
     }
 
     /// Plays about `budget` steps more.
@@ -160,9 +176,10 @@ impl Comparison {
         let mut lines: Vec<Line> = Vec::new();
         for (process, theirs) in &turn.cuts {
             let ours = probed.iter().find(|step| victim(step) == Some(*process));
-            let (done, is_same) = ours.map_or((0, false), |ours| counterpart(theirs, ours));
+            let (done, is_same) = ours
+                .map_or((0, false), |ours| counterpart(theirs, &Deeds::of(ours, &self.run.scene().setup.stack).done));
             if !is_same {
-                let before = theirs.undone.first().and_then(kind);
+                let before = theirs.undone.first().map(|deed| deed.kind);
                 self.mismatches.push(Mismatch { line: place + lines.len(), process: *process, before });
             }
             // Left armed with no step to cut, it would strike some later one.
@@ -182,27 +199,43 @@ fn victim(step: &Step) -> Option<ProcessId> {
 
 /// How many effects of `ours` come before the earliest that the crash in `theirs` prevented and that it has too, and
 /// whether that is the very first one prevented. The second send to a layer answers to the second, and so on.
-fn counterpart(theirs: &Step, ours: &Step) -> (u16, bool) {
-    let ours: Vec<EffectKind> = ours.effects.iter().filter_map(kind).collect();
-    let done: Vec<EffectKind> = theirs.effects.iter().filter_map(kind).collect();
-    let place = |wanted: EffectKind| {
-        let earlier = done.iter().filter(|&&other| other == wanted).count();
-        (0..ours.len()).filter(|&index| ours[index] == wanted).nth(earlier)
+fn counterpart(theirs: &Deeds, ours: &[Deed]) -> (u16, bool) {
+    let place = |wanted: &Deed| {
+        let earlier = theirs.done.iter().filter(|&other| other == wanted).count();
+        (0..ours.len()).filter(|&index| ours[index] == *wanted).nth(earlier)
     };
-    let first = theirs.undone.first().and_then(kind);
+    let first = theirs.undone.first();
     let is_same = first.is_none_or(|first| place(first).is_some());
-    let nearest = theirs.undone.iter().filter_map(kind).find_map(place);
-    let otherwise = if done.is_empty() && first.is_some() { 0 } else { ours.len() };
+    let nearest = theirs.undone.iter().find_map(place);
+    let otherwise = if theirs.done.is_empty() && first.is_some() { 0 } else { ours.len() };
     (u16::try_from(nearest.unwrap_or(otherwise)).unwrap_or(u16::MAX), is_same)
 }
 
-fn kind(effect: &Effect) -> Option<EffectKind> {
-    match effect {
-        Effect::Fired(..) => None,
-        Effect::Send(_, message) | Effect::Broadcast(message) => Some(EffectKind::Send(discriminant(message))),
-        Effect::Store(record) => Some(EffectKind::Store(discriminant(record))),
-        Effect::Announce(announcement) => Some(EffectKind::Announce(discriminant(announcement))),
+impl Deeds {
+    fn of(step: &Step, stack: &Stack) -> Self {
+        let deed = |effect: &Effect| {
+            let (kind, role, variable) = match effect {
+                Effect::Send(_, it) | Effect::Broadcast(it) => (EffectKind::Send, role(stack, it.module.layer), None),
+                Effect::Store(it) => {
+                    let variable = it.writes.first().map(|(name, _)| (name.clone(), it.module.layer == 0));
+                    (EffectKind::Store, role(stack, it.module.layer), variable)
+                }
+                Effect::Indicate(indication) => (EffectKind::Announce, indication.event.clone(), None),
+                Effect::Answer(_) => (EffectKind::Announce, "".into(), None),
+            };
+            Deed { kind, role, variable }
+        };
+        Self { done: step.effects.iter().map(deed).collect(), undone: step.undone.iter().map(deed).collect() }
     }
+}
+
+/// All that lies within a consensus is that consensus's work. Any other module goes by the request that it serves.
+fn role(stack: &Stack, layer: u8) -> Rc<str> {
+    let at = |layer: u8| &stack.layers[usize::from(layer)];
+    let request = |layer: u8| Some(at(layer).listing.implements.signature?.requests.first()?.name);
+    let mut upwards = std::iter::successors(Some(layer), |&layer| Some(at(layer).above?.0));
+    let owner = upwards.find(|&layer| request(layer) == Some("Propose")).unwrap_or(layer);
+    request(owner).map_or_else(|| at(owner).listing.implements.key.clone(), Rc::from)
 }
 
 /// Who is down and how much each link carries, read from the steps without playing them again.

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::limits;
 use crate::check::{Assumption, Moment, Property, Status};
-use crate::protocol::{ProcessId, Round};
+use crate::model::{ProcessId, Round, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expectation {
-    /// `None` for undecided.
-    Decision(ProcessId, Option<i64>),
+    /// `None` for undecided. A word stands for any value that reads like it, such as ⊥ or a set.
+    Decision(ProcessId, Option<Value>),
     /// The texts of the whole log.
     Log(ProcessId, Vec<Rc<str>>),
     Property(Property, Status),
@@ -26,7 +26,10 @@ impl Expectation {
     /// [`limits::SURPLUS_ENTRIES`] past the claimed one, so that a short claim is cheap in a long run.
     pub fn actual(&self, moment: &Moment) -> Self {
         match *self {
-            Self::Decision(p, _) => Self::Decision(p, moment.judge.decision(p)),
+            Self::Decision(p, ref claimed) => match (claimed, moment.judge.decision(p)) {
+                (Some(Value::Word(word)), Some(value)) if **word == value.to_string() => self.clone(),
+                (_, decision) => Self::Decision(p, decision.cloned()),
+            },
             Self::Log(p, ref claimed) => {
                 let log = moment.judge.log(p).iter().take(claimed.len() + limits::SURPLUS_ENTRIES);
                 Self::Log(p, log.map(|ordered| ordered.entry.text.clone()).collect())

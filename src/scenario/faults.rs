@@ -1,69 +1,8 @@
-//! The faults that a challenge or a search rations, and the count of them along an attempt.
+//! The count of the rationed faults along an attempt.
 
-use strum::{IntoStaticStr, VariantArray};
-
-use crate::protocol::{MAX_PROCESSES, ProcessSet};
+use crate::interface::{Fault, Faults};
+use crate::model::{MAX_PROCESSES, ProcessSet};
 use crate::sim::{Action, Step, Suspicion, World};
-
-/// The faults that are rationed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Fault {
-    Crashes,
-    FalseSuspicions,
-    Restores,
-    Recoveries,
-}
-
-impl Fault {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// In words, as "1 crash" or "2 false suspicions".
-    pub fn counted(self, count: u32) -> String {
-        let (one, many) = match self {
-            Self::Crashes => ("crash", "crashes"),
-            Self::FalseSuspicions => ("false suspicion", "false suspicions"),
-            Self::Restores => ("withdrawal", "withdrawals"),
-            Self::Recoveries => ("recovery", "recoveries"),
-        };
-        format!("{count} {}", if count == 1 { one } else { many })
-    }
-}
-
-/// A number for each kind of fault.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Faults([u32; 4]);
-
-impl Faults {
-    pub const fn new(crashes: u32, false_suspicions: u32, restores: u32, recoveries: u32) -> Self {
-        Self([crashes, false_suspicions, restores, recoveries])
-    }
-
-    pub fn minus(self, spent: Self) -> Self {
-        Self(std::array::from_fn(|kind| self.0[kind].saturating_sub(spent.0[kind])))
-    }
-
-    /// The first kind of which there are more here than `allowed` has.
-    pub fn first_over(self, allowed: Self) -> Option<Fault> {
-        Fault::VARIANTS.iter().copied().find(|&fault| self[fault] > allowed[fault])
-    }
-}
-
-impl std::ops::Index<Fault> for Faults {
-    type Output = u32;
-
-    fn index(&self, fault: Fault) -> &u32 {
-        &self.0[fault as usize]
-    }
-}
-
-impl std::ops::IndexMut<Fault> for Faults {
-    fn index_mut(&mut self, fault: Fault) -> &mut u32 {
-        &mut self.0[fault as usize]
-    }
-}
 
 /// What an attempt has spent and done wrong, step by step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +23,7 @@ impl Tally {
     /// The fault that this action would spend next, if any, or why no attempt may take it.
     pub(super) fn price(&self, action: &Action, suspicion: Option<Suspicion>) -> Result<Option<Fault>, &'static str> {
         match (action, suspicion) {
-            (Action::Propose(..) | Action::Broadcast(..), _) => {
+            (Action::Request(_, request), _) if !request.is_query() => {
                 Err("a challenge allows no new proposals or broadcasts")
             }
             (Action::Wipe(_), _) => Err("a challenge allows no disk to be wiped"),

@@ -22,6 +22,13 @@ pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
+/// Roughly, since the page has no room for Unicode's tables: the ranges of the scripts, without their digits.
+pub(super) fn is_letter(c: char) -> bool {
+    let is_script = matches!(c, 'À'..='\u{1fff}' | '\u{3040}'..='\u{d7ff}');
+    let is_sign = matches!(c, '×' | '÷' | '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' | '\u{966}'..='\u{96f}');
+    c.is_ascii_alphabetic() || is_script && !is_sign
+}
+
 /// Whether an entry needs quotes to be read back as it is.
 pub(super) fn needs_quotes(text: &str) -> bool {
     text.is_empty()
@@ -67,6 +74,10 @@ impl<'a> Words<'a> {
         let rest = self.rest.trim_matches(is_space);
         let language = rest.strip_prefix("```").or(rest.strip_prefix("~~~"))?.trim_start_matches(['`', '~', ' ']);
         language.bytes().all(|byte| byte.is_ascii_alphabetic()).then_some(language)
+    }
+
+    pub fn is_at_a_quote(&mut self) -> bool {
+        !self.is_done() && self.rest.starts_with(DOUBLE_QUOTES)
     }
 
     /// How many bytes are unread.

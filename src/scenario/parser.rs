@@ -5,52 +5,51 @@ use std::rc::Rc;
 
 use strum::VariantArray;
 
-use super::lexer::{Words, false_line_end};
+use super::lexer::{Words, false_line_end, is_letter, is_space};
 use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, limits};
-use crate::check::{Assumption, Property, Status};
-use crate::protocol::{
-    Algorithm, ConsensusKind, MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Safeguard, Setup,
-};
-use crate::sim::{Action, Detection, Link, Order, Setting, Which};
+use crate::check::{Assumption, Status};
+use crate::interface::{self, Argument, Interface, Request, View};
+use crate::listing::library::{self, Shelved};
+use crate::listing::signatures::{self, Kind};
+use crate::model::{MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Value};
+use crate::sim::{Action, CONSENSUS, Detection, Link, Order, Setting, Setup, Which, choices_for};
+
+pub(super) const NO_ALGORITHM: &str = "an `algorithm` line must come first, such as `algorithm flooding`";
+
+/// What the lines after the set-up need to know of it.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub processes: u8,
+    pub interface: &'static dyn Interface,
+    pub name: &'a str,
+}
+
+impl<'a> Context<'a> {
+    pub fn of(setup: &'a Setup) -> Self {
+        Self { processes: setup.processes, interface: setup.interface(), name: setup.name() }
+    }
+}
 
 type Parsed<T> = Result<T, String>;
 type Reader = fn(&mut Parser) -> Parsed<Command>;
 
-/// Each command's keyword, and how to read the rest of its line.
+/// Each command's keyword, and how to read the rest of its line. The interfaces have those of the requests.
 const COMMANDS: &[(&str, Reader)] = &[
     ("algorithm", |p| {
-        p.choice("algorithm", &Algorithm::all().collect::<Vec<_>>(), |a| a.name())
-            .map(|a| Command::Setup(SetupLine::Algorithm(a)))
+        let offered = library::ALL.iter().filter(|shelved| shelved.is_algorithm);
+        let named = p.words.clone().word().and_then(|word| library::find(&plain(word)));
+        let choices: Vec<_> = named.map_or_else(|| offered.collect(), |named| vec![named]);
+        p.module("algorithm", &choices).map(|top| Command::Setup(SetupLine::Algorithm(top)))
     }),
     ("processes", |p| {
         p.number("the number of processes", MIN_PROCESSES.into(), MAX_PROCESSES.into())
             .map(|n| Command::Setup(SetupLine::Processes(n as u8)))
     }),
     ("consensus", |p| {
-        p.choice("consensus", ConsensusKind::ALL, |kind| kind.name())
-            .map(|kind| Command::Setup(SetupLine::Consensus(kind)))
+        let choices: Vec<_> = choices_for(CONSENSUS).collect();
+        p.module("consensus", &choices).map(|module| Command::Setup(SetupLine::Consensus(module)))
     }),
-    ("without", |p| {
-        p.choice("safeguard", Safeguard::VARIANTS, |s| s.name()).map(|s| Command::Setup(SetupLine::Without(s)))
-    }),
-    ("propose", |p| {
-        p.for_family(false, "propose", "use `broadcast`")?;
-        Ok(Command::Act(Action::Propose(p.process()?, p.value()?)))
-    }),
-    ("broadcast", |p| {
-        p.for_family(true, "broadcast", "use `propose`")?;
-        let (sender, text) = (p.process()?, p.entry()?.ok_or("the text to broadcast is missing")?);
-        p.words
-            .is_done()
-            .then_some(Command::Act(Action::Broadcast(sender, text)))
-            .ok_or("an entry of several words needs quotes around it".into())
-    }),
-    ("read", |p| {
-        p.for_family(true, "read", "it has no log")?;
-        let reader = p.process()?;
-        p.skip("from");
-        Ok(Command::Act(Action::Read(reader, p.count("the position", 1)?.unwrap_or(1) as usize)))
-    }),
+    ("without", |p| p.word("the safeguard").map(|name| Command::Setup(SetupLine::Without(plain(name).into())))),
     ("deliver", |p| p.message().map(|(link, which)| Command::Act(Action::Deliver(link, which)))),
     ("drop", |p| p.message().map(|(link, which)| Command::Act(Action::Drop(link, which)))),
     ("resend", |p| p.message().map(|(link, which)| Command::Act(Action::Resend(link, which)))),
@@ -92,7 +91,7 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("round", |p| Ok(Command::Advance(Pace::Rounds(p.count("the count", 0)?.unwrap_or(1))))),
     ("run", |p| Ok(Command::Advance(Pace::Run(p.count("the count", 0)?)))),
     ("finish", |p| {
-        p.for_family(true, "finish", "use `run`")?;
+        p.for_view(View::Log, "finish", "use `run`")?;
         Ok(Command::Advance(Pace::Finish(p.count("the instance", 1)?.ok_or("the number of the instance is missing")?)))
     }),
     ("scene", |p| Ok(Command::Scene(p.words.title().into()))),
@@ -112,17 +111,58 @@ const COMMANDS: &[(&str, Reader)] = &[
         p.choice("assumption to lift", Assumption::LIFTABLE, |a| a.name()).map(|a| Command::Challenge(Term::Lift(a)))
     }),
     ("hints", |p| p.either("on", "off").map(|on| Command::Challenge(Term::Hints(on)))),
+    ("using", |p| p.using().map(Command::Setup)),
+    ("listing", |_| Ok(Command::Setup(SetupLine::Listing))),
+    ("end", |p| p.one_of("word", &["listing"]).map(|_| Command::Setup(SetupLine::EndListing))),
 ];
 
+/// A code fence may name these as its language, where any other keyword after it is a command on the wrong line.
+const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end"];
+
+fn keywords() -> Vec<&'static str> {
+    let mut all: Vec<&str> = COMMANDS.iter().map(|command| command.0).collect();
+    for verb in interface::ALL.iter().flat_map(|interface| interface.verbs()) {
+        if !all.contains(&verb.keyword) {
+            all.push(verb.keyword);
+        }
+    }
+    all
+}
+
 /// Reads a line, which is `None` if it is blank, a comment or a code fence. `setup` is the scene's, as far as it is known.
-pub(super) fn parse(line: &str, setup: Option<Setup>) -> Parsed<Option<Command>> {
+pub(super) fn parse(line: &str, setup: Option<Context>) -> Parsed<Option<Command>> {
     read(line, setup).map_err(|cause| false_line_end(line).unwrap_or(cause))
 }
 
-fn read(line: &str, setup: Option<Setup>) -> Parsed<Option<Command>> {
+/// Whether the line can only be read once the set-up is known.
+pub(super) fn needs_a_setup(line: &str) -> bool {
+    read(line, None).is_err_and(|cause| cause == NO_ALGORITHM)
+}
+
+/// Reads a line after `listing`, where all but `end listing` is the listing's own text.
+pub(super) fn in_listing(line: &str) -> SetupLine {
+    let mut parser = Parser { words: Words::new(line), setup: None };
+    parser.words.skip_list_marker();
+    let is_end = parser.skip("end") && parser.skip("listing") && parser.words.is_done();
+    if is_end { SetupLine::EndListing } else { SetupLine::Text(line.into()) }
+}
+
+/// Reads what a user proposes: a whole number, or a word.
+pub fn parse_value(text: &str) -> Parsed<Value> {
+    let mut parser = Parser { words: Words::new(text), setup: None };
+    let value = parser.value()?;
+    if parser.words.remaining() > 0 && !text.ends_with(is_space) || !parser.words.is_done() {
+        return Err("the value must be one number or one word".into());
+    }
+    Ok(value)
+}
+
+fn read(line: &str, setup: Option<Context>) -> Parsed<Option<Command>> {
     let mut parser = Parser { words: Words::new(line), setup };
     parser.words.skip_list_marker();
-    let is_keyword = |word: &str| COMMANDS.iter().any(|(keyword, _)| word.eq_ignore_ascii_case(keyword));
+    let is_keyword = |word: &str| {
+        keywords().iter().any(|keyword| word.eq_ignore_ascii_case(keyword) && !ALSO_LANGUAGES.contains(keyword))
+    };
     if parser.words.is_done() || parser.words.fence().is_some_and(|language| !is_keyword(language)) {
         return Ok(None);
     }
@@ -156,37 +196,99 @@ pub(super) fn check_entry(text: &str) -> Parsed<()> {
 
 struct Parser<'a> {
     words: Words<'a>,
-    setup: Option<Setup>,
+    setup: Option<Context<'a>>,
 }
 
 impl<'a> Parser<'a> {
     fn command(&mut self) -> Parsed<Command> {
         let typed = self.words.clone().word().unwrap_or_default();
-        let (_, read) = self.choice("command", COMMANDS, |command| command.0).map_err(|with_a_guess| {
+        let keywords = keywords();
+        let index = self.one_of("command", &keywords).map_err(|with_a_guess| {
             let word: String = typed.chars().take(64).map(|c| c.to_ascii_lowercase()).collect();
             let is_near = |keyword: &str| 2 * strsim::osa_distance(keyword, &word) <= keyword.len().min(word.len());
             if typed.contains('`') {
                 "a command takes no backticks, and a code fence needs a line of its own".into()
-            } else if COMMANDS.iter().any(|(keyword, _)| is_near(keyword)) {
+            } else if keywords.iter().any(|keyword| is_near(keyword)) {
                 with_a_guess
             } else {
                 format!("unknown command {}; a caption starts with `say`, and a comment with #", quote(typed))
             }
         })?;
-        read(self)
+        match COMMANDS.get(index) {
+            Some((_, read)) => read(self),
+            None => self.request(keywords[index]).map(Command::Act),
+        }
     }
 
-    fn setup(&self) -> Parsed<Setup> {
-        self.setup.ok_or("an `algorithm` line must come first, such as `algorithm flooding`".into())
+    fn setup(&self) -> Parsed<Context<'a>> {
+        self.setup.ok_or_else(|| NO_ALGORITHM.into())
     }
 
-    fn for_family(&self, total_order: bool, keyword: &str, advice: &str) -> Parsed<()> {
-        let algorithm = self.setup()?.algorithm;
-        if algorithm.is_total_order() == total_order {
+    fn for_view(&self, view: View, keyword: &str, advice: &str) -> Parsed<()> {
+        if self.setup()?.interface.view() == view {
             return Ok(());
         }
-        let family = if total_order { "total-order" } else { "consensus" };
-        Err(format!("`{keyword}` is for {family} algorithms, and this is `{}`: {advice}", algorithm.name()))
+        Err(self.misplaced(keyword, &|interface| interface.view() == view, advice)?)
+    }
+
+    /// Says which interfaces a keyword is for.
+    fn misplaced(&self, keyword: &str, has_it: &dyn Fn(&dyn Interface) -> bool, advice: &str) -> Parsed<String> {
+        let owners: Vec<&str> = interface::ALL.iter().filter(|it| has_it(**it)).map(|it| it.name()).collect();
+        let (owners, name) = (owners.join(" and "), self.setup()?.name);
+        Ok(format!("`{keyword}` is for {owners} algorithms, and this is `{name}`: {advice}"))
+    }
+
+    fn request(&mut self, keyword: &str) -> Parsed<Action> {
+        let find = |interface: &dyn Interface| interface.verbs().iter().copied().find(|verb| verb.keyword == keyword);
+        let interface = self.setup()?.interface;
+        let Some(verb) = find(interface) else {
+            let advice = format!("use `{}`", interface.verbs().first().map_or("run", |verb| verb.keyword));
+            return Err(self.misplaced(keyword, &|other| find(other).is_some(), &advice)?);
+        };
+        let p = self.process()?;
+        let value = match verb.argument {
+            Argument::Value => self.value()?,
+            Argument::Text => {
+                let text = self.entry()?.ok_or_else(|| format!("the text to {keyword} is missing"))?;
+                if !self.words.is_done() {
+                    return Err("an entry of several words needs quotes around it".into());
+                }
+                Value::Word(text)
+            }
+            Argument::Position => {
+                self.skip("from");
+                Value::Number(self.count("the position", 1)?.unwrap_or(1).into())
+            }
+        };
+        Ok(Action::Request(p, Request { verb, value }))
+    }
+
+    /// One of these, by its name or by its number in the book.
+    fn module(&mut self, what: &str, choices: &[&'static Shelved]) -> Parsed<&'static Shelved> {
+        let numbered = choices.iter().find(|shelved| self.skip(shelved.number));
+        numbered.map_or_else(|| self.choice(what, choices, |shelved| shelved.name), |&shelved| Ok(shelved))
+    }
+
+    /// The interface's name may have spaces in it, as in `(1, N)-AtomicRegister`, so the module's is the last word.
+    fn using(&mut self) -> Parsed<SetupLine> {
+        let mut typed = self.word("the interface")?.to_owned();
+        let is_last = |mut ahead: Words| ahead.word().is_none() || ahead.is_done();
+        while !is_last(self.words.clone()) {
+            typed += self.word("the module")?;
+        }
+        let key = signatures::key(&plain(&typed));
+        let distance = |it: &&signatures::Signature| strsim::osa_distance(&signatures::key(it.name), &key);
+        let nearest = signatures::ALL.iter().min_by_key(distance).ok_or("there are no interfaces")?;
+        let (interface, choices) = (nearest.name, choices_for(nearest.name).collect::<Vec<_>>());
+        if distance(&nearest) > 0 {
+            Err(format!("unknown interface {}; did you mean `{interface}`?", quote(&typed)))
+        } else if matches!(nearest.kind, Kind::BuiltIn(_)) {
+            Err(format!("{interface} is built in, so there is nothing to choose"))
+        } else if choices.is_empty() {
+            Err(format!("the library has no {interface}; add a listing that implements it"))
+        } else {
+            Ok(SetupLine::Using(interface, self.module(interface, &choices)?))
+        }
     }
 
     fn word(&mut self, what: &str) -> Parsed<&'a str> {
@@ -216,7 +318,7 @@ impl<'a> Parser<'a> {
         let Some(typed) = self.words.word() else {
             return Err(format!("the {what} is missing: one of {}", names.join(", ")));
         };
-        let word: String = typed.chars().take(64).map(|c| plain_hyphen(c).to_ascii_lowercase()).collect();
+        let word = plain(typed);
         names.iter().position(|name| *name == word).ok_or_else(|| {
             let nearest = names.iter().min_by_key(|name| strsim::osa_distance(name, &word)).unwrap_or(&"");
             let others = if (2..=12).contains(&names.len()) {
@@ -248,8 +350,33 @@ impl<'a> Parser<'a> {
         self.number(what, least, u64::MAX.into()).map(|count| Some(u32::try_from(count).unwrap_or(u32::MAX)))
     }
 
-    fn value(&mut self) -> Parsed<i64> {
-        self.number("the value (a signed 64-bit number)", i64::MIN.into(), i64::MAX.into()).map(|value| value as i64)
+    /// What starts with a letter is a word, and anything else must be a number.
+    fn value(&mut self) -> Parsed<Value> {
+        let Some(word) = self.words.clone().word().filter(|word| word.starts_with(is_letter)) else {
+            let number =
+                self.number("the value (a signed 64-bit number, or a word)", i64::MIN.into(), i64::MAX.into())?;
+            return Ok(Value::Number(number as i64));
+        };
+        if self.next_is_process() && word[1..].bytes().all(|byte| byte.is_ascii_digit()) {
+            Err(format!("the value must be a number or a word, and {} is a process", quote(word)))
+        } else if !word.chars().all(|c| is_letter(c) || c.is_ascii_digit() || matches!(c, '-' | '_')) {
+            Err(format!("a word has only letters, digits, - and _, unlike {}", quote(word)))
+        } else if word.chars().count() > limits::ENTRY_CHARACTERS {
+            Err(format!("the word is longer than the limit of {} characters", limits::ENTRY_CHARACTERS))
+        } else {
+            self.word("the value").map(Value::word)
+        }
+    }
+
+    /// A listing can decide what nobody could propose. That is written as it is shown, between quotes.
+    fn decision(&mut self) -> Parsed<Value> {
+        if self.skip("⊥") {
+            Ok(Value::Nil)
+        } else if self.words.is_at_a_quote() {
+            Ok(Value::word(&self.words.text()?.unwrap_or_default()))
+        } else {
+            self.value()
+        }
     }
 
     fn entry(&mut self) -> Parsed<Option<Rc<str>>> {
@@ -316,7 +443,7 @@ impl<'a> Parser<'a> {
 
     /// The properties of this algorithm's family, and every assumption.
     fn verdicts(&self) -> Parsed<Vec<Spot>> {
-        let properties = Property::of(self.setup()?.algorithm).iter().map(|&property| Spot::Property(property));
+        let properties = self.setup()?.interface.properties().iter().map(|&property| Spot::Property(property));
         Ok(properties.chain(Assumption::VARIANTS.iter().map(|&assumption| Spot::Assumption(assumption))).collect())
     }
 
@@ -341,13 +468,20 @@ impl<'a> Parser<'a> {
     fn outcome(&mut self) -> Parsed<Expectation> {
         let p = self.process()?;
         let keyword = self.choice("outcome", &["decides", "undecided", "log"], |name| name)?;
-        self.for_family(keyword == "log", keyword, if keyword == "log" { "use `decides`" } else { "use `log`" })?;
+        let (view, advice) =
+            if keyword == "log" { (View::Log, "use `decides`") } else { (View::Decision, "use `log`") };
+        self.for_view(view, keyword, advice)?;
         match keyword {
-            "decides" => Ok(Expectation::Decision(p, Some(self.value()?))),
+            "decides" => Ok(Expectation::Decision(p, Some(self.decision()?))),
             "undecided" => Ok(Expectation::Decision(p, None)),
             _ => Ok(Expectation::Log(p, std::iter::from_fn(|| self.entry().transpose()).collect::<Parsed<_>>()?)),
         }
     }
+}
+
+/// A name as it is compared.
+fn plain(typed: &str) -> String {
+    typed.chars().take(64).map(|c| plain_hyphen(c).to_ascii_lowercase()).collect()
 }
 
 /// Word processors turn a hyphen into a dash or a minus sign.
@@ -356,7 +490,7 @@ fn plain_hyphen(c: char) -> char {
 }
 
 /// A user's word for an error message, cut short if it is long.
-fn quote(word: &str) -> String {
+pub(super) fn quote(word: &str) -> String {
     let shown: String = word.chars().take(40).filter(|c| !c.is_control()).collect();
     format!("`{shown}{}`", if word.chars().nth(40).is_some() { "…" } else { "" })
 }

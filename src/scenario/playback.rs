@@ -9,17 +9,19 @@ use super::{Error, Line, Remark, RemarkKind, Run, Scene, Script};
 pub struct Playback {
     /// Never empty.
     runs: Vec<Run>,
+    /// See [`Script::lines_before`].
+    lines_added: usize,
 }
 
 impl Playback {
     /// A playback that has yet to be played.
     pub fn new(script: Script) -> Self {
-        Self { runs: script.scenes.into_iter().map(Run::new).collect() }
+        Self { runs: script.scenes.into_iter().map(Run::new).collect(), lines_added: 0 }
     }
 
     /// Reads a text and plays it to the end.
     pub fn load(text: &str) -> Result<Self, Error> {
-        Self::new(Script::parse(text)?).finished()
+        Self { lines_added: Script::lines_before(text), ..Self::new(Script::parse(text)?) }.finished()
     }
 
     pub fn finished(mut self) -> Result<Self, Error> {
@@ -31,7 +33,7 @@ impl Playback {
     pub fn lenient(scene: Scene) -> Self {
         let mut run = Run::new(scene);
         run.be_lenient();
-        Self { runs: vec![run] }
+        Self { runs: vec![run], lines_added: 0 }
     }
 
     /// Plays about `budget` steps more, and returns whether that was all. An error comes
@@ -56,6 +58,7 @@ impl Playback {
 
     /// Takes another script, keeping the steps that the two have in common. It then needs playing.
     pub fn retarget(&mut self, script: Script) {
+        self.lines_added = 0;
         self.runs.truncate(script.scenes.len());
         for (index, scene) in script.scenes.into_iter().enumerate() {
             match self.runs.get_mut(index) {
@@ -113,6 +116,17 @@ impl Playback {
         remarks
             .filter(|(_, remark)| matches!(remark.kind, RemarkKind::Failed { .. }))
             .map(|(scene, Remark { line, kind, .. })| Error::at(self.line_number(scene, *line), kind))
+    }
+
+    /// Every error at which a scene has stopped: at its line if that is in the text, and else at the one that met it.
+    pub fn errors(&self) -> impl Iterator<Item = Error> {
+        self.runs.iter().enumerate().filter_map(|(scene, run)| {
+            let (stop, remark) = (run.end().world.error.as_ref()?, run.remarks().last()?);
+            let own = run.scene().setup.stack.layers[usize::from(stop.error.layer)].own;
+            let line = own.and_then(|own| run.scene().line_in_listing(own, stop.error.line)).unwrap_or(remark.line);
+            let number = self.line_number(scene, line).saturating_sub(self.lines_added).max(1);
+            Some(Error::at(number, format!("at step {}, {}", stop.step, remark.kind)))
+        })
     }
 
     fn last_mut(&mut self) -> &mut Run {

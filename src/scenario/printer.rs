@@ -4,28 +4,43 @@ use std::fmt::{self, Display, Formatter};
 
 use super::lexer::needs_quotes;
 use super::{Command, Expectation, Note, Pace, RemarkKind, SetupLine, Spot, Term, limits};
-use crate::protocol::{Algorithm, ProcessSet, Setup};
-use crate::sim::{Action, Detection, Link, Order, Setting, Which};
+use crate::interface::{Argument, Request};
+use crate::model::{ProcessSet, Value};
+use crate::sim::{Action, CONSENSUS, Detection, Link, Order, Setting, Setup, Which};
 
-/// The commands that set a scene up.
-pub fn setup_lines(setup: Setup) -> Vec<Command> {
-    let consensus =
-        if let Algorithm::TotalOrder(kind) = setup.algorithm { Some(SetupLine::Consensus(kind)) } else { None };
-    let lines = [SetupLine::Algorithm(setup.algorithm)]
-        .into_iter()
-        .chain(consensus)
-        .chain([SetupLine::Processes(setup.processes)]);
-    lines.chain(setup.without.iter().map(SetupLine::Without)).map(Command::Setup).collect()
+/// The commands that set a scene up, one for each line.
+pub fn setup_lines(setup: &Setup) -> Vec<Command> {
+    let recipe = &setup.stack.recipe;
+    let mut lines = Vec::from_iter(recipe.algorithm.map(SetupLine::Algorithm));
+    let is_used = setup.stack.layers.iter().flat_map(|it| &it.listing.uses).any(|it| &*it.interface.key == "consensus");
+    let usual = setup.algorithm().and_then(|algorithm| algorithm.consensus).filter(|_| is_used);
+    let chosen = recipe.using.iter().find(|using| using.0 == CONSENSUS).map(|using| using.1);
+    lines.extend(chosen.or(usual).map(SetupLine::Consensus));
+    lines.extend(
+        recipe.using.iter().filter(|using| using.0 != CONSENSUS).map(|using| SetupLine::Using(using.0, using.1)),
+    );
+    lines.push(SetupLine::Processes(setup.processes));
+    lines.extend(recipe.without.iter().cloned().map(SetupLine::Without));
+    for text in &recipe.listings {
+        lines.push(SetupLine::Listing);
+        lines.extend(text.lines().map(|line| SetupLine::Text(line.into())));
+        lines.push(SetupLine::EndListing);
+    }
+    lines.into_iter().map(Command::Setup).collect()
 }
 
 impl Display for Command {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Scene(title) => write!(f, "scene {title}"),
-            Self::Setup(SetupLine::Algorithm(algorithm)) => write!(f, "algorithm {}", algorithm.name()),
+            Self::Setup(SetupLine::Algorithm(algorithm)) => write!(f, "algorithm {}", algorithm.name),
             Self::Setup(SetupLine::Processes(count)) => write!(f, "processes {count}"),
-            Self::Setup(SetupLine::Consensus(kind)) => write!(f, "consensus {}", kind.name()),
-            Self::Setup(SetupLine::Without(safeguard)) => write!(f, "without {}", safeguard.name()),
+            Self::Setup(SetupLine::Consensus(kind)) => write!(f, "consensus {}", kind.name),
+            Self::Setup(SetupLine::Using(interface, module)) => write!(f, "using {interface} {}", module.name),
+            Self::Setup(SetupLine::Without(safeguard)) => write!(f, "without {safeguard}"),
+            Self::Setup(SetupLine::Listing) => f.write_str("listing"),
+            Self::Setup(SetupLine::Text(text)) => f.write_str(text),
+            Self::Setup(SetupLine::EndListing) => f.write_str("end listing"),
             Self::Act(action) => write_action(f, action),
             Self::Set(Setting::Detection(Detection::Auto)) => f.write_str("detection auto"),
             Self::Set(Setting::Detection(Detection::Manual)) => f.write_str("detection manual"),
@@ -66,9 +81,11 @@ fn write_action(f: &mut Formatter<'_>, action: &Action) -> fmt::Result {
         Action::Deliver(link, which) => on_message("deliver", link, which),
         Action::Drop(link, which) => on_message("drop", link, which),
         Action::Resend(link, which) => on_message("resend", link, which),
-        Action::Propose(p, value) => write!(f, "propose {p} {value}"),
-        Action::Broadcast(p, ref text) => write!(f, "broadcast {p} {}", Quoted(text)),
-        Action::Read(p, from) => write!(f, "read {p} from {from}"),
+        Action::Start(p) => write!(f, "# {p} starts"),
+        Action::Request(p, Request { verb, ref value }) => {
+            let filler = if verb.argument == Argument::Position { "from " } else { "" };
+            write!(f, "{} {p} {filler}{}", verb.keyword, Quoted(&value.to_string()))
+        }
         Action::Crash(p) => write!(f, "crash {p}"),
         Action::Recover(p) => write!(f, "recover {p}"),
         Action::Wipe(p) => write!(f, "wipe {p}"),
@@ -91,7 +108,10 @@ fn write_action(f: &mut Formatter<'_>, action: &Action) -> fmt::Result {
 impl Display for Expectation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Decision(p, Some(value)) => write!(f, "{p} decides {value}"),
+            Self::Decision(p, Some(value)) => match value.to_string() {
+                text if *value == Value::Nil || super::parse_value(&text).is_ok() => write!(f, "{p} decides {text}"),
+                text => write!(f, "{p} decides \"{}\"", text.replace('"', "\"\"")),
+            },
             Self::Decision(p, None) => write!(f, "{p} undecided"),
             Self::Log(p, texts) => {
                 write!(f, "{p} log").and_then(|()| texts.iter().try_for_each(|text| write!(f, " {}", Quoted(text))))
@@ -149,6 +169,7 @@ impl Display for RemarkKind {
                 write!(f, "expected `{expected}`, but found a log that begins `{actual}`")
             }
             Self::Failed { expected, actual } => write!(f, "expected `{expected}`, but found `{actual}`"),
+            Self::Stopped(error) => f.write_str(error),
             Self::GaveUp => {
                 write!(f, "gave up after {} waves, with more still due: this run may never end", limits::WAVES)
             }

@@ -50,6 +50,8 @@ pub enum RemarkKind {
         actual: Expectation,
     },
     GaveUp,
+    /// A listing met an error, after which no line is played.
+    Stopped(String),
 }
 
 /// How a run stood when a line began.
@@ -90,7 +92,7 @@ pub struct Run {
 impl Run {
     /// A run that has yet to be played.
     pub(super) fn new(scene: Scene) -> Self {
-        let end = Moment::new(scene.setup);
+        let end = Moment::new(scene.setup.clone());
         let checkpoints = vec![Rc::new(end.clone())];
         Self {
             scene,
@@ -153,12 +155,14 @@ impl Run {
     pub fn is_settled(&self) -> bool {
         let is_judged = |&property: &Property| self.end.status(property) != Status::Pending;
         self.end.world.costs.communication_steps > 0
-            && (self.end.world.first_due().is_none() || Property::of(self.end.algorithm()).iter().all(is_judged))
+            && (self.end.world.first_due().is_none() || Property::of(self.end.setup()).iter().all(is_judged))
     }
 
     /// Whether it has begun and can go no further by itself, or is settled and no fault has since set something going.
     fn is_at_rest(&self) -> bool {
-        let is_progress = |step: &Rc<Step>| matches!(step.action, Action::Deliver(..)) || !step.effects.is_empty();
+        let is_progress = |step: &Rc<Step>| {
+            matches!(step.action, Action::Deliver(..) | Action::Request(..)) || !step.effects.is_empty()
+        };
         let is_stuck = self.end.world.first_due().is_none();
         self.steps.last().is_some_and(|last| is_stuck || is_progress(last) && self.is_settled())
     }
@@ -192,7 +196,7 @@ impl Run {
             }
             (taken, _) => lines.push(Command::Advance(Pace::Run(Some(taken as u32))).into()),
         }
-        Scene { setup: self.scene.setup, lines }
+        Scene { setup: self.scene.setup.clone(), lines }
     }
 
     pub(super) fn used(&self) -> Used {
@@ -284,7 +288,7 @@ impl Run {
         if earlier.steps + used.steps > limits::STEPS {
             Err("the scenario passes the limit of 200,000 steps".into())
         } else if earlier.work + used.work > limits::WORK {
-            Err("the scenario passes the limit of 4,000,000 units of work (rules fired, messages sent, and records or entries gone through)".into())
+            Err("the scenario passes the limit of 4,000,000 units of work (rules run, messages sent, and records or entries gone through)".into())
         } else if earlier.bytes + used.bytes > limits::TEXT_BYTES + 1 {
             Err(super::Error::too_long().cause)
         } else {
@@ -304,7 +308,11 @@ impl Run {
             bytes: bytes + text.len() + 1,
             is_at_rest,
         });
+        if index == 0 {
+            self.note_error();
+        }
         match command {
+            _ if self.end.world.error.is_some() => {}
             None | Some(Command::Scene(_) | Command::Setup(_) | Command::Challenge(_)) => {}
             Some(Command::Act(action)) => match self.take(&action) {
                 Err(cause) if index < self.lenient_until => self.skip(index, &cause),
@@ -353,11 +361,19 @@ impl Run {
         step.observations.shrink_to_fit();
         step.sent.shrink_to_fit();
         self.steps.push(Rc::new(step));
+        self.note_error();
         let latest = &self.checkpoints[self.checkpoints.len() - 1].world;
         if self.steps.len() - latest.steps >= checkpoint_interval(&self.end.world) {
             self.checkpoints.push(Rc::new(self.end.clone()));
         }
         Ok(())
+    }
+
+    fn note_error(&mut self) {
+        if let Some(error) = &self.end.world.error {
+            let kind = RemarkKind::Stopped(error.describe(&self.scene.setup));
+            self.remarks.push(Remark { line: self.marks.len() - 1, step: error.step, kind });
+        }
     }
 
     /// How many checkpoints lie at this step or before it. The first is at step 0.

@@ -2,9 +2,14 @@
 
 use std::rc::Rc;
 
+use super::draft::{Composed, Draft};
 use super::lexer::{LINE_ENDS, false_line_end};
-use super::{Command, Error, Note, SetupLine, limits, parser, setup_lines};
-use crate::protocol::{Algorithm, ConsensusKind, MAX_PROCESSES, Safeguard, Setup};
+use super::parser::{self, Context};
+use super::{Command, Error, Note, SetupLine, limits, setup_lines};
+use crate::interface;
+use crate::listing::syntax::is_listing;
+use crate::model::MAX_PROCESSES;
+use crate::sim::Setup;
 
 const SKIPPED: &str = "# skipped: ";
 
@@ -22,17 +27,19 @@ impl Line {
     }
 
     pub fn is_skipped(&self) -> bool {
-        self.text.starts_with(SKIPPED)
+        self.command.is_none() && self.text.starts_with(SKIPPED)
     }
 
     /// What a skipped line said. Both an entry and a cause may hold brackets.
     pub fn skipped_command(&self) -> Option<Command> {
-        let rest = self.text.strip_prefix(SKIPPED)?;
-        let families = [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder];
-        let read = |text| {
-            families.iter().find_map(|&family| parser::parse(text, Some(Setup::new(family, MAX_PROCESSES))).ok()?)
-        };
-        rest.match_indices(" (").take(40).find_map(|(end, _)| read(&rest[..end]))
+        let rest = self.text.strip_prefix(SKIPPED).filter(|_| self.command.is_none())?;
+        rest.match_indices(" (").take(40).find_map(|(end, _)| Self::parse_any(&rest[..end]))
+    }
+
+    /// Reads one line for whichever interface has a use for it, with as many processes as there can be.
+    pub fn parse_any(text: &str) -> Option<Command> {
+        let context = |interface| Context { processes: MAX_PROCESSES, interface, name: "" };
+        interface::ALL.iter().find_map(|&interface| parser::parse(text, Some(context(interface))).ok()?)
     }
 
     /// Why a line that could be read may not say what its writer saw.
@@ -41,11 +48,11 @@ impl Line {
     }
 
     /// Reads one line for a scene that is already set up.
-    pub fn parse(text: &str, setup: Setup) -> Result<Self, String> {
+    pub fn parse(text: &str, setup: &Setup) -> Result<Self, String> {
         if text.contains(LINE_ENDS) {
             return Err("it must fit on one line".into());
         }
-        Ok(Self { text: text.into(), command: parser::parse(text, Some(setup))? })
+        Ok(Self { text: text.into(), command: parser::parse(text, Some(Context::of(setup)))? })
     }
 }
 
@@ -71,7 +78,20 @@ pub struct Scene {
 impl Scene {
     /// A scene in which nothing has happened yet.
     pub fn new(setup: Setup) -> Self {
-        Self { setup, lines: setup_lines(setup).into_iter().map(Line::from).collect() }
+        Self { lines: setup_lines(&setup).into_iter().map(Line::from).collect(), setup }
+    }
+
+    /// A scene with only the first requests of its interface.
+    pub fn opening(setup: Setup) -> Self {
+        let mut scene = Self::new(setup);
+        scene.add_first_requests();
+        scene
+    }
+
+    /// The index of the line that holds this line of one of the scene's own listings.
+    pub fn line_in_listing(&self, listing: usize, line: u32) -> Option<usize> {
+        let is_start = |&index: &usize| self.lines[index].command == Some(Command::Setup(SetupLine::Listing));
+        Some((0..self.lines.len()).filter(is_start).nth(listing)? + line as usize)
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
@@ -97,6 +117,10 @@ impl Scene {
         }
     }
 
+    fn add_first_requests(&mut self) {
+        self.lines.extend(self.setup.first_requests().into_iter().map(|action| Command::Act(action).into()));
+    }
+
     fn heading(&self) -> impl Iterator<Item = &Command> {
         self.commands().take_while(|command| !command.steers())
     }
@@ -113,20 +137,39 @@ impl Script {
         if text.len() > limits::TEXT_BYTES {
             return Err(Error::too_long());
         }
-        let (mut scenes, mut draft) = (Vec::new(), Draft::default());
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split(LINE_ENDS));
-        for (text, number) in lines.zip(1..) {
-            let command = parser::parse(text, draft.setup()).map_err(|cause| Error::at(number, cause))?;
-            if matches!(command, Some(Command::Scene(_))) && draft.has_begun {
-                scenes.push(std::mem::take(&mut draft).finish()?);
+        if is_listing(text) {
+            return Ok(Self { scenes: vec![Self::around(text)?] });
+        }
+        let (mut scenes, mut draft, composed) = (Vec::new(), Draft::default(), &mut Composed::new());
+        for (text, number) in lines(text).zip(1..) {
+            let line = draft.read(text, number, composed)?;
+            if matches!(line.command, Some(Command::Scene(_))) && draft.has_begun {
+                scenes.push(std::mem::take(&mut draft).finish(composed)?);
                 if scenes.len() == limits::SCENES {
                     return Err(Error::at(number, "the file passes the limit of 1,000 scenes"));
                 }
             }
-            draft.add(Line { text: text.into(), command }, number)?;
+            draft.add(line, number, composed)?;
         }
-        scenes.push(draft.finish()?);
+        scenes.push(draft.finish(composed)?);
         Ok(Self { scenes })
+    }
+
+    /// How many lines the script has before the first of this text. A file that is only a listing gains one.
+    pub(super) fn lines_before(text: &str) -> usize {
+        is_listing(text).into()
+    }
+
+    /// The scene that a file which is only a listing opens as.
+    fn around(listing: &str) -> Result<Scene, Error> {
+        let (mut draft, composed) = (Draft::default(), &mut Composed::new());
+        let text = lines(listing).map(|line| SetupLine::Text(line.into()));
+        for (line, number) in [SetupLine::Listing].into_iter().chain(text).chain([SetupLine::EndListing]).zip(0..) {
+            draft.add(Command::Setup(line).into(), number, composed)?;
+        }
+        let mut scene = draft.finish(composed)?;
+        scene.add_first_requests();
+        Ok(scene)
     }
 
     pub fn text(&self) -> String {
@@ -136,119 +179,6 @@ impl Script {
     }
 }
 
-/// A scene that is being read. Set-up lines may come in any order, so each is kept with its line
-/// number until they can be checked against one another.
-#[derive(Default)]
-struct Draft {
-    lines: Vec<Line>,
-    opened_at: Option<usize>,
-    algorithm: Option<Algorithm>,
-    processes: Option<u8>,
-    consensus: Option<(ConsensusKind, usize)>,
-    without: Vec<(Safeguard, usize)>,
-    /// Whether a `scene` line would end this scene rather than name it.
-    has_begun: bool,
-    setup_is_over: bool,
-    /// Whether the latest caption is a question, once there is a caption.
-    asking: Option<bool>,
-}
-
-impl Draft {
-    fn setup(&self) -> Option<Setup> {
-        let algorithm = match (self.algorithm?, self.consensus) {
-            (Algorithm::TotalOrder(_), Some((kind, _))) => Algorithm::TotalOrder(kind),
-            (algorithm, _) => algorithm,
-        };
-        Some(Setup {
-            algorithm,
-            processes: self.processes.unwrap_or(3),
-            without: self.without.iter().map(|(safeguard, _)| *safeguard).collect(),
-        })
-    }
-
-    fn add(&mut self, line: Line, number: usize) -> Result<(), Error> {
-        let refuse = |cause| Err(Error::at(number, cause));
-        match &line.command {
-            None | Some(Command::Note(Note::Title(_))) => {}
-            Some(Command::Scene(_)) => (self.has_begun, self.opened_at) = (true, Some(number)),
-            Some(Command::Setup(_)) if self.setup_is_over => {
-                return refuse("set-up lines come first; `scene TITLE` starts another run with its own set-up");
-            }
-            Some(Command::Setup(setup)) => self.set_up(*setup, number)?,
-            Some(Command::Note(Note::Say(_))) => self.asking = Some(false),
-            Some(Command::Note(Note::Ask(_))) => self.asking = Some(true),
-            Some(Command::Note(Note::Choice { .. })) if self.asking == Some(true) => {}
-            Some(Command::Note(Note::Choice { .. })) => {
-                return refuse("an `option` or `answer` belongs under an `ask` line");
-            }
-            Some(Command::Note(Note::Show(_))) if self.asking.is_none() => {
-                return refuse("a `show` belongs under a `say` or `ask` line");
-            }
-            Some(_) if self.algorithm.is_none() => {
-                return refuse("an `algorithm` line must come first, such as `algorithm flooding`");
-            }
-            Some(_) if !self.setup_is_over => self.setup_is_over = self.checked_setup().map(|_| true)?,
-            Some(_) => {}
-        }
-        self.lines.push(line);
-        Ok(())
-    }
-
-    fn set_up(&mut self, line: SetupLine, number: usize) -> Result<(), Error> {
-        self.has_begun = true;
-        let contradicts = match line {
-            SetupLine::Algorithm(algorithm) => {
-                self.algorithm.replace(algorithm).is_some_and(|earlier| earlier != algorithm)
-            }
-            SetupLine::Processes(count) => self.processes.replace(count).is_some_and(|earlier| earlier != count),
-            SetupLine::Consensus(kind) => {
-                self.consensus.replace((kind, number)).is_some_and(|(earlier, _)| earlier != kind)
-            }
-            SetupLine::Without(safeguard) => {
-                self.without.retain(|&(other, _)| other != safeguard);
-                self.without.push((safeguard, number));
-                false
-            }
-        };
-        if contradicts {
-            Err(Error::at(number, "this contradicts an earlier set-up line of the same scene"))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn checked_setup(&self) -> Result<Setup, Error> {
-        let missing = || {
-            Error::at(
-                self.opened_at.unwrap_or(1),
-                "there is no `algorithm` line; start with one, such as `algorithm flooding`",
-            )
-        };
-        let setup = self.setup().ok_or_else(missing)?;
-        let name = setup.algorithm.name();
-        if let Some((_, number)) = self.consensus.filter(|_| !matches!(setup.algorithm, Algorithm::TotalOrder(_))) {
-            return Err(Error::at(
-                number,
-                format!("`consensus` chooses what `total-order` runs on, and this is `{name}`"),
-            ));
-        }
-        if let Some(&(safeguard, number)) =
-            self.without.iter().find(|(safeguard, _)| !safeguard.is_part_of(setup.algorithm))
-        {
-            let over = if let Algorithm::TotalOrder(kind) = setup.algorithm {
-                format!(" over `{}`", kind.name())
-            } else {
-                String::new()
-            };
-            return Err(Error::at(
-                number,
-                format!("`{name}`{over} has no safeguard `{}` to leave out", safeguard.name()),
-            ));
-        }
-        Ok(setup)
-    }
-
-    fn finish(self) -> Result<Scene, Error> {
-        Ok(Scene { setup: self.checked_setup()?, lines: self.lines })
-    }
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split(LINE_ENDS))
 }

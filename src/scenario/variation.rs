@@ -5,9 +5,11 @@
 
 use std::rc::Rc;
 
-use super::{Command, Line, Pace, Playback, Run, Scene, SetupLine, setup_lines};
-use crate::protocol::{Algorithm, ProcessId, Safeguards, Setup};
-use crate::sim::Action;
+use super::{Command, Error, Line, Pace, Playback, Run, Scene, SetupLine, script, setup_lines};
+use crate::interface::{self, Interface, PROPOSE, Request, View};
+use crate::listing::{Recipe, StackError};
+use crate::model::{ProcessId, Value};
+use crate::sim::{Action, Algorithm, Setup};
 
 const WAS: &str = " # was: ";
 
@@ -22,33 +24,46 @@ pub enum Keep {
 
 /// The run under another algorithm, without those safeguards that it has been left without and that this one has.
 pub fn with_algorithm(run: &Run, algorithm: Algorithm, keep: Keep) -> Playback {
-    let without = left_out(run.scene()).iter().filter(|safeguard| safeguard.is_part_of(algorithm)).collect();
-    with_setup(run, Setup { algorithm, without, ..run.scene().setup }, keep)
+    let (recipe, processes) =
+        (Recipe { without: left_out(run.scene()), ..algorithm.recipe() }, run.scene().setup.processes);
+    with_setup(run, Setup::pruned(recipe, processes).unwrap_or_else(|_| Setup::new(algorithm, processes)), keep)
 }
 
-/// The run under another set-up. Processes that are new propose their rank.
-pub fn with_setup(run: &Run, setup: Setup, keep: Keep) -> Playback {
-    let old = run.scene().setup;
-    let mut lines = lines(run.scene(), setup, keep);
-    if !setup.algorithm.is_total_order() {
-        let proposers = lines.iter().filter_map(proposal).map(|(p, _)| p).collect();
-        let newcomers = setup.everyone().minus(old.everyone()).minus(proposers).iter();
-        let newcomers = newcomers.map(|p| Command::Act(Action::Propose(p, p.rank().into())).into());
-        let place = after_the_opening(&lines);
-        lines.splice(place..place, newcomers);
+/// The run with another text for one layer, or with the library's. An error's line is counted in that text.
+pub fn with_text(run: &Run, layer: u8, text: Option<&str>, keep: Keep) -> Result<Playback, Error> {
+    if text.is_some_and(|text| text.len() > super::limits::TEXT_BYTES) {
+        return Err(Error::too_long());
     }
+    // Just as it will be read back from the scene's lines.
+    let text = text.map(|text| script::lines(text).flat_map(|line| [line, "\n"]).collect::<String>());
+    let setup = run.scene().setup.with_text(layer, text.as_deref()).map_err(|error| match error {
+        StackError::Listing(index, error) => Error::in_listing(0, index, error),
+        StackError::Using(_, cause) | StackError::Whole(cause) => Error::whole(cause),
+        StackError::Without(name) => Error::whole(format!("there is no safeguard `{name}`")),
+    })?;
+    Ok(with_setup(run, setup, keep))
+}
+
+/// The run under another set-up. In consensus, processes that are new propose their rank.
+pub fn with_setup(run: &Run, setup: Setup, keep: Keep) -> Playback {
+    let mut lines = lines(run.scene(), &setup, keep);
+    let proposers = lines.iter().filter_map(proposal).map(|(p, _)| p).collect();
+    let newcomers = setup.everyone().minus(run.scene().setup.everyone()).minus(proposers).iter();
+    let request = |p| Some(Command::Act(Action::Request(p, setup.interface().request_of_newcomer(p)?)).into());
+    let place = after_the_opening(&lines);
+    lines.splice(place..place, newcomers.filter_map(request));
     playback(run, Scene { setup, lines }, keep)
 }
 
 /// The run with another first proposal at this process, or with none.
-pub fn with_proposal(run: &Run, p: ProcessId, value: Option<i64>, keep: Keep) -> Playback {
-    let setup = run.scene().setup;
-    let mut lines = lines(run.scene(), setup, keep);
+pub fn with_proposal(run: &Run, p: ProcessId, value: Option<Value>, keep: Keep) -> Playback {
+    let setup = run.scene().setup.clone();
+    let mut lines = lines(run.scene(), &setup, keep);
     let old = lines.iter().position(|line| proposal(line).is_some_and(|(proposer, _)| proposer == p));
     let place = old.unwrap_or(after_the_opening(&lines));
     lines.splice(
         place..place + usize::from(old.is_some()),
-        value.map(|value| Command::Act(Action::Propose(p, value)).into()),
+        value.map(|value| Command::Act(Action::propose(p, value)).into()),
     );
     playback(run, Scene { setup, lines }, keep)
 }
@@ -65,8 +80,8 @@ pub fn skipped(scene: &Scene) -> usize {
 }
 
 /// What this process first proposes in the scene.
-pub fn first_proposal(scene: &Scene, p: ProcessId) -> Option<i64> {
-    scene.lines.iter().filter_map(proposal).find(|&(proposer, _)| proposer == p).map(|(_, value)| value)
+pub fn first_proposal(scene: &Scene, p: ProcessId) -> Option<Value> {
+    scene.lines.iter().filter_map(proposal).find(|&(proposer, _)| proposer == p).map(|(_, value)| value.clone())
 }
 
 /// If the original was played to its outcome, so is the variation, which may need longer. A lesson's pace is its author's.
@@ -85,8 +100,9 @@ pub(super) fn play_out(lines: &mut Vec<Line>) {
 }
 
 /// The scene's lines under this set-up, with those that an earlier variation skipped given another chance.
-fn lines(scene: &Scene, setup: Setup, keep: Keep) -> Vec<Line> {
-    let idle = left_out(scene).iter().filter(|safeguard| !safeguard.is_part_of(setup.algorithm)).map(|safeguard| {
+fn lines(scene: &Scene, setup: &Setup, keep: Keep) -> Vec<Line> {
+    let own = setup.stack.safeguards();
+    let idle = left_out(scene).into_iter().filter(|safeguard| !own.contains(safeguard)).map(|safeguard| {
         Line::skipped(
             &Command::Setup(SetupLine::Without(safeguard)).to_string(),
             "this algorithm has no such safeguard",
@@ -107,25 +123,26 @@ fn lines(scene: &Scene, setup: Setup, keep: Keep) -> Vec<Line> {
     lines
 }
 
-/// The safeguards that the scene is without, also those that its algorithm does not have.
-fn left_out(scene: &Scene) -> Safeguards {
-    let idle = scene.lines.iter().filter_map(|line| match line.skipped_command()? {
-        Command::Setup(SetupLine::Without(safeguard)) if !safeguard.is_part_of(scene.setup.algorithm) => {
-            Some(safeguard)
+/// The safeguards that the scene is without, also those that its stack does not have.
+fn left_out(scene: &Scene) -> Vec<Rc<str>> {
+    let (mut all, own) = (scene.setup.without().to_vec(), scene.setup.stack.safeguards());
+    for command in scene.lines.iter().filter_map(Line::skipped_command) {
+        if let Command::Setup(SetupLine::Without(name)) = command
+            && !(own.contains(&name) || all.contains(&name) || all.len() == super::limits::SAFEGUARDS)
+        {
+            all.push(name);
         }
-        _ => None,
-    });
-    scene.setup.without.iter().chain(idle).collect()
+    }
+    all
 }
 
 /// The line as it reads under this set-up.
-pub(super) fn adapted(line: &Line, setup: Setup) -> Line {
+pub(super) fn adapted(line: &Line, setup: &Setup) -> Line {
     let Some(original) = meaning(line) else { return line.clone() };
-    let has_logs = setup.algorithm.is_total_order();
-    let command = converted(&original, has_logs);
+    let command = converted(&original, setup.interface());
     let text = if line.command.as_ref() == Some(&command) {
         line.text.to_string()
-    } else if command != original && converted(&command, !has_logs) != original {
+    } else if !can_become(&command, &original) {
         format!("{command}{WAS}{original}")
     } else {
         command.to_string()
@@ -138,32 +155,29 @@ fn meaning(line: &Line) -> Option<Command> {
     let present = line.command.clone().or_else(|| line.skipped_command())?;
     // The comment ends with the line or, in a skipped one, at the cause.
     let earlier = line.text.split_once(WAS).and_then(|(_, rest)| Line::skipped(rest, "").skipped_command());
-    Some(earlier.filter(|earlier| converted(earlier, false) == present).unwrap_or(present))
+    Some(earlier.filter(|earlier| can_become(earlier, &present)).unwrap_or(present))
 }
 
-/// The nearest that consensus, or total order, has to a command of the other.
-fn converted(command: &Command, has_logs: bool) -> Command {
-    match (command, has_logs) {
-        (Command::Act(Action::Propose(p, value)), true) => Command::Act(Action::Broadcast(*p, as_text(*value))),
-        (Command::Act(Action::Broadcast(p, text)), false) => {
-            Command::Act(Action::Propose(*p, as_number(text).unwrap_or(p.rank().into())))
+fn can_become(command: &Command, other: &Command) -> bool {
+    interface::ALL.iter().any(|&interface| converted(command, interface) == *other)
+}
+
+/// The nearest that an interface has to a command.
+fn converted(command: &Command, interface: &dyn Interface) -> Command {
+    match command {
+        Command::Act(Action::Request(p, request)) if !interface.verbs().contains(&request.verb) => {
+            Command::Act(Action::Request(*p, interface.adopt(*p, request).unwrap_or_else(|| request.clone())))
         }
-        (Command::Advance(Pace::Finish(_)), false) => Command::Advance(Pace::Run(None)),
-        (command, _) => command.clone(),
+        Command::Advance(Pace::Finish(_)) if interface.view() != View::Log => Command::Advance(Pace::Run(None)),
+        _ => command.clone(),
     }
 }
 
-/// 1 to 26 are the letters, so that the usual runs need no comment to be turned back.
-fn as_text(value: i64) -> Rc<str> {
-    if (1..=26).contains(&value) { char::from(b'a' + value as u8 - 1).to_string() } else { value.to_string() }.into()
-}
-
-fn as_number(text: &str) -> Option<i64> {
-    if let &[letter @ b'a'..=b'z'] = text.as_bytes() { Some((letter - b'a' + 1).into()) } else { text.parse().ok() }
-}
-
-fn proposal(line: &Line) -> Option<(ProcessId, i64)> {
-    if let Some(Command::Act(Action::Propose(p, value))) = line.command { Some((p, value)) } else { None }
+fn proposal(line: &Line) -> Option<(ProcessId, &Value)> {
+    match &line.command {
+        Some(Command::Act(Action::Request(p, Request { verb: PROPOSE, value }))) => Some((*p, value)),
+        _ => None,
+    }
 }
 
 /// The index that follows the set-up, and the proposals that come before all else.

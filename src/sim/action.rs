@@ -1,10 +1,10 @@
 //! What can happen in one step, and why it sometimes cannot.
 
 use std::fmt;
-use std::rc::Rc;
 
 use super::MessageId;
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::interface::{BROADCAST, PROPOSE, READ, Request};
+use crate::model::{ProcessId, ProcessSet, Value};
 
 /// One direction of the connection between two processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,9 +23,9 @@ pub enum Which {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
-    Propose(ProcessId, i64),
-    Broadcast(ProcessId, Rc<str>),
-    Read(ProcessId, usize),
+    /// A process runs its `Init` rules. This happens only in a world's [opening](super::World::opening).
+    Start(ProcessId),
+    Request(ProcessId, Request),
     Deliver(Link, Which),
     Drop(Link, Which),
     /// A stubborn link puts a dropped message in flight again.
@@ -52,15 +52,22 @@ pub enum Action {
 }
 
 impl Action {
+    pub fn propose(p: ProcessId, value: impl Into<Value>) -> Self {
+        Self::Request(p, Request { verb: PROPOSE, value: value.into() })
+    }
+
+    pub fn broadcast(p: ProcessId, text: &str) -> Self {
+        Self::Request(p, Request { verb: BROADCAST, value: Value::word(text) })
+    }
+
+    pub fn read(p: ProcessId, from: usize) -> Self {
+        Self::Request(p, Request { verb: READ, value: Value::Number(from as i64) })
+    }
+
     /// The process at which this happens, unless it happens to the network.
     pub fn actor(&self) -> Option<ProcessId> {
         match *self {
-            Self::Propose(p, _)
-            | Self::Broadcast(p, _)
-            | Self::Read(p, _)
-            | Self::Crash(p)
-            | Self::Recover(p)
-            | Self::Wipe(p) => Some(p),
+            Self::Start(p) | Self::Request(p, _) | Self::Crash(p) | Self::Recover(p) | Self::Wipe(p) => Some(p),
             Self::Suspect { observer, .. } | Self::Restore { observer, .. } => Some(observer),
             Self::Deliver(link, _) => Some(link.to),
             Self::Drop(..) | Self::Resend(..) | Self::Slow(_) | Self::Release(_) | Self::Partition(_) | Self::Heal => {
@@ -71,7 +78,7 @@ impl Action {
 
     /// Whether this is the application asking for something.
     pub fn is_request(&self) -> bool {
-        matches!(self, Self::Propose(..) | Self::Broadcast(..) | Self::Read(..))
+        matches!(self, Self::Request(..))
     }
 
     /// The message that this is about, if any.
@@ -102,11 +109,14 @@ pub enum Refusal {
     NoSuchMessage(Link, usize),
     NothingToResend(Link),
     CutOff(Link),
+    /// A listing has met an [error](super::World::error).
+    Stopped,
 }
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::Stopped => f.write_str("the run has stopped at an error in a listing"),
             Self::Down(p) => write!(f, "{p} is down"),
             Self::Up(p) => write!(f, "{p} is up, and this needs it to have crashed"),
             Self::SuspectsItself(p) => write!(f, "{p} cannot suspect itself"),

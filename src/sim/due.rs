@@ -4,7 +4,7 @@
 //! there are neither, the timeouts. A timeout is simply slower than any message.
 
 use super::{Action, Detection, Link, Which, World};
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet};
 
 impl World {
     /// Whether this link's messages wait: behind a partition, or because their sender is slow.
@@ -13,6 +13,9 @@ impl World {
     }
 
     pub fn first_due(&self) -> Option<Action> {
+        if self.error.is_some() {
+            return None;
+        }
         let message = || {
             let (_, id, link) = self
                 .open_links()
@@ -24,6 +27,9 @@ impl World {
     }
 
     pub fn all_due(&self) -> Vec<Action> {
+        if self.error.is_some() {
+            return Vec::new();
+        }
         let mut messages: Vec<_> = self.open_links().flat_map(|link| self.network.on(link)).collect();
         messages.sort_unstable_by_key(|envelope| self.network.turn(envelope.id));
         let deliveries = messages.iter().map(|envelope| Action::Deliver(envelope.link, Which::Id(envelope.id)));
@@ -31,9 +37,9 @@ impl World {
         if due.is_empty() { self.timeouts().collect() } else { due }
     }
 
-    /// Nothing is due and nothing is in flight. Only then can a liveness property be violated.
+    /// Nothing is due and nothing is in flight, and no error is why. Only then can a liveness property be violated.
     pub fn is_quiet(&self) -> bool {
-        self.network.is_empty() && self.first_due().is_none()
+        self.error.is_none() && self.network.is_empty() && self.first_due().is_none()
     }
 
     fn open_links(&self) -> impl Iterator<Item = Link> {

@@ -4,21 +4,25 @@
 //! [`Step`] as its record. There is no clock: the same actions always give the same world.
 
 mod action;
-mod disk;
+mod algorithm;
 mod due;
 mod network;
 mod node;
 mod settings;
+mod setup;
 mod step;
 mod stubborn;
 mod work;
 mod world;
 
 pub use action::{Action, Link, Refusal, Which};
-pub use disk::Disk;
+pub use algorithm::{Algorithm, CONSENSUS, choices_for};
 pub use network::{Envelope, MessageId, Network};
 pub use node::{Node, Reaction};
 pub use settings::{Detection, Order, Setting, Settings};
-pub use step::{Observation, Step, Suspicion};
+pub use setup::{Engine, Setup};
+pub use step::{Step, StepError, Suspicion};
 pub use stubborn::StubbornLinks;
 pub use world::{Costs, Host, World};
+
+pub use crate::interface::Observation;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Link, Order, Which};
-use crate::protocol::{Map, Message, ProcessId, Set};
+use crate::model::{Map, Message, ProcessId, Set};
 
 /// Counts up as copies are sent, so a smaller id is an older message.
 pub type MessageId = u32;

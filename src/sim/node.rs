@@ -1,13 +1,13 @@
-//! One machine: a process's memory and its disk, apart from any network.
+//! One machine: a process and its disk, apart from any network.
 
-use super::{Disk, Observation};
-use crate::protocol::{Effect, Entry, Input, List, Process, ProcessId, Record, Setup, Value};
+use super::{Observation, Setup};
+use crate::model::{Effect, Input, Process, ProcessId, RunError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
-    /// Blank while the machine is down.
+    pub me: ProcessId,
+    /// It has only its disk while the machine is down.
     pub process: Process,
-    pub disk: Disk,
     pub up: bool,
 }
 
@@ -18,64 +18,50 @@ pub struct Reaction {
     /// The rest of the step, if a crash cut it short.
     pub undone: Vec<Effect>,
     pub observations: Vec<Observation>,
+    /// As in [`model::Reaction`](crate::model::Reaction).
+    pub is_idle: bool,
+    pub work: u32,
 }
 
 impl Node {
-    pub fn start(me: ProcessId, setup: Setup) -> Self {
-        Self { process: Process::start(me, setup), disk: Disk::default(), up: true }
+    /// One that has yet to get [`Input::Start`].
+    pub fn new(me: ProcessId, setup: &Setup) -> Self {
+        Self { me, process: setup.process(me), up: true }
     }
 
     /// Runs one step. With `cut`, only that many effects happen, and the caller must then [`crash`](Self::crash) it.
-    pub fn handle(&mut self, input: &Input, cut: Option<usize>) -> Reaction {
-        let request = match input {
-            Input::Propose(number) => Some(Observation::Proposed(*number)),
-            Input::Broadcast(text) => Some(Observation::Broadcast(Entry { from: self.process.me, text: text.clone() })),
-            Input::Read(_) | Input::Receive(..) | Input::Suspect(_) | Input::Restore(_) => None,
+    pub fn handle(&mut self, setup: &Setup, input: &Input, cut: Option<usize>) -> Result<Reaction, RunError> {
+        let (interface, is_logged) = (setup.interface(), setup.is_logged());
+        let mut baseline = if is_logged { interface.baseline(&*self.process) } else { None };
+        let mut first = match input {
+            Input::Request(event, values) => interface.requested(event, values),
+            Input::Recover => Some(interface.found(self.me, &*self.process)),
+            _ => None,
         };
-        let effects = self.process.handle(input);
-        self.carry_out(effects, cut, request)
+        let reaction = self.process.handle(input, cut)?;
+        self.up = true;
+        if let Some(Observation::Restarted { has_proposed, .. }) = &mut first {
+            *has_proposed = reaction.found_proposal;
+        }
+        let mut observations = Vec::from_iter(first);
+        for effect in &reaction.effects {
+            match effect {
+                Effect::Store(record) if record.module.layer == 0 => {
+                    interface.stored(self.me, record, &mut baseline, &mut observations);
+                }
+                Effect::Indicate(indication) if indication.module.layer == 0 && !is_logged => {
+                    observations.extend(interface.indicated(self.me, indication));
+                }
+                _ => {}
+            }
+        }
+        let crate::model::Reaction { effects, undone, is_idle, work, .. } = reaction;
+        Ok(Reaction { effects, undone, observations, is_idle, work })
     }
 
     pub fn crash(&mut self) -> Observation {
-        self.process = Process::start(self.process.me, self.process.setup);
+        self.process.crash();
         self.up = false;
         Observation::Crashed
     }
-
-    /// Runs the recovery step, which `cut` can stop short like any other.
-    pub fn recover(&mut self, cut: Option<usize>) -> Reaction {
-        let records: Vec<Record> = self.disk.records().cloned().collect();
-        let (process, effects) = Process::restart(self.process.me, self.process.setup, &records);
-        (self.process, self.up) = (process, true);
-        self.carry_out(effects, cut, Some(restarted_with(&records)))
-    }
-
-    fn carry_out(&mut self, mut effects: Vec<Effect>, cut: Option<usize>, first: Option<Observation>) -> Reaction {
-        let outward = effects.iter().enumerate().filter(|(_, effect)| effect.is_outward());
-        let stop = cut.and_then(|count| outward.map(|(index, _)| index).nth(count));
-        let undone = stop.map_or(Vec::new(), |index| effects.split_off(index));
-        let logged = self.process.setup.algorithm.is_logged();
-        let observations =
-            first.into_iter().chain(effects.iter().filter_map(|effect| Observation::of(effect, logged))).collect();
-        for effect in &effects {
-            if let Effect::Store(record) = effect {
-                self.disk.write(record.clone());
-            }
-        }
-        Reaction { effects, undone, observations }
-    }
-}
-
-fn restarted_with(records: &[Record]) -> Observation {
-    let (mut has_proposed, mut decision, mut log) = (false, None, List::new());
-    for record in records {
-        if let Record::Proposed { value: Value::Number(_), .. } = record {
-            has_proposed = true;
-        } else if let Record::Decision { value: Value::Number(number), .. } = record {
-            decision = Some(*number);
-        } else if let Record::Ordered(ordered) = record {
-            log.push_back_mut(ordered.clone());
-        }
-    }
-    Observation::Restarted { has_proposed, decision, log }
 }

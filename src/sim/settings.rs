@@ -1,6 +1,6 @@
 //! The choices that steer later steps without being steps themselves.
 
-use crate::protocol::{MAX_PROCESSES, ProcessId};
+use crate::model::{MAX_PROCESSES, ProcessId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Detection {

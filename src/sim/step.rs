@@ -1,40 +1,26 @@
 //! The simulator's record of one step: all that the checks and the pictures are made from.
 
-use super::{Action, Envelope, Settings};
-use crate::protocol::{Announcement, Effect, Entry, List, Ordered, ProcessId, Record, Round, Value};
+use std::rc::Rc;
 
-/// What the application at one process can see happen.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Observation {
-    Proposed(i64),
-    Broadcast(Entry),
-    Decided(i64),
-    Logged(Ordered),
-    Crashed,
-    /// With what its disk held.
-    Restarted {
-        has_proposed: bool,
-        decision: Option<i64>,
-        log: List<Ordered>,
-    },
+use super::{Action, Envelope, Observation, Settings, Setup};
+use crate::interface::Ordered;
+use crate::model::{Effect, Input, ProcessId, Round, RunError, Value};
+
+/// Where a run stopped, because a rule could not run or a step did not end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StepError {
+    pub step: usize,
+    pub process: ProcessId,
+    pub error: Rc<RunError>,
 }
 
-impl Observation {
-    /// A logged algorithm has decided or delivered once it has stored that. Its announcements may be
-    /// lost to a crash or repeated after one, so they do not count.
-    pub fn of(effect: &Effect, logged: bool) -> Option<Self> {
-        match (effect, logged) {
-            (Effect::Announce(Announcement::Decide { value: Value::Number(number), .. }), false)
-            | (Effect::Store(Record::Decision { value: Value::Number(number), .. }), true) => {
-                Some(Self::Decided(*number))
-            }
-            (Effect::Announce(Announcement::Deliver { ordered, .. }), false)
-            | (Effect::Store(Record::Ordered(ordered)), true) => Some(Self::Logged(ordered.clone())),
-            (
-                Effect::Fired(..) | Effect::Send(..) | Effect::Broadcast(_) | Effect::Store(_) | Effect::Announce(_),
-                _,
-            ) => None,
-        }
+impl StepError {
+    /// A sentence without its full stop.
+    pub fn describe(&self, setup: &Setup) -> String {
+        let RunError { layer, line, cause } = &*self.error;
+        let listing = &setup.stack.layers[usize::from(*layer)].listing;
+        let title = listing.title.as_ref().unwrap_or(&listing.implements.name);
+        format!("{} cannot run line {line} of {title}: {cause}", self.process)
     }
 }
 
@@ -72,6 +58,12 @@ pub struct Step {
     pub suspicion: Option<Suspicion>,
     /// The actor's round, epoch or instance, before and after.
     pub rounds: (Round, Round),
+    /// Whether the actor got an input, which changed no variable and had no effect.
+    pub is_idle: bool,
+    /// With one, the step has no effects, and is the run's last.
+    pub error: Option<Rc<RunError>>,
+    /// Whether the module on top has no rounds, and gave an indication.
+    pub(super) stands_for_a_round: bool,
 }
 
 impl Step {
@@ -79,15 +71,40 @@ impl Step {
         self.action.actor()
     }
 
+    /// What the actor's process was given, if anything.
+    pub fn input(&self) -> Option<Input> {
+        match self.action {
+            Action::Start(_) => Some(Input::Start),
+            Action::Request(p, ref request) => Some(request.input(p)),
+            Action::Deliver(link, _) => Some(Input::Receive(link.from, self.message.as_ref()?.message.clone())),
+            Action::Recover(_) => Some(Input::Recover),
+            Action::Suspect { target, .. } => Some(Input::Suspect(target)),
+            Action::Restore { target, .. } => Some(Input::Restore(target)),
+            Action::Drop(..)
+            | Action::Resend(..)
+            | Action::Crash(_)
+            | Action::Wipe(_)
+            | Action::Slow(_)
+            | Action::Release(_)
+            | Action::Partition(_)
+            | Action::Heal => None,
+        }
+    }
+
+    /// After how many effects the actor was to crash.
+    pub fn cut(&self) -> Option<usize> {
+        self.settings.interrupts[self.actor()?.index()].map(usize::from)
+    }
+
     /// Whether the actor is down at the end of this step, having been up in it.
     pub fn crashed(&self) -> bool {
         self.observations.last() == Some(&Observation::Crashed)
     }
 
-    pub fn decision(&self) -> Option<i64> {
+    pub fn decision(&self) -> Option<&Value> {
         self.observations
             .iter()
-            .find_map(|seen| if let Observation::Decided(number) = seen { Some(*number) } else { None })
+            .find_map(|seen| if let Observation::Decided(value) = seen { Some(value) } else { None })
     }
 
     /// The entries that this step added to the actor's log.
@@ -97,8 +114,9 @@ impl Step {
             .filter_map(|seen| if let Observation::Logged(ordered) = seen { Some(ordered) } else { None })
     }
 
-    /// Whether a process decided or entered a new round, which is where `round` stops.
+    /// Whether a process decided or entered a new round, which is where `round` stops. Without rounds, any
+    /// indication on top counts.
     pub fn ends_a_round(&self) -> bool {
-        self.rounds.1 > self.rounds.0 || self.decision().is_some()
+        self.rounds.1 > self.rounds.0 || self.decision().is_some() || self.stands_for_a_round
     }
 }

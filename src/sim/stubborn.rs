@@ -4,7 +4,7 @@
 //! that was dropped, and repeats everything for a peer that recovers. Duplicates are not filtered.
 
 use super::{Envelope, Link, MessageId, Which};
-use crate::protocol::{List, Map, ProcessId};
+use crate::model::{List, Map, ProcessId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct StubbornLinks {

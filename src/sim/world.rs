@@ -5,10 +5,10 @@
 use std::rc::Rc;
 
 use super::{
-    Action, Disk, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Step, StubbornLinks,
-    Suspicion, Which, work,
+    Action, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Setup, Step, StepError,
+    StubbornLinks, Suspicion, Which, work,
 };
-use crate::protocol::{Effect, Input, Message, ProcessId, ProcessSet, Round, Setup, best_effort_broadcast};
+use crate::model::{Effect, Message, ProcessId, ProcessSet, Round};
 
 /// A machine, and what the simulator knows about it from outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub struct Host {
     pub slow: bool,
     /// Its side of the partition: everyone, when there is none.
     pub side: ProcessSet,
-    /// Its round, epoch or instance. A crashed process keeps the one that it crashed in.
+    /// Its round, epoch or instance, or 0 if it has none. A crashed process keeps the one that it crashed in.
     pub round: Round,
     /// The length of the longest chain of messages that has reached it.
     pub depth: u32,
@@ -36,7 +36,7 @@ pub struct Costs {
     pub communication_steps: u32,
     /// Every write counts, also one that overwrites.
     pub bytes_stored: u64,
-    /// What the simulation itself has cost: rules fired, copies sent, and records or entries gone through.
+    /// What the simulation itself has cost: rules run, copies sent, and records or entries gone through.
     pub work: u64,
 }
 
@@ -50,34 +50,34 @@ pub struct World {
     /// How many steps have been taken.
     pub steps: usize,
     pub costs: Costs,
+    /// What happened at step 0: the start of each process that had an effect or an error in it.
+    pub opening: Rc<[Step]>,
+    /// Once there is one, nothing more can happen.
+    pub error: Option<StepError>,
     settings: Settings,
 }
 
 impl World {
     pub fn new(setup: Setup) -> Self {
+        let (nobody, side) = (ProcessSet::EMPTY, setup.everyone());
         let host = |p| {
-            let node = Node::start(p, setup);
-            let (nobody, round) = (ProcessSet::EMPTY, node.process.round());
-            Host {
-                node,
-                suspected: nobody,
-                timed_out: nobody,
-                slow: false,
-                side: setup.everyone(),
-                round,
-                sends: 0,
-                depth: 0,
-            }
+            let node = Node::new(p, &setup);
+            Host { node, suspected: nobody, timed_out: nobody, slow: false, side, round: 0, sends: 0, depth: 0 }
         };
-        Self {
-            setup,
-            hosts: setup.everyone().iter().map(host).collect(),
+        let mut world = Self {
+            hosts: side.iter().map(host).collect(),
             network: Network::new(setup.processes),
+            setup,
             stubborn: StubbornLinks::default(),
             steps: 0,
             costs: Costs::default(),
+            opening: Rc::new([]),
+            error: None,
             settings: Settings::default(),
-        }
+        };
+        let starts = side.iter().map_while(|p| world.error.is_none().then(|| world.take(&Action::Start(p), None)));
+        world.opening = starts.filter(|step| !step.effects.is_empty() || step.error.is_some()).collect();
+        world
     }
 
     pub fn host(&self, p: ProcessId) -> &Host {
@@ -157,8 +157,12 @@ impl World {
     /// Takes one step. The action must name only processes of this world.
     pub fn apply(&mut self, action: &Action) -> Result<Step, Refusal> {
         let message = self.admit(action)?.cloned();
-        let round = action.actor().map_or(0, |p| self.host(p).round);
         self.steps += 1;
+        Ok(self.take(action, message))
+    }
+
+    fn take(&mut self, action: &Action, message: Option<Envelope>) -> Step {
+        let round = action.actor().map_or(0, |p| self.host(p).round);
         let mut step = Step {
             action: message.as_ref().map_or(action.clone(), |envelope| action.clone().picking(Which::Id(envelope.id))),
             settings: self.settings,
@@ -171,16 +175,21 @@ impl World {
             lost_for_good: Vec::new(),
             suspicion: self.suspicion(action),
             rounds: (round, round),
+            is_idle: false,
+            error: None,
+            stands_for_a_round: false,
         };
         self.perform(action, &mut step);
         self.costs.work += work::of(action, &step, self) as u64;
-        Ok(step)
+        step
     }
 
     fn admit(&self, action: &Action) -> Result<Option<&Envelope>, Refusal> {
         let in_flight =
             |link, which| self.network.find(link, which).ok_or(Refusal::NoSuchMessage(link, self.network.count(link)));
         match *action {
+            _ if self.error.is_some() => Err(Refusal::Stopped),
+            Action::Start(p) => Err(Refusal::Up(p)),
             Action::Recover(p) | Action::Wipe(p) if self.is_up(p) => Err(Refusal::Up(p)),
             Action::Recover(_) | Action::Wipe(_) => Ok(None),
             Action::Suspect { observer, target, .. } | Action::Restore { observer, target, .. }
@@ -202,9 +211,7 @@ impl World {
         let message = step.message.clone();
         let message = || message.expect("an action on a message is admitted only with that message");
         match *action {
-            Action::Propose(p, number) => self.feed(p, &Input::Propose(number), step),
-            Action::Broadcast(p, ref text) => self.feed(p, &Input::Broadcast(text.clone()), step),
-            Action::Read(p, from) => self.feed(p, &Input::Read(from), step),
+            Action::Start(p) | Action::Request(p, _) => self.feed(p, step),
             Action::Deliver(..) => self.deliver(message(), step),
             Action::Drop(..) => self.drop(message(), step),
             Action::Resend(..) => {
@@ -214,7 +221,7 @@ impl World {
             }
             Action::Crash(p) => self.crash(p, step),
             Action::Recover(p) => self.recover(p, step),
-            Action::Wipe(p) => self.hosts[p.index()].node.disk = Disk::default(),
+            Action::Wipe(p) => self.hosts[p.index()].node.process.wipe(),
             Action::Suspect { observer, target, auto } => self.suspect(observer, target, auto, step),
             Action::Restore { observer, target, .. } => self.restore(observer, target, step),
             Action::Slow(p) => self.hosts[p.index()].slow = true,
@@ -229,7 +236,7 @@ impl World {
         let host = &mut self.hosts[envelope.link.to.index()];
         host.depth = host.depth.max(envelope.depth);
         self.costs.communication_steps = self.costs.communication_steps.max(envelope.depth);
-        self.feed(envelope.link.to, &Input::Receive(envelope.link.from, envelope.message), step);
+        self.feed(envelope.link.to, step);
     }
 
     fn drop(&mut self, envelope: Envelope, step: &mut Step) {
@@ -243,14 +250,14 @@ impl World {
         let host = &mut self.hosts[observer.index()];
         host.suspected.insert(target);
         host.timed_out = if auto { host.timed_out.with(target) } else { host.timed_out.without(target) };
-        self.feed(observer, &Input::Suspect(target), step);
+        self.feed(observer, step);
     }
 
     fn restore(&mut self, observer: ProcessId, target: ProcessId, step: &mut Step) {
         let host = &mut self.hosts[observer.index()];
         host.suspected.remove(target);
         host.timed_out.remove(target);
-        self.feed(observer, &Input::Restore(target), step);
+        self.feed(observer, step);
     }
 
     fn partition(&mut self, groups: &[ProcessSet]) {
@@ -272,8 +279,7 @@ impl World {
     }
 
     fn recover(&mut self, p: ProcessId, step: &mut Step) {
-        let cut = self.cut(p);
-        let reaction = self.hosts[p.index()].node.recover(cut);
+        let Some(reaction) = self.react(p, step) else { return };
         let stubborn = self.stubborn.clone();
         for envelope in self.setup.everyone().iter().flat_map(|from| stubborn.remembered(Link { from, to: p })) {
             self.repeat(envelope.clone(), step);
@@ -281,43 +287,50 @@ impl World {
         self.carry_out(p, reaction, step);
     }
 
-    fn feed(&mut self, p: ProcessId, input: &Input, step: &mut Step) {
-        let cut = self.cut(p);
-        let reaction = self.hosts[p.index()].node.handle(input, cut);
-        self.carry_out(p, reaction, step);
+    fn feed(&mut self, p: ProcessId, step: &mut Step) {
+        if let Some(reaction) = self.react(p, step) {
+            self.carry_out(p, reaction, step);
+        }
     }
 
-    fn cut(&self, p: ProcessId) -> Option<usize> {
-        self.settings.interrupts[p.index()].map(usize::from)
+    /// Gives the process the step's input. An error stops the run.
+    fn react(&mut self, p: ProcessId, step: &mut Step) -> Option<Reaction> {
+        let outcome = self.hosts[p.index()].node.handle(&self.setup, &step.input()?, step.cut());
+        self.costs.work += outcome.as_ref().map_or(work::PER_ERROR, |reaction| work::of_rules(reaction.work));
+        let stop = |error| {
+            let error = step.error.insert(Rc::new(error)).clone();
+            self.error = Some(StepError { step: self.steps, process: p, error });
+        };
+        outcome.map_err(stop).ok()
     }
 
     fn carry_out(&mut self, p: ProcessId, reaction: Reaction, step: &mut Step) {
+        let round = self.host(p).node.process.round();
         for effect in &reaction.effects {
             match effect {
                 Effect::Send(to, message) => self.send(p, ProcessSet::EMPTY.with(*to), message, step),
-                Effect::Broadcast(message) => {
-                    self.send(p, best_effort_broadcast::fan_out(p, self.setup), message, step)
-                }
-                Effect::Store(record) => self.costs.bytes_stored += Disk::bytes(record),
-                Effect::Fired(..) | Effect::Announce(_) => {}
+                Effect::Broadcast(message) => self.send(p, self.setup.everyone().without(p), message, step),
+                Effect::Store(record) => self.costs.bytes_stored += record.bytes,
+                Effect::Indicate(it) => step.stands_for_a_round |= round.is_none() && it.module.layer == 0,
+                Effect::Answer(_) => {}
             }
         }
         let host = &mut self.hosts[p.index()];
         // The memory of a step that was cut short holds things that never happened.
         if reaction.undone.is_empty() {
-            host.round = host.node.process.round();
+            host.round = round.unwrap_or(0);
         }
-        step.rounds.1 = host.round;
+        (step.rounds.1, step.is_idle) = (host.round, reaction.is_idle);
         (step.effects, step.undone, step.observations) = (reaction.effects, reaction.undone, reaction.observations);
-        if self.cut(p).is_some() {
+        if step.cut().is_some() {
             self.crash(p, step);
         }
     }
 
-    fn send(&mut self, from: ProcessId, recipients: ProcessSet, message: &Message, step: &mut Step) {
+    fn send(&mut self, from: ProcessId, recipients: ProcessSet, message: &Rc<Message>, step: &mut Step) {
         let host = &mut self.hosts[from.index()];
         host.sends += 1;
-        let (send, depth, message) = (host.sends, host.depth + 1, Rc::new(message.clone()));
+        let (send, depth) = (host.sends, host.depth + 1);
         for to in recipients.iter() {
             let envelope = Envelope {
                 id: self.next_id(),
@@ -328,7 +341,7 @@ impl World {
                 depth,
                 repeat: false,
             };
-            if self.setup.algorithm.is_logged() {
+            if self.setup.is_logged() {
                 self.stubborn.remember(envelope.clone());
             }
             self.launch(envelope, step);

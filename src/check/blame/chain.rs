@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use super::Fault;
 use crate::check::{Property, Witness};
-use crate::protocol::{Algorithm, Entry, MAX_PROCESSES, ProcessId};
-use crate::sim::{Action, Envelope, Observation, Step};
+use crate::model::{Entry, MAX_PROCESSES, ProcessId, Value};
+use crate::sim::{Action, Envelope, Observation, Setup, Step};
 
 type ByProcess = [usize; MAX_PROCESSES as usize];
 
@@ -44,7 +44,7 @@ impl Chain {
     }
 
     /// The causal past of a witness that these steps bear out.
-    pub(super) fn to(witness: &Witness, property: Property, algorithm: Algorithm, steps: &[Rc<Step>]) -> Self {
+    pub(super) fn to(witness: &Witness, property: Property, setup: &Setup, steps: &[Rc<Step>]) -> Self {
         let witnesses = date(witness, property, steps);
         let mut last = ByProcess::default();
         for &(p, step) in &witnesses {
@@ -52,7 +52,7 @@ impl Chain {
         }
         let mut end = last.into_iter().max().unwrap_or(0);
         // A witness that was down by then counts only from its recovery.
-        if algorithm.is_logged() {
+        if setup.is_logged() {
             let is_back = |step: &Rc<Step>| witnesses.iter().any(|&(p, _)| step.action == Action::Recover(p));
             end += steps[end..].iter().rposition(is_back).map_or(0, |index| index + 1);
         }
@@ -104,15 +104,15 @@ fn deliveries(steps: &[Rc<Step>]) -> impl DoubleEndedIterator<Item = (usize, &En
 /// `steps` end where this became the witness.
 fn date(witness: &Witness, property: Property, steps: &[Rc<Step>]) -> Vec<(ProcessId, Option<usize>)> {
     let now = Some(steps.len());
-    let decided = |p: ProcessId, value: i64| {
+    let decided = |p: ProcessId, value: &Value| {
         let mut times = numbered(steps).filter(|(_, step)| step.actor() == Some(p) && step.decision() == Some(value));
         // Only agreement is about a process's present life.
         let time = if property == Property::Agreement { times.next_back() } else { times.next() };
         (p, time.map(|(number, _)| number).or(now))
     };
     match *witness {
-        Witness::Disagree((p, ours), (q, theirs)) => vec![decided(p, ours), decided(q, theirs)],
-        Witness::DecidedTwice(p, first, _) => vec![decided(p, first), (p, now)],
+        Witness::Disagree((p, ref ours), (q, ref theirs)) => vec![decided(p, ours), decided(q, theirs)],
+        Witness::DecidedTwice(p, ref first, _) => vec![decided(p, first), (p, now)],
         Witness::Fork { position, first: (owner, ref ours), second: (q, ref theirs) } => {
             let second = logged(steps, Some(q), position, theirs).unwrap_or((q, now));
             logged(steps, owner, position, ours).into_iter().chain([second]).collect()
@@ -137,7 +137,7 @@ fn logged(
         let Some(p) = step.actor() else { continue };
         for observation in &step.observations {
             let length = &mut lengths[p.index()];
-            if let Observation::Restarted { log, .. } = observation {
+            if let Observation::Restarted { log, .. } | Observation::Relogged(log) = observation {
                 *length = log.len();
             } else if let Observation::Logged(ordered) = observation {
                 *length += 1;

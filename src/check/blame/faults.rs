@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::check::{Assumption, Breach, Cause, Moment};
-use crate::protocol::{Effect, MAX_PROCESSES, ProcessId};
+use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::sim::{Action, Envelope, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) fn of(steps: &[Rc<Step>], end: &Moment, assumptions: &[Assumption]) -
     let mut faults = Vec::new();
     let mut senders: [Sender; MAX_PROCESSES as usize] = Default::default();
     for (step, number) in steps.iter().zip(1..) {
-        if let Some((assumption, cause)) = Cause::of(&step.action, step.suspicion, end.algorithm()) {
+        if let Some((assumption, cause)) = Cause::of(&step.action, step.suspicion, end.setup()) {
             faults.push(Fault { assumption, breach: Breach { step: number, cause }, deed: Some(number) });
         }
         if let Some(envelope) = &step.message {
@@ -28,6 +28,9 @@ pub(super) fn of(steps: &[Rc<Step>], end: &Moment, assumptions: &[Assumption]) -
         let is_turn = step.crashed() != matches!(step.action, Action::Recover(_));
         if let Some(p) = step.actor().filter(|_| is_turn) {
             senders[p.index()].turns.push(number);
+            let breach = Breach { step: number, cause: Cause::Crashed(p) };
+            let broken = Cause::forbidding_a_crash_of(p).iter().filter(|_| step.crashed());
+            faults.extend(broken.map(|&assumption| Fault { assumption, breach, deed: Some(number) }));
         }
     }
     faults.extend(senders.iter().flat_map(Sender::losses));
@@ -54,7 +57,7 @@ pub(super) fn silent(steps: &[Rc<Step>]) -> Vec<Option<usize>> {
         let mut undo =
             |since: &mut Option<usize>| since.take().into_iter().for_each(|since| silent[since] = Some(number));
         match step.action {
-            _ if step.effects.iter().any(Effect::is_outward) => *open = [None; _],
+            _ if !step.effects.is_empty() => *open = [None; _],
             _ if step.crashed() => open.iter_mut().for_each(undo),
             Action::Suspect { target, .. } if step.suspicion.is_some() => open[target.index()] = Some(number),
             Action::Recover(_) => open[p.index()] = Some(number),
@@ -75,7 +78,7 @@ impl Fault {
             | Cause::TrustsCrashed { observer, .. } => observer,
             Cause::LostOutOfTurn(link) | Cause::Lost(link) => link.to,
             Cause::Restarted(p) | Cause::Wiped(p) => p,
-            Cause::TooManyDown(_) | Cause::RivalLeaders(..) => return None,
+            Cause::Crashed(_) | Cause::TooManyDown(_) | Cause::RivalLeaders(..) => return None,
         };
         Some((p, self.deed.unwrap_or(self.breach.step)))
     }

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::check::Moment;
-use crate::protocol::{Message, Setup};
-use crate::sim::{Action, Envelope, Link, Settings, Step, Which};
+use crate::model::Message;
+use crate::sim::{Action, Envelope, Link, Settings, Setup, Step, Which};
 
 /// Lasting false suspicions can keep an algorithm going for ever.
 const MOST_STEPS_TO_SETTLE: usize = 5_000;

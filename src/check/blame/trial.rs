@@ -6,13 +6,14 @@
 //! | A drop | The message stays in flight |
 //! | A wipe | The disk keeps its records |
 //! | A restart | The process stays down, or else never crashed |
+//! | A crash that none may have | The process goes on |
 //! | Too many crashes | The processes that went down last never crash |
 //! | An unnoticed crash, or an unstable leader | The detector gets it right in the end |
 
 use super::replay::Replay;
 use super::{Fault, Trials};
 use crate::check::{Assumption, Cause, Moment, Status};
-use crate::protocol::ProcessSet;
+use crate::model::ProcessSet;
 use crate::sim::{Action, Detection, Link, Setting, Step, Which};
 
 /// What is left out of one step.
@@ -70,7 +71,7 @@ impl<'a> Trial<'a> {
     /// A suspicion goes ahead if it is no breach here, or the very breach that is kept.
     fn postpones(&mut self, step: &Step, number: usize, link: Link) -> bool {
         let here = self.replay.moment.world.suspicion(&step.action);
-        let breach = Cause::of(&step.action, here, self.of.end.algorithm());
+        let breach = Cause::of(&step.action, here, self.of.end.setup());
         let is_breach = breach.is_some_and(|(assumption, _)| self.of.assumptions.contains(&assumption));
         let waits = is_breach && (self.cuts[number].action || here != step.suspicion);
         if waits && !self.postponed.contains(&link) {
@@ -110,7 +111,7 @@ impl<'a> Trial<'a> {
     pub fn concludes_alike(&mut self) -> bool {
         let Trials { property, ref witness, end, .. } = *self.of;
         let is_borne_out = |moment: &Moment| moment.judge.bears_out(property, witness);
-        if property.is_liveness(end.algorithm()) && !self.comes_to_rest(&is_borne_out) {
+        if property.is_liveness(end.setup()) && !self.comes_to_rest(&is_borne_out) {
             return false;
         }
         let moment = &self.replay.moment;

@@ -3,9 +3,9 @@
 use super::replay::{Recording, Replay};
 use super::trial::{Cut, Trial};
 use super::{Fault, Trace, faults};
-use crate::check::{Assumption, Moment, Property, Witness};
-use crate::protocol::{MAX_PROCESSES, ProcessId, Setup};
-use crate::sim::{Action, Step};
+use crate::check::{Assumption, Cause, Moment, Property, Witness};
+use crate::model::{MAX_PROCESSES, ProcessId};
+use crate::sim::{Action, Setup, Step};
 
 /// The trials of one violation may cost this much [work](crate::sim::Costs::work), and some replays of the run besides.
 const WORK: u64 = 1_000_000;
@@ -32,7 +32,7 @@ pub(super) struct Trials<'a> {
 
 impl<'a> Trials<'a> {
     pub fn new(trace: &'a dyn Trace, end: &'a Moment, property: Property, witness: Witness) -> Self {
-        let (steps, assumptions) = (&trace.steps()[..end.world.steps], property.rests_on(end.algorithm()));
+        let (steps, assumptions) = (&trace.steps()[..end.world.steps], property.rests_on(end.setup()));
         let turns = steps.iter().zip(1..).filter(|(step, _)| step.crashed() || is_recovery(step));
         Self {
             trace,
@@ -65,14 +65,17 @@ impl<'a> Trials<'a> {
     }
 
     /// `kept` are some of the faults, in their order. Once the budget is spent, the answer is no.
-    pub fn suffices(&mut self, setup: Setup, kept: &[Fault]) -> bool {
+    pub fn suffices(&mut self, setup: &Setup, kept: &[Fault]) -> bool {
         if self.gave_up {
             return false;
         }
         let mut rest = kept.iter().peekable();
         let left_out = self.faults.iter().filter(|fault| rest.next_if_eq(fault).is_none());
         let mut stays_down = vec![Cut::default(); self.recording.steps.len() + 1];
-        left_out.filter_map(|fault| fault.deed).for_each(|step| stays_down[step].action = true);
+        for (fault, step) in left_out.filter_map(|fault| Some((fault, fault.deed?))) {
+            let Cut { action, crash } = &mut stays_down[step];
+            *if matches!(fault.breach.cause, Cause::Crashed(_)) { crash } else { action } = true;
+        }
         let avertable =
             Vec::from_iter(self.end.world.setup.everyone().iter().flat_map(|p| self.avertable(p, &stays_down)));
         // Before the restarts that are left out, either all crashes go too or none, with at most one exception.
@@ -83,7 +86,7 @@ impl<'a> Trials<'a> {
         readings.any(|(averts, exception)| {
             let mut cuts = stays_down.clone();
             for (index, crashes) in avertable.iter().enumerate() {
-                crashes.iter().for_each(|&number| cuts[number].crash = averts != (exception == Some(index)));
+                crashes.iter().for_each(|&number| cuts[number].crash |= averts != (exception == Some(index)));
             }
             if self.forbids(Assumption::Majority, kept) {
                 self.spare_a_majority(&mut cuts);
@@ -100,13 +103,14 @@ impl<'a> Trials<'a> {
     }
 
     /// Whether it concludes alike, and whether it improvised.
-    fn replay(&mut self, setup: Setup, kept: &[Fault], cuts: &[Cut], is_strict: bool) -> (bool, bool) {
+    fn replay(&mut self, setup: &Setup, kept: &[Fault], cuts: &[Cut], is_strict: bool) -> (bool, bool) {
         self.gave_up |= self.budget == 0;
         if self.gave_up {
             return (false, false);
         }
         let unchanged = cuts[1..].iter().take_while(|&&cut| cut == Cut::default()).count();
-        let moment = if setup == self.end.world.setup { self.trace.moment_at(unchanged) } else { Moment::new(setup) };
+        let moment =
+            if *setup == self.end.world.setup { self.trace.moment_at(unchanged) } else { Moment::new(setup.clone()) };
         let (mut steps, before) = (moment.world.steps + 1..cuts.len(), cost(&moment));
         let mut trial = Trial::new(self, kept, cuts, Replay::new(moment, &self.recording, is_strict));
         // Even a trial that starts at the end has gone through the faults and the steps.
@@ -145,7 +149,7 @@ impl<'a> Trials<'a> {
         {
             down_since[p.index()] = down_since[p.index()].or(Some(number)).filter(|_| step.crashed());
         }
-        let setup = self.end.world.setup;
+        let setup = self.end.setup();
         let earlier = |since: usize| down_since.iter().flatten().filter(|&&other| other < since).count();
         let is_one_too_many = |since| earlier(since) + setup.majority() >= setup.processes.into();
         for &(number, p, step) in &self.turns {

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::{Cursor, History, Purpose};
-use crate::protocol::Round;
+use crate::model::{ProcessId, Round};
 use crate::scenario::{Command, Line, Pace, Run, Scene, Script};
 use crate::sim::{Action, Setting, Settings, Step, Which};
 
@@ -154,12 +154,13 @@ fn last_term(scene: &Scene) -> Option<usize> {
 
 fn beginning(scene: &Scene) -> Scene {
     if let Some(last) = last_term(scene) {
-        return Scene { setup: scene.setup, lines: scene.lines[..=last].to_vec() };
+        return Scene { setup: scene.setup.clone(), lines: scene.lines[..=last].to_vec() };
     }
     let moves = scene.lines.iter().filter(|line| matches!(&line.command, Some(Command::Act(_) | Command::Advance(_))));
     let is_request = |line: &&Line| matches!(&line.command, Some(Command::Act(action)) if action.is_request());
-    let mut opening = Scene::new(scene.setup);
-    if scene.setup.algorithm.is_total_order() {
+    let mut opening = Scene::new(scene.setup.clone());
+    // Where each process must ask for something, a late request is part of the opening too.
+    if scene.setup.interface().request_of_newcomer(ProcessId::FIRST).is_none() {
         opening.lines.extend(moves.skip_while(|line| !is_request(line)).take_while(is_request).cloned());
     } else {
         opening.lines.extend(moves.filter(is_request).cloned());

@@ -1,59 +1,10 @@
-//! What the algorithms take for granted, and the ways in which a run can break it.
+//! The ways in which a run can break an assumption.
 
 use std::fmt;
 
-use strum::{IntoStaticStr, VariantArray};
-
-use crate::protocol::{Algorithm, Model, ProcessId, ProcessSet};
-use crate::sim::{Action, Link, Suspicion};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Assumption {
-    Accuracy,
-    CleanCrash,
-    TimelyLinks,
-    NoRestart,
-    Completeness,
-    ReliableLinks,
-    Majority,
-    StableLeader,
-    StableStorage,
-}
-
-impl Assumption {
-    /// Those that a search or a challenge keeps unless told to lift them. The others are kept or
-    /// broken by the faults that it allows.
-    pub const LIFTABLE: &[Self] = &[Self::CleanCrash, Self::TimelyLinks, Self::Completeness];
-
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// Whether a breach of it is a state that a run is in, rather than something that was done.
-    pub fn is_about_the_end(self) -> bool {
-        matches!(self, Self::Completeness | Self::Majority | Self::StableLeader)
-    }
-
-    /// All that the algorithm rests on, those for safety first.
-    pub fn of(algorithm: Algorithm) -> Vec<Self> {
-        let for_liveness: &[Self] = match algorithm.consensus().model() {
-            _ if algorithm.is_logged() => &[Self::Majority, Self::StableLeader],
-            Model::FailNoisy => &[Self::Majority, Self::StableLeader, Self::ReliableLinks],
-            Model::FailStop | Model::TimelyFailStop => &[Self::Completeness, Self::ReliableLinks],
-        };
-        [Self::for_safety(algorithm), for_liveness].concat()
-    }
-
-    pub fn for_safety(algorithm: Algorithm) -> &'static [Self] {
-        match algorithm.consensus().model() {
-            _ if algorithm.is_logged() => &[Self::StableStorage],
-            Model::FailNoisy => &[Self::NoRestart],
-            Model::FailStop => &[Self::Accuracy, Self::NoRestart],
-            Model::TimelyFailStop => &[Self::Accuracy, Self::CleanCrash, Self::TimelyLinks, Self::NoRestart],
-        }
-    }
-}
+use super::Assumption;
+use crate::model::{ProcessId, ProcessSet};
+use crate::sim::{Action, Link, Setup, Suspicion};
 
 /// How an assumption was broken, and in which step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +30,7 @@ pub enum Cause {
     /// A message was dropped on this link, yet a later one from the same sender arrived.
     LostOutOfTurn(Link),
     Lost(Link),
+    Crashed(ProcessId),
     Restarted(ProcessId),
     Wiped(ProcessId),
     TooManyDown(ProcessSet),
@@ -92,11 +44,7 @@ pub enum Cause {
 
 impl Cause {
     /// The breach that an action is by itself, whatever follows it.
-    pub(super) fn of(
-        action: &Action,
-        suspicion: Option<Suspicion>,
-        algorithm: Algorithm,
-    ) -> Option<(Assumption, Self)> {
+    pub(super) fn of(action: &Action, suspicion: Option<Suspicion>, setup: &Setup) -> Option<(Assumption, Self)> {
         Some(match (action, suspicion) {
             (&Action::Suspect { observer, target, .. }, Some(Suspicion::False)) => {
                 (Assumption::Accuracy, Self::SuspectedWhileUp { observer, target })
@@ -104,10 +52,15 @@ impl Cause {
             (&Action::Suspect { observer, target, .. }, Some(Suspicion::Early)) => {
                 (Assumption::TimelyLinks, Self::SuspectedEarly { observer, target })
             }
-            (&Action::Recover(p), _) if !algorithm.is_logged() => (Assumption::NoRestart, Self::Restarted(p)),
+            (&Action::Recover(p), _) if !setup.is_logged() => (Assumption::NoRestart, Self::Restarted(p)),
             (&Action::Wipe(p), _) => (Assumption::StableStorage, Self::Wiped(p)),
             _ => return None,
         })
+    }
+
+    /// The assumptions that a crash of this process breaks by itself.
+    pub(super) fn forbidding_a_crash_of(p: ProcessId) -> &'static [Assumption] {
+        &[Assumption::NoCrash, Assumption::CoordinatorUp][..1 + usize::from(p == ProcessId::FIRST)]
     }
 }
 
@@ -125,6 +78,7 @@ impl fmt::Display for Cause {
                 write!(f, "{from} is down, and its message to {to} was lost although a later one arrived")
             }
             Self::Lost(Link { from, to }) => write!(f, "a message from {from} to {to} was lost, though {from} is up"),
+            Self::Crashed(p) => write!(f, "{p} crashed"),
             Self::Restarted(p) => write!(f, "{p} came back with no memory"),
             Self::Wiped(p) => write!(f, "{p}'s disk was wiped"),
             Self::TooManyDown(down) => {

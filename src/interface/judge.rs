@@ -1,0 +1,162 @@
+//! Judges an algorithm's properties from what the applications observed.
+//!
+//! It holds no step numbers, so two schedules with the same outcome leave equal judges. A search relies
+//! on that to recognise a state that it has seen.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+
+use super::{Interface, Observation, Ordered, Property, Status, Witness};
+use crate::model::{List, ProcessId, ProcessSet, Value};
+
+/// One family's part of a [`Judge`]. `correct` are the processes that are up, and `steadfast` those that never crashed.
+pub trait Referee: Derived + Debug {
+    fn observe(&mut self, p: ProcessId, observation: &Observation);
+
+    fn forget_all_but(&mut self, correct: ProcessSet);
+
+    fn unmet(&self, property: Property, correct: ProcessSet, steadfast: ProcessSet) -> Option<Witness>;
+
+    /// For a family in which naming the witness costs more.
+    fn is_met(&self, property: Property, correct: ProcessSet, steadfast: ProcessSet) -> bool {
+        self.unmet(property, correct, steadfast).is_none()
+    }
+
+    /// `None` for a breach that no crash can end, which needs no names.
+    fn bears_out(&self, property: Property, witness: &Witness, correct: ProcessSet) -> Option<bool>;
+
+    /// Whether nothing is owed yet, because a process has still to make its request.
+    fn awaits_a_request(&self, _correct: ProcessSet) -> bool {
+        false
+    }
+
+    fn decision(&self, _: ProcessId) -> Option<&Value> {
+        None
+    }
+
+    fn has_proposed(&self, _: ProcessId) -> bool {
+        false
+    }
+
+    fn log(&self, _: ProcessId) -> Option<&List<Ordered>> {
+        None
+    }
+
+    fn fork(&self, _among: ProcessSet) -> Option<Witness> {
+        None
+    }
+}
+
+/// What a referee gets by deriving `Clone`, `Eq` and `Hash`.
+pub trait Derived: Any {
+    fn copy(&self) -> Box<dyn Referee>;
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn digest(&self) -> u64;
+}
+
+impl<R: Referee + Clone + Eq + Hash> Derived for R {
+    fn copy(&self) -> Box<dyn Referee> {
+        Box::new(self.clone())
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn digest(&self) -> u64 {
+        std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, self)
+    }
+}
+
+#[derive(Debug)]
+pub struct Judge {
+    interface: &'static dyn Interface,
+    correct: ProcessSet,
+    steadfast: ProcessSet,
+    referee: Box<dyn Referee>,
+    no_log: List<Ordered>,
+}
+
+impl Judge {
+    pub fn of(interface: &'static dyn Interface, processes: u8) -> Self {
+        let (everyone, referee) = (ProcessSet::all(processes), interface.referee(processes.into()));
+        Self { interface, correct: everyone, steadfast: everyone, referee, no_log: List::new() }
+    }
+
+    pub fn observe(&mut self, p: ProcessId, observation: &Observation) {
+        if matches!(observation, Observation::Crashed) {
+            self.correct.remove(p);
+            self.steadfast.remove(p);
+        } else if matches!(observation, Observation::Restarted { .. }) {
+            self.correct.insert(p);
+        }
+        self.referee.observe(p, observation);
+    }
+
+    /// Erases what crashed processes did, and all history, so that more judges are equal. From then on it
+    /// can judge only `agreement`, `termination`, `total-order` and the `validity` of broadcast.
+    pub fn forget_all_but_the_correct(&mut self) {
+        self.referee.forget_all_but(self.correct);
+    }
+
+    /// `quiet` says that nothing is due and nothing is in flight.
+    pub fn status(&self, property: Property, quiet: bool) -> Status {
+        if self.referee.is_met(property, self.correct, self.steadfast) {
+            Status::Holds
+        } else if self.interface.is_liveness(property) && (!quiet || self.referee.awaits_a_request(self.correct)) {
+            Status::Pending
+        } else {
+            Status::Violated
+        }
+    }
+
+    /// Why the property is violated or pending, unless it holds.
+    pub fn witness(&self, property: Property) -> Option<Witness> {
+        self.referee.unmet(property, self.correct, self.steadfast)
+    }
+
+    /// Whether the property is unmet at this witness's processes.
+    pub fn bears_out(&self, property: Property, witness: &Witness) -> bool {
+        self.referee.bears_out(property, witness, self.correct).unwrap_or_else(|| self.witness(property).is_some())
+    }
+
+    /// A crashed process shows what it had.
+    pub fn decision(&self, p: ProcessId) -> Option<&Value> {
+        self.referee.decision(p)
+    }
+
+    /// A crashed process shows what it had.
+    pub fn log(&self, p: ProcessId) -> &List<Ordered> {
+        self.referee.log(p).unwrap_or(&self.no_log)
+    }
+
+    pub fn has_proposed(&self, p: ProcessId) -> bool {
+        self.referee.has_proposed(p)
+    }
+
+    /// The first point at which two of these processes' logs differ.
+    pub fn fork(&self, among: ProcessSet) -> Option<Witness> {
+        self.referee.fork(among)
+    }
+}
+
+impl Clone for Judge {
+    fn clone(&self) -> Self {
+        Self { referee: self.referee.copy(), no_log: self.no_log.clone(), ..*self }
+    }
+}
+
+impl PartialEq for Judge {
+    fn eq(&self, other: &Self) -> bool {
+        (self.correct, self.steadfast) == (other.correct, other.steadfast) && self.referee.equals(&*other.referee)
+    }
+}
+
+impl Eq for Judge {}
+
+impl Hash for Judge {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.correct, self.steadfast, self.referee.digest()).hash(state);
+    }
+}

@@ -1,0 +1,29 @@
+//! What the application at one process can see happen, which is all that a judge goes by.
+
+use crate::model::{Entry, List, Round, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Observation {
+    Proposed(Value),
+    Broadcast(Entry),
+    Decided(Value),
+    Logged(Ordered),
+    /// A logged stack stored its log in a form that does not just add to it.
+    Relogged(List<Ordered>),
+    Crashed,
+    /// With what its disk held. The log there knows no rounds.
+    Restarted {
+        has_proposed: bool,
+        decision: Option<Value>,
+        log: List<Ordered>,
+    },
+}
+
+/// An entry in a log, with the round in which it got there.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ordered {
+    pub round: Round,
+    pub entry: Entry,
+    /// The listing delivered something that is no entry, or named the wrong sender. `entry` is how that reads.
+    pub is_made_up: bool,
+}
