@@ -102,6 +102,11 @@ impl PartialEq for dyn Interface {
 
 impl Eq for dyn Interface {}
 
+/// The family of an interface that can be on top.
+pub fn of(signature: &signatures::Signature) -> Option<&'static dyn Interface> {
+    named(signature.name).map(|(family, _)| family)
+}
+
 /// The family of the interface of this name, and what that interface promises.
 pub fn named(name: &str) -> Option<(&'static dyn Interface, &'static [Property])> {
     let key = signatures::key(name);

@@ -66,6 +66,16 @@ pub enum StackError {
     Whole(String),
 }
 
+impl std::fmt::Display for StackError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Listing(_, error) => error.fmt(f),
+            Self::Using(_, cause) | Self::Whole(cause) => f.write_str(cause),
+            Self::Without(name) => write!(f, "there is no safeguard `{name}` to leave out"),
+        }
+    }
+}
+
 impl Recipe {
     pub fn of(algorithm: &'static Shelved) -> Self {
         Self { algorithm: Some(algorithm), ..Self::default() }

@@ -38,8 +38,7 @@ pub fn with_text(run: &Run, layer: u8, text: Option<&str>, keep: Keep) -> Result
     let text = text.map(|text| script::lines(text).flat_map(|line| [line, "\n"]).collect::<String>());
     let setup = run.scene().setup.with_text(layer, text.as_deref()).map_err(|error| match error {
         StackError::Listing(index, error) => Error::in_listing(0, index, error),
-        StackError::Using(_, cause) | StackError::Whole(cause) => Error::whole(cause),
-        StackError::Without(name) => Error::whole(format!("there is no safeguard `{name}`")),
+        other => Error::whole(other),
     })?;
     Ok(with_setup(run, setup, keep))
 }

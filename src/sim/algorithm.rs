@@ -42,13 +42,12 @@ impl Algorithm {
 
     /// Its name for people, with its number in the book.
     pub fn title(self) -> String {
-        let Shelved { name, number, annotated, logged_as, .. } = *self.top;
-        let heading = annotated.lines().next().and_then(|line| line.split_once(": ")).map_or(name, |(_, title)| title);
+        let Shelved { name, number, logged_as, .. } = *self.top;
         let mut title = match name {
             // The book's titles for these leave a menu no room to say what they run on.
             "total-order" => "Total order",
             "logged-total-order" => "Logged total order",
-            _ => logged_as.unwrap_or(heading),
+            _ => logged_as.unwrap_or(self.heading()),
         }
         .to_owned();
         if !number.is_empty() {
@@ -58,6 +57,12 @@ impl Algorithm {
             title += &format!(" over {}", consensus.name.replace("-uniform", " uniform"));
         }
         title
+    }
+
+    /// The title in its listing's first line.
+    pub(super) fn heading(self) -> &'static str {
+        let first = self.top.annotated.lines().next();
+        first.and_then(|line| line.split_once(": ")).map_or(self.top.name, |(_, title)| title)
     }
 
     pub fn recipe(self) -> Recipe {

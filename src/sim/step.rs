@@ -60,6 +60,8 @@ pub struct Step {
     pub rounds: (Round, Round),
     /// Whether the actor got an input, which changed no variable and had no effect.
     pub is_idle: bool,
+    /// What the actor's rules cost to run.
+    pub work: u32,
     /// With one, the step has no effects, and is the run's last.
     pub error: Option<Rc<RunError>>,
     /// Whether the module on top has no rounds, and gave an indication.

@@ -176,6 +176,7 @@ impl World {
             suspicion: self.suspicion(action),
             rounds: (round, round),
             is_idle: false,
+            work: 0,
             error: None,
             stands_for_a_round: false,
         };
@@ -320,7 +321,7 @@ impl World {
         if reaction.undone.is_empty() {
             host.round = round.unwrap_or(0);
         }
-        (step.rounds.1, step.is_idle) = (host.round, reaction.is_idle);
+        (step.rounds.1, step.is_idle, step.work) = (host.round, reaction.is_idle, reaction.work);
         (step.effects, step.undone, step.observations) = (reaction.effects, reaction.undone, reaction.observations);
         if step.cut().is_some() {
             self.crash(p, step);
