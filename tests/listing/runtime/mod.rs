@@ -1,3 +1,9 @@
 //! Running listings, one process at a time.
 
-mod library;
+mod errors;
+mod instances;
+mod probe;
+mod rules;
+mod storage;
+mod tracing;
+mod values;
