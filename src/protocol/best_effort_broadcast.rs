@@ -2,7 +2,7 @@
 //!
 //! It has no state and repeats nothing, so a sender that crashes may reach some and not others.
 
-use super::{Context, Effect, ProcessId, ProcessSet, Sendable, Setup};
+use super::{Context, Effect, Sendable};
 
 impl Context {
     /// Sends to all of `Π`. The sender is a recipient too: every algorithm counts its own message
@@ -12,9 +12,4 @@ impl Context {
         self.loopback.push_back(message.clone());
         self.effects.push(Effect::Broadcast(message));
     }
-}
-
-/// R1: who gets a copy over the network. The copies leave in rank order.
-pub fn fan_out(sender: ProcessId, setup: Setup) -> ProcessSet {
-    setup.everyone().without(sender)
 }

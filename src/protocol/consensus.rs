@@ -2,27 +2,9 @@
 
 use super::{Context, Message, ProcessId, Round, Sendable, Value};
 
-/// What an algorithm takes for granted about crashes and their detection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Model {
-    /// A perfect failure detector.
-    FailStop,
-    /// A perfect failure detector that reports a crash only after the victim's last messages have
-    /// landed, and crashes that lose nothing but the victim's last sends.
-    TimelyFailStop,
-    /// A majority, and a leader detector that may be wrong for a while.
-    FailNoisy,
-}
-
 /// `Propose(v)` in, [`Context::decide`] out.
 pub trait Consensus {
     type Message: Sendable;
-
-    /// Its name in a scenario.
-    const NAME: &'static str;
-    const MODEL: Model;
-    /// Whether even a process that crashes later never decides differently.
-    const UNIFORM: bool;
 
     /// The book's `Init` event.
     fn init(ctx: &Context) -> Self;
@@ -47,21 +29,6 @@ pub trait Consensus {
     fn start_epoch(&mut self, _ctx: &mut Context) {}
 }
 
-/// Hands the list of consensus algorithms to another macro. A new algorithm needs one line here.
-macro_rules! consensus_algorithms {
-    ($callback:ident) => {
-        $callback! {
-            flooding::Flooding,
-            hierarchical::Hierarchical,
-            flooding_uniform::FloodingUniform,
-            hierarchical_uniform::HierarchicalUniform,
-            leader_driven::LeaderDriven,
-        }
-    };
-}
-#[allow(unused_imports)]
-pub(crate) use consensus_algorithms;
-
 macro_rules! define_instance {
     ($($module:ident::$name:ident,)*) => {
         /// Which consensus algorithm.
@@ -81,22 +48,6 @@ macro_rules! define_instance {
                 Message::Consensus { instance, message: ConsensusMessage::$name(self) }
             }
         })*
-
-        impl ConsensusKind {
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$name => super::$module::$name::NAME,)* }
-            }
-
-            pub fn model(self) -> Model {
-                match self { $(Self::$name => super::$module::$name::MODEL,)* }
-            }
-
-            pub fn is_uniform(self) -> bool {
-                match self { $(Self::$name => super::$module::$name::UNIFORM,)* }
-            }
-        }
 
         impl Instance {
             pub(super) fn init(ctx: &Context) -> Self {
@@ -134,4 +85,10 @@ macro_rules! define_instance {
         }
     };
 }
-consensus_algorithms!(define_instance);
+define_instance! {
+    flooding::Flooding,
+    hierarchical::Hierarchical,
+    flooding_uniform::FloodingUniform,
+    hierarchical_uniform::HierarchicalUniform,
+    leader_driven::LeaderDriven,
+}

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use super::epoch_change::Epoch;
 use super::{
-    Announcement, Effect, Message, ProcessId, ProcessSet, Record, Round, Rule, STANDALONE, Safeguard, Sendable, Setup,
-    Value,
+    Announcement, Effect, Message, ProcessId, ProcessSet, Record, Round, STANDALONE, Safeguard, Sendable, Setup, Value,
 };
 
 pub struct Context {
@@ -15,6 +14,8 @@ pub struct Context {
     pub suspected: ProcessSet,
     /// The consensus instance whose rule is running. Its messages and records are stamped with this.
     pub(super) instance: Round,
+    /// The round of the layer on top, as the rule that is running found it.
+    pub(super) round: Round,
     /// The epoch that this process is in.
     pub(super) epoch: Epoch,
     /// False in an epoch that was read back from disk, which a recovered leader must not resume.
@@ -35,6 +36,7 @@ impl Context {
             setup,
             suspected,
             instance: STANDALONE,
+            round: setup.algorithm.is_total_order().into(),
             epoch: Epoch::INITIAL,
             epoch_began_in_this_life: true,
             trusted: ProcessId::FIRST,
@@ -58,10 +60,6 @@ impl Context {
         !self.setup.without.contains(safeguard)
     }
 
-    pub fn fired(&mut self, rule: Rule) {
-        self.effects.push(Effect::Fired(rule, self.instance));
-    }
-
     pub fn send(&mut self, to: ProcessId, message: impl Sendable) {
         let message = message.stamp(self.instance);
         if to == self.me {
@@ -80,7 +78,7 @@ impl Context {
     }
 
     pub fn announce(&mut self, announcement: Announcement) {
-        self.effects.push(Effect::Announce(announcement));
+        self.effects.push(Effect::Announce(announcement, self.round));
     }
 
     /// The book's `Decide` event.

@@ -5,13 +5,7 @@
 //! refuses every untrusted offer and retries on every refusal, which never falls quiet while two
 //! processes disagree. Here an offer is remembered, and refused only if it is trusted but too old.
 
-use super::{Context, Map, ProcessId, Record, Rule, Timestamp};
-
-pub const TRUST: Rule = Rule::new(5, 5, 1);
-pub const OFFER: Rule = Rule::new(5, 5, 2);
-pub const START: Rule = Rule::new(5, 5, 3);
-pub const REFUSE: Rule = Rule::new(5, 5, 4);
-pub const RETRY: Rule = Rule::new(5, 5, 5);
+use super::{Context, Map, ProcessId, Record, Timestamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Epoch {
@@ -63,9 +57,8 @@ impl Default for EpochChange {
 }
 
 impl EpochChange {
-    /// R1.
+    /// Upon `Trust`.
     pub fn trust(&mut self, leader: ProcessId, ctx: &mut Context) {
-        ctx.fired(TRUST);
         self.trusted = leader;
         if leader == ctx.me {
             self.announce(0, ctx);
@@ -74,45 +67,41 @@ impl EpochChange {
 
     pub fn receive(&mut self, from: ProcessId, message: &Message, ctx: &mut Context) {
         match *message {
-            Message::NewEpoch(newts) => self.note_offer(from, newts, ctx),
+            Message::NewEpoch(newts) => self.note_offer(from, newts),
             Message::Nack { nts, seen } => self.retry(nts, seen, ctx),
         }
     }
 
-    /// R2: remembers even an untrusted offer, since its sender has no reason to speak again.
-    fn note_offer(&mut self, from: ProcessId, newts: Timestamp, ctx: &mut Context) {
-        ctx.fired(OFFER);
+    /// Upon NEWEPOCH. Remembers even an untrusted offer, since its sender has no reason to speak again.
+    fn note_offer(&mut self, from: ProcessId, newts: Timestamp) {
         if self.offered.get(&from).is_none_or(|&known| known < newts) {
             self.offered.insert_mut(from, newts);
         }
     }
 
-    /// R3: true stands for the `StartEpoch` event.
+    /// Upon `offered[trusted] > lastts`. True stands for the `StartEpoch` event.
     pub fn start(&mut self, ctx: &mut Context) -> bool {
         let Some(&ts) = self.offered.get(&self.trusted).filter(|&&ts| ts > self.last.ts) else { return false };
-        ctx.fired(START);
         self.last = Epoch { ts, leader: self.trusted };
         self.began_in_this_life = true;
         ctx.store(Record::Started(self.last));
         true
     }
 
-    /// R4: tells a leader that fell behind, perhaps without ever noticing that it was suspected.
+    /// Upon `offered[trusted] < lastts`. Tells a leader that fell behind, perhaps without ever noticing that it was suspected.
     pub fn refuse(&mut self, ctx: &mut Context) -> bool {
         let Some(&nts) = self.offered.get(&self.trusted).filter(|&&ts| ts < self.last.ts) else { return false };
         if self.trusted == ctx.me || self.refused.get(&self.trusted) == Some(&nts) {
             return false;
         }
-        ctx.fired(REFUSE);
         self.refused.insert_mut(self.trusted, nts);
         ctx.send(self.trusted, Message::Nack { nts, seen: self.last.ts });
         true
     }
 
-    /// R5: one retry per offer, however many refuse it.
+    /// Upon NACK. One retry per offer, however many refuse it.
     fn retry(&mut self, nts: Timestamp, seen: Timestamp, ctx: &mut Context) {
         if self.trusted == ctx.me && nts == self.ts {
-            ctx.fired(RETRY);
             self.announce(seen, ctx);
         }
     }

@@ -5,16 +5,7 @@
 //! decided every later epoch writes that same value.
 
 use super::epoch_change::Epoch;
-use super::{Context, Map, ProcessId, ProcessSet, Rule, Safeguard, Timestamp, Value, leader_driven};
-
-pub const READ: Rule = Rule::new(5, 6, 1);
-pub const REPORT: Rule = Rule::new(5, 6, 2);
-pub const GATHER: Rule = Rule::new(5, 6, 3);
-pub const WRITE: Rule = Rule::new(5, 6, 4);
-pub const ACCEPT: Rule = Rule::new(5, 6, 5);
-pub const COUNT: Rule = Rule::new(5, 6, 6);
-pub const ANNOUNCE: Rule = Rule::new(5, 6, 7);
-pub const ABORT: Rule = Rule::new(5, 6, 8);
+use super::{Context, Map, ProcessId, ProcessSet, Safeguard, Timestamp, Value, leader_driven};
 
 /// The book's `(valts, val)`: the last value accepted, and the epoch in which that was.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,7 +22,7 @@ pub enum Message {
     Accept,
 }
 
-/// How far the leader has got. It fires R4 and R7 once each, even if duplicates refill their tallies.
+/// How far the leader has got. It writes and announces once each, even if duplicates refill their tallies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
     Idle,
@@ -57,9 +48,8 @@ impl EpochConsensus {
         Self { epoch, state, tmpval: None, states: Map::new(), accepted: ProcessSet::EMPTY, phase: Phase::Idle }
     }
 
-    /// R1, at the leader only.
+    /// Upon `Propose`, at the leader only.
     pub fn propose(&mut self, value: Value, ctx: &mut Context) {
-        ctx.fired(READ);
         self.tmpval = Some(value);
         self.phase = Phase::Reading;
         ctx.broadcast(self.stamped(Message::Read));
@@ -69,9 +59,9 @@ impl EpochConsensus {
     pub fn receive(&mut self, from: ProcessId, message: &Message, ctx: &mut Context) {
         match message {
             Message::Read => self.report(from, ctx),
-            Message::State(state) => self.gather(from, state, ctx),
+            Message::State(state) => self.gather(from, state),
             Message::Write(value) => self.accept(from, value, ctx),
-            Message::Accept => self.count(from, ctx),
+            Message::Accept => self.count(from),
         }
     }
 
@@ -79,18 +69,16 @@ impl EpochConsensus {
         self.write(ctx) || self.announce(ctx)
     }
 
-    /// R2.
+    /// Upon READ.
     fn report(&self, from: ProcessId, ctx: &mut Context) {
         if from == self.epoch.leader {
-            ctx.fired(REPORT);
             ctx.send(from, self.stamped(Message::State(self.state.clone())));
         }
     }
 
-    /// R3.
-    fn gather(&mut self, from: ProcessId, state: &State, ctx: &mut Context) {
+    /// Upon STATE.
+    fn gather(&mut self, from: ProcessId, state: &State) {
         if self.phase == Phase::Reading {
-            ctx.fired(GATHER);
             self.states.insert_mut(from, state.clone());
         }
     }
@@ -101,12 +89,11 @@ impl EpochConsensus {
         self.states.values().filter(|state| state.val.is_some()).max_by_key(|state| state.valts)
     }
 
-    /// R4: a value that some process accepted may have been decided, so it replaces the leader's own.
+    /// Upon `#(states) > N/2`. A value that some process accepted may have been decided, so it replaces the leader's own.
     fn write(&mut self, ctx: &mut Context) -> bool {
         if self.phase != Phase::Reading || !ctx.is_majority(self.states.size()) {
             return false;
         }
-        ctx.fired(WRITE);
         if let Some(state) = self.highest().filter(|_| ctx.keeps(Safeguard::LockIn)) {
             self.tmpval = state.val.clone();
         }
@@ -115,12 +102,11 @@ impl EpochConsensus {
         true
     }
 
-    /// R5: answers a duplicate too, since the first answer may have died with a crash.
+    /// Upon WRITE. Answers a duplicate too, since the first answer may have died with a crash.
     fn accept(&mut self, from: ProcessId, value: &Value, ctx: &mut Context) {
         if from != self.epoch.leader {
             return;
         }
-        ctx.fired(ACCEPT);
         let state = State { valts: self.epoch.ts, val: Some(value.clone()) };
         if self.state != state {
             self.state = state;
@@ -129,28 +115,25 @@ impl EpochConsensus {
         ctx.send(from, self.stamped(Message::Accept));
     }
 
-    /// R6.
-    fn count(&mut self, from: ProcessId, ctx: &mut Context) {
+    /// Upon ACCEPT.
+    fn count(&mut self, from: ProcessId) {
         if self.phase == Phase::Writing {
-            ctx.fired(COUNT);
             self.accepted.insert(from);
         }
     }
 
-    /// R7.
+    /// Upon `#(accepted) > N/2`.
     fn announce(&mut self, ctx: &mut Context) -> bool {
         if self.phase != Phase::Writing || !ctx.is_majority(self.accepted.len()) {
             return false;
         }
-        ctx.fired(ANNOUNCE);
         self.phase = Phase::Done;
         ctx.broadcast(leader_driven::Message::Decided(self.value()));
         true
     }
 
-    /// R8: hands over the state that the next epoch starts from. The caller must then drop this instance.
-    pub fn abort(&self, ctx: &mut Context) -> State {
-        ctx.fired(ABORT);
+    /// Upon `Abort`. Hands over the state that the next epoch starts from. The caller must then drop this instance.
+    pub fn abort(&self) -> State {
         self.state.clone()
     }
 

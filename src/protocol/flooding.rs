@@ -5,17 +5,12 @@
 //! and a false suspicion spoils both: a round closes without that process's values, and its DECIDED
 //! is thrown away.
 
-use super::{Consensus, Context, Map, Model, ProcessId, ProcessSet, Round, Rule, Set, Value};
-
-pub const PROPOSE: Rule = Rule::new(5, 1, 1);
-pub const COLLECT: Rule = Rule::new(5, 1, 2);
-pub const DECIDE: Rule = Rule::new(5, 1, 3);
-pub const ADVANCE: Rule = Rule::new(5, 1, 4);
-pub const ADOPT: Rule = Rule::new(5, 1, 5);
+use super::value::merge;
+use super::{Consensus, Context, Map, ProcessId, ProcessSet, Round, Value, ValueSet};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Message {
-    Proposal { round: Round, values: Set<Value> },
+    Proposal { round: Round, values: ValueSet },
     Decided(Value),
 }
 
@@ -25,16 +20,12 @@ pub struct Flooding {
     pub decision: Option<Value>,
     /// Maps, not arrays of N: a run outside the model can pass round N.
     pub receivedfrom: Map<Round, ProcessSet>,
-    pub proposals: Map<Round, Set<Value>>,
+    pub proposals: Map<Round, ValueSet>,
     pub has_proposed: bool,
 }
 
 impl Consensus for Flooding {
     type Message = Message;
-
-    const NAME: &'static str = "flooding";
-    const MODEL: Model = Model::TimelyFailStop;
-    const UNIFORM: bool = false;
 
     fn init(ctx: &Context) -> Self {
         // Round 0 counts as heard from all of Π, so deciding in round 1 takes everyone's proposal.
@@ -42,21 +33,21 @@ impl Consensus for Flooding {
         Self { round: 1, decision: None, receivedfrom, proposals: Map::new(), has_proposed: false }
     }
 
-    /// R1.
+    /// Upon `Propose`.
     fn propose(&mut self, value: Value, ctx: &mut Context) {
         if self.has_proposed {
             return;
         }
-        ctx.fired(PROPOSE);
         self.has_proposed = true;
-        let values = self.values(1).insert(value);
+        let mut values = self.values(1);
+        values.insert(value, ());
         self.proposals.insert_mut(1, values.clone());
         ctx.broadcast(Message::Proposal { round: 1, values });
     }
 
     fn receive(&mut self, from: ProcessId, message: &Message, ctx: &mut Context) {
         match message {
-            Message::Proposal { round, values } => self.collect(from, *round, values, ctx),
+            Message::Proposal { round, values } => self.collect(from, *round, values),
             Message::Decided(value) => self.adopt(from, value, ctx),
         }
     }
@@ -89,43 +80,35 @@ impl Flooding {
     }
 
     /// `proposals[round]`.
-    pub fn values(&self, round: Round) -> Set<Value> {
+    pub fn values(&self, round: Round) -> ValueSet {
         self.proposals.get(&round).cloned().unwrap_or_default()
     }
 
-    /// R2: files a proposal under its own round, which may be a past or a future one.
-    fn collect(&mut self, from: ProcessId, round: Round, values: &Set<Value>, ctx: &mut Context) {
-        ctx.fired(COLLECT);
+    /// Upon PROPOSAL. Files a proposal under its own round, which may be a past or a future one.
+    fn collect(&mut self, from: ProcessId, round: Round, values: &ValueSet) {
         self.receivedfrom.insert_mut(round, self.heard(round).with(from));
         let mut known = self.values(round);
-        for value in values {
-            if !known.contains(value) {
-                known.insert_mut(value.clone());
-            }
-        }
+        merge(&mut known, values);
         self.proposals.insert_mut(round, known);
     }
 
-    /// R3: the same senders as last round means no new crash, so everyone holds the same values.
+    /// Upon `receivedfrom[round] = receivedfrom[round − 1]`. The same senders as last round means no new crash, so everyone holds the same values.
     fn decide(&mut self, ctx: &mut Context) {
-        ctx.fired(DECIDE);
-        let smallest = self.values(self.round).first().cloned();
+        let smallest = self.values(self.round).keys().next().cloned();
         self.settle_on(smallest.expect("a round closes only after the process's own proposal"), ctx);
     }
 
-    /// R4: someone went missing, and may have told others a value that this process has not seen.
+    /// Upon `receivedfrom[round] ≠ receivedfrom[round − 1]`. Someone went missing, and may have told others a value that this process has not seen.
     fn advance(&mut self, ctx: &mut Context) {
-        ctx.fired(ADVANCE);
         ctx.broadcast(Message::Proposal { round: self.round + 1, values: self.values(self.round) });
         self.round += 1;
     }
 
-    /// R5: adopts the decision of a process that is still believed correct.
+    /// Upon DECIDED. Adopts the decision of a process that is still believed correct.
     fn adopt(&mut self, from: ProcessId, value: &Value, ctx: &mut Context) {
         if self.decision.is_some() || !ctx.correct().contains(from) {
             return;
         }
-        ctx.fired(ADOPT);
         self.settle_on(value.clone(), ctx);
     }
 

@@ -3,25 +3,21 @@
 //! There is no early exit and no DECIDED. N rounds, even without a crash, are the price of nobody
 //! ever deciding a value that the survivors might not.
 
-use super::{Consensus, Context, Model, ProcessId, ProcessSet, Round, Rule, Set, Value};
-
-pub const PROPOSE: Rule = Rule::new(5, 3, 1);
-pub const COLLECT: Rule = Rule::new(5, 3, 2);
-pub const ADVANCE: Rule = Rule::new(5, 3, 3);
-pub const DECIDE: Rule = Rule::new(5, 3, 4);
+use super::value::merge;
+use super::{Consensus, Context, ProcessId, ProcessSet, Round, Set, Value, ValueSet};
 
 /// `PROPOSAL(round, values)`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Message {
     pub round: Round,
-    pub values: Set<Value>,
+    pub values: ValueSet,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FloodingUniform {
     pub round: Round,
     pub decision: Option<Value>,
-    pub proposalset: Set<Value>,
+    pub proposalset: ValueSet,
     /// Of this round only.
     pub receivedfrom: ProcessSet,
     /// Messages of later rounds. Dropping one would stall the run; counting it now would break uniformity.
@@ -32,40 +28,32 @@ pub struct FloodingUniform {
 impl Consensus for FloodingUniform {
     type Message = Message;
 
-    const NAME: &'static str = "flooding-uniform";
-    const MODEL: Model = Model::TimelyFailStop;
-    const UNIFORM: bool = true;
-
     fn init(_: &Context) -> Self {
         Self {
             round: 1,
             decision: None,
-            proposalset: Set::new(),
+            proposalset: ValueSet::default(),
             receivedfrom: ProcessSet::EMPTY,
             held: Set::new(),
             has_proposed: false,
         }
     }
 
-    /// R1.
+    /// Upon `Propose`.
     fn propose(&mut self, value: Value, ctx: &mut Context) {
         if self.has_proposed {
             return;
         }
-        ctx.fired(PROPOSE);
         self.has_proposed = true;
-        self.proposalset.insert_mut(value);
+        self.proposalset.insert(value, ());
         ctx.broadcast(Message { round: 1, values: self.proposalset.clone() });
     }
 
-    /// R2: a message of a round that is over is discarded.
-    fn receive(&mut self, from: ProcessId, message: &Message, ctx: &mut Context) {
-        ctx.fired(COLLECT);
+    /// Upon PROPOSAL. A message of a round that is over is discarded.
+    fn receive(&mut self, from: ProcessId, message: &Message, _: &mut Context) {
         if message.round == self.round {
             self.receivedfrom.insert(from);
-            for value in &message.values {
-                self.proposalset.insert_mut(value.clone());
-            }
+            merge(&mut self.proposalset, &message.values);
         } else if message.round > self.round {
             self.held.insert_mut((from, message.clone()));
         }
@@ -93,9 +81,8 @@ impl Consensus for FloodingUniform {
 }
 
 impl FloodingUniform {
-    /// R3.
+    /// Upon `correct ⊆ receivedfrom ∧ round < N`.
     fn advance(&mut self, ctx: &mut Context) {
-        ctx.fired(ADVANCE);
         self.round += 1;
         self.receivedfrom = ProcessSet::EMPTY;
         ctx.broadcast(Message { round: self.round, values: self.proposalset.clone() });
@@ -104,10 +91,9 @@ impl FloodingUniform {
         }
     }
 
-    /// R4.
+    /// Upon `correct ⊆ receivedfrom ∧ round = N`.
     fn decide(&mut self, ctx: &mut Context) {
-        ctx.fired(DECIDE);
-        let smallest = self.proposalset.first().expect("a round closes only after the process's own proposal");
+        let smallest = self.proposalset.keys().next().expect("a round closes only after the process's own proposal");
         self.decision = Some(smallest.clone());
         ctx.decide(smallest.clone());
     }

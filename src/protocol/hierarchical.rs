@@ -3,12 +3,7 @@
 //!
 //! It is not uniform: p1 decides at once, and if it crashes unheard p2 imposes another value.
 
-use super::{Consensus, Context, Model, ProcessId, ProcessSet, Round, Rule, Safeguard, Value};
-
-pub const PROPOSE: Rule = Rule::new(5, 2, 1);
-pub const IMPOSE: Rule = Rule::new(5, 2, 2);
-pub const ADOPT: Rule = Rule::new(5, 2, 3);
-pub const ADVANCE: Rule = Rule::new(5, 2, 4);
+use super::{Consensus, Context, ProcessId, ProcessSet, Round, Safeguard, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Message {
@@ -28,25 +23,19 @@ pub struct Hierarchical {
 impl Consensus for Hierarchical {
     type Message = Message;
 
-    const NAME: &'static str = "hierarchical";
-    const MODEL: Model = Model::FailStop;
-    const UNIFORM: bool = false;
-
     fn init(_: &Context) -> Self {
         Self { round: 1, proposal: None, proposer: 0, broadcast: false, delivered: ProcessSet::EMPTY }
     }
 
-    /// R1.
-    fn propose(&mut self, value: Value, ctx: &mut Context) {
+    /// Upon `Propose`.
+    fn propose(&mut self, value: Value, _: &mut Context) {
         if self.proposal.is_none() {
-            ctx.fired(PROPOSE);
             self.proposal = Some(value);
         }
     }
 
-    /// R3: receiving DECIDED is not deciding. Each process decides in its own round only.
+    /// Upon DECIDED. Receiving DECIDED is not deciding. Each process decides in its own round only.
     fn receive(&mut self, from: ProcessId, Message::Decided(value): &Message, ctx: &mut Context) {
-        ctx.fired(ADOPT);
         self.delivered.insert(from);
         // A late message from a crashed early rank must not overwrite a newer value.
         let is_newer = self.proposer < from.rank() || !ctx.keeps(Safeguard::ProposerCheck);
@@ -66,25 +55,23 @@ impl Consensus for Hierarchical {
 }
 
 impl Hierarchical {
-    /// R2.
+    /// Upon `round = rank(self)`.
     fn impose(&mut self, ctx: &mut Context) -> bool {
         let Some(value) = &self.proposal else { return false };
         if self.round != ctx.me.rank() || self.broadcast {
             return false;
         }
-        ctx.fired(IMPOSE);
         self.broadcast = true;
         ctx.broadcast(Message::Decided(value.clone()));
         ctx.decide(value.clone());
         true
     }
 
-    /// R4: it stops after round N, since no process has a higher rank.
+    /// Upon `round ∈ delivered ∪ detectedranks`. It stops after round N, since no process has a higher rank.
     fn advance(&mut self, ctx: &mut Context) -> bool {
         if !self.delivered.union(ctx.suspected).contains_rank(self.round) {
             return false;
         }
-        ctx.fired(ADVANCE);
         self.round += 1;
         true
     }

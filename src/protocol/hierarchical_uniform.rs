@@ -5,15 +5,7 @@
 //! without faults stays in round 1.
 
 use super::reliable_broadcast::{Data, ReliableBroadcast};
-use super::{Consensus, Context, Map, Model, ProcessId, ProcessSet, Round, Rule, Safeguard, Sendable, Value};
-
-pub const PROPOSE: Rule = Rule::new(5, 4, 1);
-pub const ADVANCE: Rule = Rule::new(5, 4, 2);
-pub const OFFER: Rule = Rule::new(5, 4, 3);
-pub const ACKNOWLEDGE: Rule = Rule::new(5, 4, 4);
-pub const COUNT: Rule = Rule::new(5, 4, 5);
-pub const ANNOUNCE: Rule = Rule::new(5, 4, 6);
-pub const DECIDE: Rule = Rule::new(5, 4, 7);
+use super::{Consensus, Context, Map, ProcessId, ProcessSet, Round, Safeguard, Sendable, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Message {
@@ -39,7 +31,7 @@ pub struct HierarchicalUniform {
     /// By rank.
     pub proposed: Map<Round, Value>,
     pub ackranks: ProcessSet,
-    /// The book's conditions for R3 and R6 stay true after firing. These two flags fire each once.
+    /// The book's conditions for offering and announcing stay true after firing. These two flags fire each once.
     pub sent: bool,
     pub announced: bool,
     pub rb: ReliableBroadcast<Value>,
@@ -47,10 +39,6 @@ pub struct HierarchicalUniform {
 
 impl Consensus for HierarchicalUniform {
     type Message = Message;
-
-    const NAME: &'static str = "hierarchical-uniform";
-    const MODEL: Model = Model::FailStop;
-    const UNIFORM: bool = true;
 
     fn init(_: &Context) -> Self {
         Self {
@@ -65,10 +53,9 @@ impl Consensus for HierarchicalUniform {
         }
     }
 
-    /// R1.
-    fn propose(&mut self, value: Value, ctx: &mut Context) {
+    /// Upon `Propose`.
+    fn propose(&mut self, value: Value, _: &mut Context) {
         if self.proposal.is_none() {
-            ctx.fired(PROPOSE);
             self.proposal = Some(value);
         }
     }
@@ -76,7 +63,7 @@ impl Consensus for HierarchicalUniform {
     fn receive(&mut self, from: ProcessId, message: &Message, ctx: &mut Context) {
         match message {
             Message::Proposal(value) => self.acknowledge(from, value, ctx),
-            Message::Ack => self.count(from, ctx),
+            Message::Ack => self.count(from),
             Message::Decided(data) => self.rb.relay(data, ctx, |value, ctx| decide(&mut self.decision, value, ctx)),
             Message::BareDecided(value) => decide(&mut self.decision, value, ctx),
         }
@@ -96,12 +83,11 @@ impl Consensus for HierarchicalUniform {
 }
 
 impl HierarchicalUniform {
-    /// R2: a leader's value is adopted on leaving its round, not on receipt.
+    /// Upon `round ∈ detectedranks`. A leader's value is adopted on leaving its round, not on receipt.
     fn advance(&mut self, ctx: &mut Context) -> bool {
         if !ctx.suspected.contains_rank(self.round) {
             return false;
         }
-        ctx.fired(ADVANCE);
         if let Some(value) = self.proposed.get(&self.round) {
             self.proposal = Some(value.clone());
         }
@@ -109,40 +95,36 @@ impl HierarchicalUniform {
         true
     }
 
-    /// R3.
+    /// Upon `round = rank(self)`.
     fn offer(&mut self, ctx: &mut Context) -> bool {
         let Some(value) = &self.proposal else { return false };
         if self.round != ctx.me.rank() || self.decision.is_some() || self.sent {
             return false;
         }
-        ctx.fired(OFFER);
         self.sent = true;
         ctx.broadcast(Message::Proposal(value.clone()));
         true
     }
 
-    /// R4: acknowledges this round's leader and later ones, never one that was given up on.
+    /// Upon PROPOSAL. Acknowledges this round's leader and later ones, never one that was given up on.
     fn acknowledge(&mut self, from: ProcessId, value: &Value, ctx: &mut Context) {
-        ctx.fired(ACKNOWLEDGE);
         self.proposed.insert_mut(from.rank(), value.clone());
         if from.rank() >= self.round {
             ctx.send(from, Message::Ack);
         }
     }
 
-    /// R5.
-    fn count(&mut self, from: ProcessId, ctx: &mut Context) {
-        ctx.fired(COUNT);
+    /// Upon ACK.
+    fn count(&mut self, from: ProcessId) {
         self.ackranks.insert(from);
     }
 
-    /// R6.
+    /// Upon `#(ackranks ∪ detectedranks) = N`.
     fn announce(&mut self, ctx: &mut Context) -> bool {
         let Some(value) = &self.proposal else { return false };
         if !self.sent || self.announced || !ctx.correct().is_subset(self.ackranks) {
             return false;
         }
-        ctx.fired(ANNOUNCE);
         self.announced = true;
         // A process that has decided never offers, so whoever missed DECIDED would wait for ever.
         if ctx.keeps(Safeguard::ReliableDecided) {
@@ -154,10 +136,9 @@ impl HierarchicalUniform {
     }
 }
 
-/// R7.
+/// Upon DECIDED.
 fn decide(decision: &mut Option<Value>, value: &Value, ctx: &mut Context) {
     if decision.is_none() {
-        ctx.fired(DECIDE);
         *decision = Some(value.clone());
         ctx.decide(value.clone());
     }

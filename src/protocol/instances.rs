@@ -4,7 +4,7 @@
 //! A consensus that runs alone is the single instance [`STANDALONE`](super::STANDALONE).
 
 use super::epoch_change::{self, EpochChange};
-use super::leader_detector::{self, LeaderDetector};
+use super::leader_detector::LeaderDetector;
 use super::{ConsensusMessage, Context, Instance, Map, ProcessId, ProcessSet, Record, Round, Safeguard, Set, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,10 +57,8 @@ impl Instances {
     }
 
     /// The detector has changed its mind. Fail-noisy instances hear of that only through `Ω`.
-    pub(super) fn detect(&mut self, ctx: &mut Context) {
-        if self.leadership.is_some() {
-            ctx.fired(leader_detector::TRACK);
-        } else {
+    pub(super) fn detect(&mut self) {
+        if self.leadership.is_none() {
             self.stir_all();
         }
     }

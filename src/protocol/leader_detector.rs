@@ -2,10 +2,7 @@
 //!
 //! The book's highest rank is p1 here. Nobody suspects itself, so there is always someone to trust.
 
-use super::{Context, ProcessId, Rule};
-
-pub const TRACK: Rule = Rule::new(2, 8, 1);
-pub const TRUST: Rule = Rule::new(2, 8, 2);
+use super::{Context, ProcessId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct LeaderDetector {
@@ -20,10 +17,9 @@ impl Default for LeaderDetector {
 }
 
 impl LeaderDetector {
-    /// R2: returns the `Trust` event, on a change only.
+    /// Upon `leader ≠ min(Π \ suspected)`. Returns the `Trust` event, on a change only.
     pub fn trust(&mut self, ctx: &mut Context) -> Option<ProcessId> {
         self.leader = ctx.correct().first().filter(|&first| first != self.leader)?;
-        ctx.fired(TRUST);
         Some(self.leader)
     }
 }

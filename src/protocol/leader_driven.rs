@@ -6,14 +6,7 @@
 use std::cmp::Ordering;
 
 use super::epoch_consensus::{self, EpochConsensus, State};
-use super::{Consensus, Context, Model, ProcessId, Record, Round, Rule, Set, Timestamp, Value};
-
-pub const PROPOSE: Rule = Rule::new(5, 7, 1);
-pub const SWITCH: Rule = Rule::new(5, 7, 2);
-pub const LEAD: Rule = Rule::new(5, 7, 3);
-pub const LEARN: Rule = Rule::new(5, 7, 4);
-pub const RELAY: Rule = Rule::new(5, 7, 5);
-pub const ROUTE: Rule = Rule::new(5, 7, 6);
+use super::{Consensus, Context, ProcessId, Record, Round, Set, Timestamp, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Message {
@@ -39,10 +32,6 @@ pub struct LeaderDriven {
 impl Consensus for LeaderDriven {
     type Message = Message;
 
-    const NAME: &'static str = "leader-driven";
-    const MODEL: Model = Model::FailNoisy;
-    const UNIFORM: bool = true;
-
     fn init(ctx: &Context) -> Self {
         Self {
             val: None,
@@ -55,19 +44,17 @@ impl Consensus for LeaderDriven {
         }
     }
 
-    /// R1.
+    /// Upon `Propose`.
     fn propose(&mut self, value: Value, ctx: &mut Context) {
         if self.val.is_none() {
-            ctx.fired(PROPOSE);
             self.val = Some(value.clone());
             ctx.store(Record::Proposed { instance: ctx.instance, value });
         }
     }
 
-    /// R2: the new epoch inherits `(valts, val)`. Starting afresh would unlock a decided value.
+    /// Upon `StartEpoch`, and `Aborted`. The new epoch inherits `(valts, val)`. Starting afresh would unlock a decided value.
     fn start_epoch(&mut self, ctx: &mut Context) {
-        ctx.fired(SWITCH);
-        let state = self.ep.abort(ctx);
+        let state = self.ep.abort();
         self.ep = EpochConsensus::init(ctx.epoch, state);
         self.proposed = false;
         for (ts, from, message) in &std::mem::take(&mut self.held) {
@@ -92,46 +79,42 @@ impl Consensus for LeaderDriven {
 }
 
 impl LeaderDriven {
-    /// R3.
+    /// Upon `ℓ = self ∧ val ≠ ⊥ ∧ ¬proposed`.
     fn lead(&mut self, ctx: &mut Context) -> bool {
         let Some(value) = &self.val else { return false };
         if self.ep.epoch.leader != ctx.me || self.proposed || self.decision.is_some() {
             return false;
         }
-        ctx.fired(LEAD);
         self.proposed = true;
         self.ep.propose(value.clone(), ctx);
         true
     }
 
-    /// R4.
+    /// Upon DECIDED.
     fn learn(&mut self, from: ProcessId, value: &Value, ctx: &mut Context) {
         if self.decision.is_some() {
             return;
         }
-        ctx.fired(LEARN);
         self.decision = Some(value.clone());
         self.informant = Some(from);
         ctx.store(Record::Decision { instance: ctx.instance, value: value.clone() });
         ctx.decide(value.clone());
     }
 
-    /// R5: the informant may have crashed with DECIDED half delivered, and its successor may have
+    /// Upon `informant ∉ {self, trusted}`. The informant may have crashed with DECIDED half delivered, and its successor may have
     /// nothing to propose. This sends nothing in a run without faults.
     fn relay(&mut self, ctx: &mut Context) -> bool {
         let Some(value) = &self.decision else { return false };
         if self.informant == Some(ctx.me) || self.informant == Some(ctx.trusted) {
             return false;
         }
-        ctx.fired(RELAY);
         self.informant = Some(ctx.me);
         ctx.broadcast(Message::Decided(value.clone()));
         true
     }
 
-    /// R6: a READ can overtake its NEWEPOCH and nothing sends it again, so an early message is held.
+    /// What a family of instances does for a listing. A READ can overtake its NEWEPOCH and nothing sends it again, so an early message is held.
     fn route(&mut self, from: ProcessId, ts: Timestamp, message: &epoch_consensus::Message, ctx: &mut Context) {
-        ctx.fired(ROUTE);
         match ts.cmp(&self.ep.epoch.ts) {
             Ordering::Equal => self.ep.receive(from, message, ctx),
             Ordering::Greater => self.held.insert_mut((ts, from, message.clone())),

@@ -4,14 +4,11 @@
 //! rising across restarts and none is announced twice.
 
 use super::epoch_change::EpochChange;
-use super::{Context, Record, Rule};
-
-pub const RECOVER: Rule = Rule::new(5, 5, 6);
+use super::{Context, Record};
 
 impl EpochChange {
-    /// R6, on a new instance. A recovered process suspects nobody, so it trusts p1.
+    /// Upon `Recovery`, on a new instance. A recovered process suspects nobody, so it trusts p1.
     pub(super) fn recover(&mut self, records: &[Record], ctx: &mut Context) {
-        ctx.fired(RECOVER);
         for record in records {
             if let Record::Announced(ts) = *record {
                 self.ts = ts;

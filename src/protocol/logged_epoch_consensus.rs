@@ -4,21 +4,18 @@
 //! An ACCEPT is a promise to every later leader, so it leaves only after the store.
 
 use super::epoch_consensus::{EpochConsensus, State};
-use super::{Context, Record, Rule, Safeguard, Timestamp, Value};
-
-pub const RECOVER: Rule = Rule::new(5, 6, 9);
+use super::{Context, Record, Safeguard, Timestamp, Value};
 
 impl EpochConsensus {
-    /// The store in R5. One record per consensus instance carries over from epoch to epoch.
+    /// The store upon WRITE. One record per consensus instance carries over from epoch to epoch.
     pub(super) fn store_accepted(&self, value: &Value, ctx: &mut Context) {
         if ctx.keeps(Safeguard::StoredAccept) {
             ctx.store(Record::Accepted { instance: ctx.instance, valts: self.epoch.ts, val: value.clone() });
         }
     }
 
-    /// R9, on a new instance, which is idle: a leader's tallies are not stored.
-    pub(super) fn recover(&mut self, valts: Timestamp, val: &Value, ctx: &mut Context) {
-        ctx.fired(RECOVER);
+    /// The `retrieve` in `Init`, on a new instance, which is idle: a leader's tallies are not stored.
+    pub(super) fn recover(&mut self, valts: Timestamp, val: &Value) {
         self.state = State { valts, val: Some(val.clone()) };
     }
 }

@@ -3,12 +3,7 @@
 //! While a majority is up, an entry that anyone delivered, even just before crashing, reaches everyone.
 
 use super::reliable_broadcast::Data;
-use super::{Context, Entry, Map, ProcessId, ProcessSet, Record, Rule, Set};
-
-pub const BROADCAST: Rule = Rule::new(3, 8, 1);
-pub const ECHO: Rule = Rule::new(3, 8, 2);
-pub const DELIVER: Rule = Rule::new(3, 8, 3);
-pub const RECOVER: Rule = Rule::new(3, 8, 4);
+use super::{Context, Entry, Map, ProcessId, ProcessSet, Record, Set};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LoggedReliableBroadcast {
@@ -21,16 +16,14 @@ pub struct LoggedReliableBroadcast {
 }
 
 impl LoggedReliableBroadcast {
-    /// R1.
+    /// Upon `Broadcast`.
     pub fn broadcast(&mut self, entry: &Entry, ctx: &mut Context) {
-        ctx.fired(BROADCAST);
         self.spread(entry, ctx);
     }
 
-    /// R2, then R3 for the one entry that it can have enabled. Returns whether that entry is now
-    /// delivered: the book hands over the whole set, but only this much of it is new.
+    /// Upon DATA. Returns whether the entry is now delivered:
+    /// the book hands over the whole set, but only this much of it is new.
     pub fn echo(&mut self, from: ProcessId, entry: &Entry, ctx: &mut Context) -> bool {
-        ctx.fired(ECHO);
         self.spread(entry, ctx);
         if self.delivered.contains(entry) {
             return false;
@@ -40,12 +33,11 @@ impl LoggedReliableBroadcast {
         self.deliver(entry, relayers, ctx)
     }
 
-    /// R3.
+    /// Once `#(ack[(s, m)]) > N/2`.
     fn deliver(&mut self, entry: &Entry, relayers: ProcessSet, ctx: &mut Context) -> bool {
         if !ctx.is_majority(relayers.len()) {
             return false;
         }
-        ctx.fired(DELIVER);
         self.ack.remove_mut(entry);
         self.delivered.insert_mut(entry.clone());
         ctx.store(Record::Delivered(entry.clone()));
@@ -62,10 +54,9 @@ impl LoggedReliableBroadcast {
         ctx.broadcast(data(entry));
     }
 
-    /// R4: what this process sent before its crash is never replayed, so it relays everything again.
+    /// Upon `Recovery`. What this process sent before its crash is never replayed, so it relays everything again.
     /// Returns the delivered entries, oldest first, for the layer above.
     pub fn recover(&mut self, records: &[Record], ctx: &mut Context) -> Vec<Entry> {
-        ctx.fired(RECOVER);
         let mut delivered = Vec::new();
         for record in records {
             if let Record::Pending(entry) = record {

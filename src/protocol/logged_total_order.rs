@@ -6,13 +6,11 @@
 
 use super::instances::Instances;
 use super::total_order::{Spreading, TotalOrder};
-use super::{Context, Record, Rule, Value};
-
-pub const RECOVER: Rule = Rule::new(6, 1, 8);
-pub const RESUME: Rule = Rule::new(6, 1, 9);
+use super::value::{as_batch, as_value};
+use super::{Context, Record};
 
 impl TotalOrder {
-    /// Runs the recovery rules of all layers, lowest first, and R8 last.
+    /// Runs the recovery rules of all layers, lowest first, and its own last.
     pub(super) fn recover(
         &mut self,
         records: &[Record],
@@ -24,35 +22,33 @@ impl TotalOrder {
         let spread = lurb.recover(records, ctx);
         consensus.recover_leadership(records, ctx);
 
-        ctx.fired(RECOVER);
         self.recovering = true;
         for record in records {
             if let Record::Ordered(ordered) = record {
                 // The client may have missed it. The position tells a repeat from a new entry.
                 self.deliver(ordered.clone(), ctx);
-            } else if let Record::Proposed { instance, value: Value::Batch(batch) } = record {
-                self.proposals.insert_mut(*instance, batch.clone());
+            } else if let Record::Proposed { instance, value } = record {
+                self.proposals.insert_mut(*instance, as_batch(value));
             }
         }
         for entry in &spread {
             self.collect(entry, ctx);
         }
-        // Decided instances announce again. R3 then walks `round` over them, and finishes a batch
+        // Decided instances announce again. `order` then walks `round` over them, and finishes a batch
         // that the crash cut short.
         consensus.recover_instances(records, ctx);
     }
 
-    /// R9: looks at `proposals` only where the decisions end, since a round that was decided without
+    /// Upon `recovering`. Looks at `proposals` only where the decisions end, since a round that was decided without
     /// this process leaves a gap there. It proposes the stored batch again, never a new one.
     pub(super) fn resume(&mut self, consensus: &mut Instances, ctx: &mut Context) -> bool {
         if !self.recovering {
             return false;
         }
-        ctx.fired(RESUME);
         self.recovering = false;
         if let Some(batch) = self.proposals.get(&self.round) {
             self.wait = true;
-            consensus.propose(self.round, Value::Batch(batch.clone()), ctx);
+            consensus.propose(self.round, as_value(batch), ctx);
         }
         true
     }

@@ -1,52 +1,54 @@
-//! The algorithms of Cachin, Guerraoui and Rodrigues, one to a file, composed as the book composes them.
+//! The compiled core: the library's algorithms in Rust, one to a file, composed as the book composes them.
 //!
-//! A [`Process`] takes one [`Input`] and returns its [`Effect`]s in order. Nothing here has a clock,
-//! randomness, IO or hash order, so equal inputs give equal effects on every machine.
+//! It is the reference that the listings are held to step for step, and what the search runs on an unedited stack.
+//! From outside it is an [`Engine`], whose processes say exactly what the library's listings say.
 //!
-//! To read along with the book, start at [`flooding`], then [`total_order`].
+//! Each rule's comment begins with the `upon` of its listing. To read along with the book, start at `flooding.rs`,
+//! then `total_order.rs`.
 
-pub mod best_effort_broadcast;
-pub mod consensus;
+mod best_effort_broadcast;
+mod compiled;
+mod consensus;
 mod context;
+mod disk;
 mod effect;
-pub mod epoch_change;
-pub mod epoch_consensus;
-pub mod flooding;
-pub mod flooding_uniform;
-pub mod hierarchical;
-pub mod hierarchical_uniform;
-mod ids;
-pub mod instances;
-pub mod leader_detector;
-pub mod leader_driven;
-pub mod logged_epoch_change;
-pub mod logged_epoch_consensus;
-pub mod logged_leader_driven;
-pub mod logged_reliable_broadcast;
-pub mod logged_total_order;
+mod epoch_change;
+mod epoch_consensus;
+mod flooding;
+mod flooding_uniform;
+mod hierarchical;
+mod hierarchical_uniform;
+mod instances;
+mod leader_detector;
+mod leader_driven;
+mod logged_epoch_change;
+mod logged_epoch_consensus;
+mod logged_leader_driven;
+mod logged_reliable_broadcast;
+mod logged_total_order;
 mod message;
 mod process;
 mod record;
 mod reduction;
-pub mod reliable_broadcast;
+mod reliable_broadcast;
 mod setup;
-pub mod total_order;
+mod total_order;
 mod value;
+mod wiring;
 
-pub use consensus::{Consensus, ConsensusKind, ConsensusMessage, Instance, Model};
-pub use context::Context;
-pub use effect::{Announcement, Effect, Rule};
-pub use ids::{MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Round, STANDALONE, Timestamp};
-pub use message::{Message, Sendable};
-pub use process::{Input, Process};
-pub use record::{Record, Slot};
-pub use reduction::{Outlook, Relevance, reduced_records};
-pub use setup::{Algorithm, Safeguard, Safeguards, Setup};
-pub use value::{Batch, Entry, Ordered, Value};
+pub use compiled::{Engine, engine_for};
+use consensus::{Consensus, ConsensusKind, ConsensusMessage, Instance};
+use context::Context;
+use effect::{Announcement, Effect};
+use message::{Message, Sendable};
+use process::{Input, Process};
+use record::{Record, Slot};
+use setup::{Algorithm, Safeguard, Setup};
+use value::{Batch, Ordered};
 
-/// An ordered map. Copies share their nodes, so keeping an earlier state of a long run is cheap.
-pub type Map<K, V> = rpds::RedBlackTreeMap<K, V>;
-/// An ordered set, shared between copies like [`Map`].
-pub type Set<T> = rpds::RedBlackTreeSet<T>;
-/// A sequence, shared between copies like [`Map`].
-pub type List<T> = rpds::Vector<T>;
+use crate::model::{Entry, List, Map, ProcessId, ProcessSet, Round, Set, Value, ValueSet};
+
+/// The number of an epoch.
+type Timestamp = u32;
+/// The instance number of a consensus that runs alone. Total order counts its instances from 1.
+const STANDALONE: Round = 0;

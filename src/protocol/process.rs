@@ -3,19 +3,16 @@
 //! A step runs the handler for its input, fires standing conditions (lowest layer first) until none is
 //! true, then does the same for each message that the process sent to itself. Nothing is re-entered.
 
-use std::rc::Rc;
-
 use super::instances::Instances;
-use super::total_order::{self, Spreading, TotalOrder};
+use super::total_order::{Spreading, TotalOrder};
 use super::{Context, Effect, Entry, Message, ProcessId, ProcessSet, Record, Round, STANDALONE, Setup, Value};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
-    Propose(i64),
-    Broadcast(Rc<str>),
+    Propose(Value),
+    Broadcast(Entry),
     /// From this position of the log on, counted from 1.
     Read(usize),
-    Receive(ProcessId, Rc<Message>),
+    Receive(ProcessId, Message),
     Suspect(ProcessId),
     Restore(ProcessId),
 }
@@ -58,18 +55,17 @@ impl Process {
     }
 
     /// Takes one step. A request that the algorithm has no use for does nothing.
-    pub fn handle(&mut self, input: &Input) -> Vec<Effect> {
+    pub fn handle(&mut self, input: Input) -> Vec<Effect> {
         let mut ctx = Context::new(self.me, self.setup, self.suspected);
+        ctx.round = self.round();
         match (input, &mut self.ordering) {
-            (Input::Propose(number), None) => self.consensus.propose(STANDALONE, Value::Number(*number), &mut ctx),
-            (Input::Broadcast(text), Some((spreading, _))) => {
-                spreading.broadcast(Entry { from: self.me, text: text.clone() }, &mut ctx)
-            }
-            (Input::Read(from), Some((_, order))) => order.read(*from, &mut ctx),
+            (Input::Propose(value), None) => self.consensus.propose(STANDALONE, value, &mut ctx),
+            (Input::Broadcast(entry), Some((spreading, _))) => spreading.broadcast(entry, &mut ctx),
+            (Input::Read(from), Some((_, order))) => order.read(from, &mut ctx),
             (Input::Propose(_), Some(_)) | (Input::Broadcast(_) | Input::Read(_), None) => {}
-            (Input::Receive(from, message), _) => self.receive(*from, message, &mut ctx),
-            (Input::Suspect(target), _) => self.detect(self.suspected.with(*target), &mut ctx),
-            (Input::Restore(target), _) => self.detect(self.suspected.without(*target), &mut ctx),
+            (Input::Receive(from, message), _) => self.receive(from, &message, &mut ctx),
+            (Input::Suspect(target), _) => self.detect(self.suspected.with(target), &mut ctx),
+            (Input::Restore(target), _) => self.detect(self.suspected.without(target), &mut ctx),
         }
         self.finish_step(ctx)
     }
@@ -97,7 +93,7 @@ impl Process {
     fn detect(&mut self, suspected: ProcessSet, ctx: &mut Context) {
         if suspected != self.suspected {
             (self.suspected, ctx.suspected) = (suspected, suspected);
-            self.consensus.detect(ctx);
+            self.consensus.detect();
         }
     }
 
@@ -109,18 +105,16 @@ impl Process {
                 }
             }
             Message::EpochChange(message) => self.consensus.receive_epoch_change(from, message, ctx),
-            Message::Consensus { instance, message } => {
-                if self.ordering.is_some() {
-                    ctx.fired(total_order::ROUTE);
-                }
-                self.consensus.receive(*instance, from, message, ctx);
-            }
+            Message::Consensus { instance, message } => self.consensus.receive(*instance, from, message, ctx),
         }
     }
 
     fn finish_step(&mut self, mut ctx: Context) -> Vec<Effect> {
         loop {
-            while self.fire_condition(&mut ctx) {}
+            ctx.round = self.round();
+            if self.fire_condition(&mut ctx) {
+                continue;
+            }
             let Some(message) = ctx.loopback.pop_front() else { return ctx.effects };
             self.receive(self.me, &message, &mut ctx);
         }

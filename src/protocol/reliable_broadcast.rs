@@ -2,10 +2,7 @@
 //!
 //! What one correct process delivers, every correct process delivers, with no failure detector.
 
-use super::{Context, ProcessId, Rule, Sendable, Set};
-
-pub const BROADCAST: Rule = Rule::new(3, 3, 1);
-pub const RELAY: Rule = Rule::new(3, 3, 2);
+use super::{Context, ProcessId, Sendable, Set};
 
 /// `DATA(s, m)`. The book takes all payloads to be distinct; here the pair is the identity.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,18 +27,16 @@ impl<M: Ord + Clone> ReliableBroadcast<M>
 where
     Data<M>: Sendable,
 {
-    /// R1.
+    /// Upon `Broadcast`.
     pub fn broadcast(&self, payload: M, ctx: &mut Context) {
-        ctx.fired(BROADCAST);
         ctx.broadcast(Data { origin: ctx.me, payload });
     }
 
-    /// R2: delivers a message on first sight, and relays it in case its origin crashed mid-broadcast.
+    /// Upon DATA. Delivers a message on first sight, and relays it in case its origin crashed mid-broadcast.
     pub fn relay(&mut self, data: &Data<M>, ctx: &mut Context, deliver: impl FnOnce(&M, &mut Context)) {
         if self.delivered.contains(data) {
             return;
         }
-        ctx.fired(RELAY);
         self.delivered.insert_mut(data.clone());
         deliver(&data.payload, ctx);
         ctx.broadcast(data.clone());

@@ -1,8 +1,8 @@
 //! What is fixed for a whole run: the algorithm, the number of processes and any safeguard left out.
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::EnumString;
 
-use super::{ConsensusKind, Model, ProcessSet};
+use super::{ConsensusKind, ProcessSet};
 
 /// The stack of layers that every process runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,22 +18,6 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    /// Every algorithm that a scenario can name, with 6.1 over its default consensus.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let others = [Self::LoggedLeaderDriven, Self::TotalOrder(ConsensusKind::Flooding), Self::LoggedTotalOrder];
-        ConsensusKind::ALL.iter().map(|&kind| Self::Consensus(kind)).chain(others)
-    }
-
-    /// Its name in a scenario.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Consensus(kind) => kind.name(),
-            Self::LoggedLeaderDriven => "logged-leader-driven",
-            Self::TotalOrder(_) => "total-order",
-            Self::LoggedTotalOrder => "logged-total-order",
-        }
-    }
-
     pub fn consensus(self) -> ConsensusKind {
         match self {
             Self::Consensus(kind) | Self::TotalOrder(kind) => kind,
@@ -51,12 +35,12 @@ impl Algorithm {
 
     /// Whether it runs in epochs, under a leader.
     pub fn has_leader(self) -> bool {
-        self.consensus().model() == Model::FailNoisy
+        self.consensus() == ConsensusKind::LeaderDriven
     }
 }
 
 /// A part of an algorithm that can be left out, to show what it is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Safeguard {
     Sorting,
@@ -68,37 +52,12 @@ pub enum Safeguard {
     StoredAccept,
 }
 
-impl Safeguard {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn is_part_of(self, algorithm: Algorithm) -> bool {
-        match self {
-            Self::Sorting | Self::EarlyDecisions => algorithm.is_total_order(),
-            Self::InstanceInit => algorithm.is_total_order() && !algorithm.has_leader(),
-            Self::ProposerCheck => algorithm.consensus() == ConsensusKind::Hierarchical,
-            Self::ReliableDecided => algorithm.consensus() == ConsensusKind::HierarchicalUniform,
-            Self::LockIn => algorithm.consensus() == ConsensusKind::LeaderDriven,
-            Self::StoredAccept => algorithm.is_logged(),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Safeguards(u8);
 
 impl Safeguards {
     pub fn contains(self, safeguard: Safeguard) -> bool {
         self.0 >> safeguard as u8 & 1 == 1
-    }
-
-    pub fn toggled(self, safeguard: Safeguard) -> Self {
-        Self(self.0 ^ 1 << safeguard as u8)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Safeguard> {
-        Safeguard::VARIANTS.iter().copied().filter(move |&safeguard| self.contains(safeguard))
     }
 }
 
@@ -116,10 +75,6 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(algorithm: Algorithm, processes: u8) -> Self {
-        Self { algorithm, processes, without: Safeguards::default() }
-    }
-
     /// The book's `Π`.
     pub fn everyone(self) -> ProcessSet {
         ProcessSet::all(self.processes)

@@ -8,17 +8,8 @@
 use super::instances::Instances;
 use super::logged_reliable_broadcast::LoggedReliableBroadcast;
 use super::reliable_broadcast::{Data, ReliableBroadcast};
-use super::{
-    Announcement, Batch, Context, Entry, List, Map, Ordered, ProcessId, Record, Round, Rule, Safeguard, Set, Value,
-};
-
-pub const BROADCAST: Rule = Rule::new(6, 1, 1);
-pub const COLLECT: Rule = Rule::new(6, 1, 2);
-pub const ORDER: Rule = Rule::new(6, 1, 3);
-pub const PROPOSE: Rule = Rule::new(6, 1, 4);
-pub const NOTE: Rule = Rule::new(6, 1, 5);
-pub const ROUTE: Rule = Rule::new(6, 1, 6);
-pub const READ: Rule = Rule::new(6, 1, 7);
+use super::value::{as_batch, as_value};
+use super::{Announcement, Batch, Context, Entry, List, Map, Ordered, ProcessId, Record, Round, Safeguard, Set, Value};
 
 /// The broadcast beneath: 3.3 for 6.1, and 3.8 for 6.12.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,16 +46,15 @@ impl Spreading {
         }
     }
 
-    /// R1.
+    /// Upon `Broadcast`.
     pub(super) fn broadcast(&mut self, entry: Entry, ctx: &mut Context) {
-        ctx.fired(BROADCAST);
         match self {
             Self::Reliable(rb) => rb.broadcast(entry, ctx),
             Self::Logged(lurb) => lurb.broadcast(&entry, ctx),
         }
     }
 
-    /// Hands DATA to the broadcast beneath, and what that delivers to R2.
+    /// Hands DATA to the broadcast beneath, and what that delivers to [`TotalOrder::collect`].
     pub(super) fn receive(&mut self, from: ProcessId, data: &Data<Entry>, above: &mut TotalOrder, ctx: &mut Context) {
         match self {
             Self::Reliable(rb) => rb.relay(data, ctx, |entry, ctx| above.collect(entry, ctx)),
@@ -82,12 +72,11 @@ impl TotalOrder {
         Self { round: 1, ..Self::default() }
     }
 
-    /// R2: an entry can be ordered before it arrives here, and must not be proposed a second time.
+    /// Upon `Deliver` from the broadcast beneath. An entry can be ordered before it arrives here, and must not be proposed a second time.
     pub(super) fn collect(&mut self, entry: &Entry, ctx: &mut Context) {
         if self.members.contains(entry) {
             return;
         }
-        ctx.fired(COLLECT);
         self.unordered.insert_mut(entry.clone());
         if !ctx.keeps(Safeguard::Sorting) {
             self.arrivals.push(entry.clone());
@@ -98,10 +87,9 @@ impl TotalOrder {
         self.order(ctx) || self.propose(consensus, ctx) || self.resume(consensus, ctx)
     }
 
-    /// R3: it does not test `wait`, since a process also learns from a round that it never proposed in.
+    /// Upon `decisions[round] ≠ ⊥`. It does not test `wait`, since a process also learns from a round that it never proposed in.
     fn order(&mut self, ctx: &mut Context) -> bool {
         let Some(batch) = self.decisions.get(&self.round).cloned() else { return false };
-        ctx.fired(ORDER);
         let (first, others) = std::mem::take(&mut self.arrivals).into_iter().partition(|entry| batch.contains(entry));
         self.arrivals = others;
         for entry in first.iter().chain(&batch) {
@@ -120,36 +108,31 @@ impl TotalOrder {
     pub(super) fn deliver(&mut self, ordered: Ordered, ctx: &mut Context) {
         self.members.insert_mut(ordered.entry.clone());
         self.delivered.push_back_mut(ordered.clone());
-        ctx.announce(Announcement::Deliver { position: self.delivered.len(), ordered });
+        ctx.announce(Announcement::Deliver { position: self.delivered.len(), entry: ordered.entry });
     }
 
-    /// R4: never an empty batch, or empty rounds would follow each other for ever. Logged consensus
+    /// Upon `¬wait ∧ unordered ≠ ∅`. Never an empty batch, or empty rounds would follow each other for ever. Logged consensus
     /// stores the proposal before anyone can see it, and that record is 6.12's `PROPOSED`.
     fn propose(&mut self, consensus: &mut Instances, ctx: &mut Context) -> bool {
         if self.unordered.is_empty() || self.wait || self.recovering {
             return false;
         }
-        ctx.fired(PROPOSE);
         self.wait = true;
         self.proposals.insert_mut(self.round, self.unordered.clone());
-        consensus.propose(self.round, Value::Batch(self.unordered.clone()), ctx);
+        consensus.propose(self.round, as_value(&self.unordered), ctx);
         true
     }
 
-    /// R5: a decision for a later round is kept, because no instance decides twice.
+    /// Upon `Decide`. A decision for a later round is kept, because no instance decides twice.
     pub(super) fn note(&mut self, round: Round, decision: Value, ctx: &mut Context) {
-        let Value::Batch(batch) = decision else { unreachable!("total order proposes only batches") };
         if round > self.round && !self.recovering && !ctx.keeps(Safeguard::EarlyDecisions) {
             return;
         }
-        ctx.fired(NOTE);
-        self.decisions.insert_mut(round, batch);
+        self.decisions.insert_mut(round, as_batch(&decision));
     }
 
-    /// R7: served locally, so the answer may lag but is always a part of the order. `from` counts from 1.
+    /// A read. Served locally, so the answer may lag but is always a part of the order. `from` counts from 1.
     pub(super) fn read(&self, from: usize, ctx: &mut Context) {
-        ctx.fired(READ);
-        let entries = (from.saturating_sub(1)..self.delivered.len()).map(|index| self.delivered[index].clone());
-        ctx.announce(Announcement::Log(entries.collect()));
+        ctx.announce(Announcement::Log { from });
     }
 }

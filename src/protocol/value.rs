@@ -1,34 +1,46 @@
-//! What processes propose, broadcast and agree on.
-//!
-//! Every type here has one total order that all processes share. That is why `min` and sorting give
-//! the same answer everywhere without a word being exchanged about order.
+//! What total order proposes and logs. To a consensus, a batch is a [`Value`] like any other.
 
 use std::rc::Rc;
 
-use super::{ProcessId, Round, Set};
+use super::{Entry, Round, Set, Value, ValueSet};
 
-/// A broadcast message, identified by its sender and its text. Entries sort by sender, then by code point.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Entry {
-    pub from: ProcessId,
-    pub text: Rc<str>,
-}
-
-/// The entries that one consensus instance orders. Batches compare lexicographically.
+/// The entries that one consensus instance orders.
 pub type Batch = Set<Entry>;
-
-/// A proposal or a decision.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Value {
-    /// What a user proposes.
-    Number(i64),
-    /// What total-order broadcast proposes.
-    Batch(Batch),
-}
 
 /// An entry in a log, with the consensus instance that put it there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ordered {
     pub round: Round,
     pub entry: Entry,
+}
+
+/// The book's `(s, m)`.
+pub fn as_pair(entry: &Entry) -> Value {
+    Value::sequence([Value::Process(entry.from), Value::Entry(Rc::new(entry.clone()))])
+}
+
+pub fn as_value(batch: &Batch) -> Value {
+    Value::set(batch.iter().map(as_pair))
+}
+
+pub fn as_batch(value: &Value) -> Batch {
+    entries(value).cloned().collect()
+}
+
+/// Those of a batch. Any other value has none.
+pub fn entries(value: &Value) -> impl Iterator<Item = &Entry> {
+    let pairs = if let Value::Set(pairs) = value { Some(pairs) } else { None };
+    pairs.into_iter().flat_map(ValueSet::keys).filter_map(|pair| {
+        let Value::Sequence(pair) = pair else { return None };
+        if let Value::Entry(entry) = pair.get(1)? { Some(&**entry) } else { None }
+    })
+}
+
+/// `known := known ∪ values`.
+pub fn merge(known: &mut ValueSet, values: &ValueSet) {
+    for value in values.keys() {
+        if !known.contains(value) {
+            known.insert(value.clone(), ());
+        }
+    }
 }

@@ -6,12 +6,12 @@ use std::cmp::Ordering;
 use super::{Reducible, Relevance, View};
 use crate::protocol::flooding::{Flooding, Message};
 use crate::protocol::flooding_uniform::{self, FloodingUniform};
-use crate::protocol::{Map, ProcessId, ProcessSet, Round, Set, Value};
+use crate::protocol::{Map, ProcessId, ProcessSet, Round, ValueSet};
 
 impl Reducible for Flooding {
     fn forget(&mut self, view: &View) {
         if self.decision.is_some() {
-            // R1 does not ask whether the process has decided, and sends what round 1 has gathered.
+            // `propose` does not ask whether the process has decided, and sends what round 1 has gathered.
             self.has_proposed |= !view.may_propose;
             (self.round, self.receivedfrom) = (1, Map::new());
             remove_rounds(&mut self.proposals, |round| self.has_proposed || round > 1);
@@ -19,7 +19,7 @@ impl Reducible for Flooding {
             remove_rounds(&mut self.receivedfrom, |round| round + 1 < self.round);
             remove_rounds(&mut self.proposals, |round| round < self.round);
         }
-        let crowded = self.proposals.iter().filter(|(_, values)| values.size() > 1);
+        let crowded = self.proposals.iter().filter(|(_, values)| values.len() > 1);
         for round in crowded.map(|(&round, _)| round).collect::<Vec<_>>() {
             self.proposals.get_mut(&round).map(keep_smallest);
         }
@@ -38,7 +38,7 @@ impl Reducible for Flooding {
                 Relevance::dead_if(round > 1 || self.has_proposed || !view.may_propose)
             }
             Message::Proposal { round, .. } => match round.cmp(&self.round) {
-                // R3 still compares who was heard in the round before.
+                // Closing a round still compares who was heard in the round before.
                 Ordering::Less => Relevance::dead_if(round + 1 < self.round || self.heard(round).contains(from)),
                 Ordering::Equal => Relevance::Live,
                 Ordering::Greater => until_next_round(self.heard(self.round + 1), view),
@@ -58,7 +58,7 @@ impl Reducible for Flooding {
 impl Reducible for FloodingUniform {
     fn forget(&mut self, _: &View) {
         if self.decision.is_some() {
-            (self.proposalset, self.receivedfrom) = (Set::new(), ProcessSet::EMPTY);
+            (self.proposalset, self.receivedfrom) = (ValueSet::default(), ProcessSet::EMPTY);
         }
         keep_smallest(&mut self.proposalset);
     }
@@ -98,9 +98,9 @@ fn until_next_round(heard: ProcessSet, view: &View) -> Relevance {
     if view.outlook.amnesia { Relevance::Live } else { Relevance::Deferrable { suspicion_limit: awaited.len() as u8 } }
 }
 
-fn keep_smallest(values: &mut Set<Value>) {
-    if values.size() > 1 {
-        *values = values.first().cloned().into_iter().collect();
+fn keep_smallest(values: &mut ValueSet) {
+    if values.len() > 1 {
+        *values = values.keys().take(1).map(|smallest| (smallest.clone(), ())).collect();
     }
 }
 

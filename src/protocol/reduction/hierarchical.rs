@@ -16,7 +16,7 @@ impl Reducible for Hierarchical {
 
     fn relevance_of_message(&self, from: ProcessId, _: &hierarchical::Message, view: &View) -> Relevance {
         let checks = !view.setup.without.contains(Safeguard::ProposerCheck);
-        // R4 will stop at the sender's round and wait for this very message.
+        // `advance` will stop at the sender's round and wait for this very message.
         let will_be_awaited = from.rank() > self.round && !view.suspected.contains(from) && !view.outlook.amnesia;
         // One suspicion can set several instances going, and they must decide in the same order.
         let is_alone = !view.setup.algorithm.is_total_order();
@@ -71,7 +71,7 @@ impl Reducible for HierarchicalUniform {
 }
 
 impl HierarchicalUniform {
-    /// Whether neither R3 nor R6 can fire any more.
+    /// Whether neither `offer` nor `announce` can fire any more.
     fn has_led(&self) -> bool {
         self.announced || (self.decision.is_some() && !self.sent)
     }

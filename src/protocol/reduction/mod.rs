@@ -2,7 +2,7 @@
 //! which inputs cannot matter yet, or ever.
 //!
 //! None of this is in the book, and no run uses it. The search does, to merge states and to skip
-//! orders of delivery. Saying nothing is always safe, so a new algorithm needs nothing here. Saying too
+//! orders of delivery. Saying nothing is always safe. Saying too
 //! much makes the search miss runs, so `tests/search` checks these claims against the rules themselves.
 
 mod flooding;
@@ -11,10 +11,10 @@ mod leader;
 mod records;
 mod stack;
 
-pub use records::reduced_records;
+pub(super) use records::reduced_records;
 
 use super::{Consensus, ProcessId, ProcessSet, Setup};
-pub use crate::model::{Outlook, Relevance};
+use crate::model::{Outlook, Relevance};
 
 /// What a consensus instance knows of its surroundings.
 #[derive(Clone, Copy)]

@@ -7,13 +7,12 @@ use crate::protocol::{
     ConsensusMessage, Context, Instance, Message, Process, ProcessId, ProcessSet, Round, STANDALONE, Safeguard,
 };
 
-/// Forwards to the algorithms that have reduction hints. Any other gets the safe answers.
+/// Forwards to each algorithm.
 macro_rules! forward_to {
     ($($module:ident::$name:ident),*) => {
-        #[allow(unreachable_patterns)]
         impl Instance {
             fn forget(&mut self, view: &View) {
-                match self { $(Self::$name(c) => c.forget(view),)* _ => {} }
+                match self { $(Self::$name(c) => c.forget(view),)* }
             }
 
             fn relevance_of_message(&self, from: ProcessId, message: &ConsensusMessage, view: &View) -> Relevance {
@@ -31,11 +30,11 @@ macro_rules! forward_to {
             }
 
             fn relevance_of_suspicion(&self, target: ProcessId, view: &View) -> Relevance {
-                match self { $(Self::$name(c) => c.relevance_of_suspicion(target, view),)* _ => Relevance::Live }
+                match self { $(Self::$name(c) => c.relevance_of_suspicion(target, view),)* }
             }
 
             fn reduce(message: &mut ConsensusMessage) {
-                match message { $(ConsensusMessage::$name(m) => crate::protocol::$module::$name::reduce(m),)* _ => {} }
+                match message { $(ConsensusMessage::$name(m) => crate::protocol::$module::$name::reduce(m),)* }
             }
         }
     };
@@ -49,13 +48,11 @@ forward_to!(
 );
 
 impl Message {
-    /// The message without what can influence no recipient.
-    pub fn reduced(&self) -> Self {
-        let mut reduced = self.clone();
-        if let Self::Consensus { message, .. } = &mut reduced {
+    /// Strips what can influence no recipient.
+    pub fn reduce(&mut self) {
+        if let Self::Consensus { message, .. } = self {
             Instance::reduce(message);
         }
-        reduced
     }
 }
 
