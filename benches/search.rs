@@ -1,4 +1,5 @@
-//! Times the search on the questions of `search-questions.json`, beside the Stateright baseline.
+//! Times the search on the questions of `search-questions.json`, beside the Stateright baseline. Each is asked of the
+//! library's algorithm, which is compiled, and of its listings with their variables renamed, which are interpreted.
 //!
 //! It leaves each request and the baseline's time in `target/search-bench.json`, from which `search.mjs`
 //! times the same questions in Chromium. `--no-baseline` reuses the baseline's times from that file.
@@ -7,7 +8,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
+use roundtable::listing::Listing;
+use roundtable::scenario::Scene;
 use roundtable::search::{Request, Verdict, search};
+use roundtable::sim::{Algorithm, Setup};
 use serde::{Deserialize, Serialize};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -33,6 +37,7 @@ struct Case {
 struct Row {
     name: String,
     request: Request,
+    renamed: Request,
     verdict: Verdict,
     baseline_seconds: Option<f64>,
 }
@@ -44,30 +49,61 @@ fn main() {
         std::fs::read_to_string(&record).ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
     });
 
-    println!("{:<58} {:<9} {:>8} {:>10} {:>10} {:>7}", "Native", "verdict", "states", "search", "baseline", "ratio");
-    let (mut rows, mut ratios) = (Vec::new(), Vec::new());
+    let columns = format!("{:>8} {:>10} {:>7}", "states", "time", "ratio");
+    println!("{:<79} {:^27} {:^27}", "Native", "compiled", "listings, renamed");
+    println!("{:<58} {:<9} {:>10} {columns} {columns}", "", "verdict", "baseline");
+    let (mut rows, mut ratios) = (Vec::new(), [Vec::new(), Vec::new()]);
     for case in &cases {
-        let (name, request) = (case.name(), case.request());
+        let (name, request, renamed) = (case.name(), case.request(|setup| setup), case.request(renamed));
         let baseline_seconds = match &earlier {
             Some(earlier) => earlier.iter().find(|row| row.name == name).and_then(|row| row.baseline_seconds),
             None => case.baseline.then(|| case.time_baseline()),
         };
-        let (states, seconds) = time(&request, case.verdict);
-        print!("{name:<58} {:<9} {states:>8} {:>7.1} ms", case.verdict.name(), seconds * 1e3);
-        if let Some(baseline) = baseline_seconds {
-            print!(" {:>7.0} ms {:>6.0}x", baseline * 1e3, baseline / seconds);
-            ratios.push(baseline / seconds);
+        let baseline = baseline_seconds.map_or(String::new(), |seconds| format!("{:.0} ms", seconds * 1e3));
+        print!("{name:<58} {:<9} {baseline:>10}", case.verdict.name());
+        for (request, ratios) in [&request, &renamed].into_iter().zip(&mut ratios) {
+            let (states, seconds) = time(request, case.verdict);
+            let ratio = baseline_seconds.map(|baseline| baseline / seconds);
+            ratios.extend(ratio);
+            let ratio = ratio.map_or(String::new(), |ratio| format!("{ratio:.0}x"));
+            print!(" {states:>8} {:>7.1} ms {ratio:>7}", seconds * 1e3);
         }
         println!();
-        rows.push(Row { name, request, verdict: case.verdict, baseline_seconds });
+        rows.push(Row { name, request, renamed, verdict: case.verdict, baseline_seconds });
     }
-    if !ratios.is_empty() {
+    for (engine, ratios) in ["compiled", "listings"].iter().zip(ratios).filter(|(_, ratios)| !ratios.is_empty()) {
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-        println!("Geometric mean: {mean:.0} times the baseline's speed");
+        println!("Geometric mean, {engine}: {mean:.0} times the baseline's speed");
     }
     std::fs::create_dir_all(Path::new(ROOT).join("target")).expect("the target folder can be made");
     std::fs::write(record, serde_json::to_string(&rows).expect("rows are plain data"))
         .expect("the record can be written");
+}
+
+/// The same stack, with every module edited.
+fn renamed(setup: Setup) -> Setup {
+    let layers = setup.stack.layers.iter().enumerate();
+    let renamed = layers.fold(setup.clone(), |edited, (index, layer)| {
+        // The outcome of a logged stack goes by these names.
+        let fixed: &[&str] = if index == 0 && setup.is_logged() { &["decision", "delivered"] } else { &[] };
+        edited.with_text(index as u8, Some(&with_primes(&layer.listing, fixed))).expect("it reads as before")
+    });
+    assert!(renamed.stack.layers.iter().all(|layer| layer.is_edited()));
+    renamed
+}
+
+/// The text without comments, and with a prime on each variable that is not `fixed`.
+fn with_primes(listing: &Listing, fixed: &[&str]) -> String {
+    let mut text = String::new();
+    for line in listing.text.lines().zip(1..).filter(|(_, number)| !listing.absent_lines.contains(number)) {
+        let code = line.0.split("//").next().unwrap_or_default().to_owned() + "\n";
+        for piece in code.split_inclusive(|c: char| !c.is_alphanumeric()) {
+            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+            let is_renamed = listing.variable(word).is_some() && !fixed.contains(&word) && !code.starts_with("Assumes");
+            text.extend([word, if is_renamed { "'" } else { "" }, &piece[word.len()..]]);
+        }
+    }
+    text
 }
 
 /// The states and the median time, from the request's text to the finished answer. Runs share nothing.
@@ -94,8 +130,11 @@ impl Case {
         format!("{algorithm}, N={processes} C={} F={}, {property}{lifted}", self.crashes, self.suspicions)
     }
 
-    fn request(&self) -> Request {
+    fn request(&self, edit: fn(Setup) -> Setup) -> Request {
         let (algorithm, processes, property) = self.subject();
+        let mut setup = String::new();
+        Scene::new(edit(Setup::new(Algorithm::from_key(algorithm).expect("the library has it"), processes)))
+            .write_to(&mut setup);
         let requests: String = if algorithm.ends_with("total-order") {
             "broadcast p1 a\nbroadcast p2 b\n".into()
         } else {
@@ -104,7 +143,7 @@ impl Case {
         let lifted = self.lift.as_ref().map_or(String::new(), |lift| format!("lift {lift}\n"));
         let allowed = format!("allow crashes {}\nallow false-suspicions {}\n", self.crashes, self.suspicions);
         Request {
-            scenario: format!("algorithm {algorithm}\nprocesses {processes}\n{requests}"),
+            scenario: setup + &requests,
             question: format!("goal {property} violated\n{allowed}{lifted}"),
             memory_bytes: 1 << 30,
         }

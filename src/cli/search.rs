@@ -7,10 +7,10 @@ use strum::VariantArray;
 
 use super::{Failure, Passed, input};
 use crate::check::Property;
-use crate::protocol::Algorithm;
 use crate::scenario::{Challenge, Fault, Run};
 use crate::scene::text::and;
-use crate::search::{Budget, Method, Question, answer};
+use crate::search::{Budget, Options, Question, answer};
+use crate::sim::Setup;
 
 /// Try every continuation of a scenario for one that breaks a property
 ///
@@ -53,9 +53,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failure> {
     let playback = input::load(&arguments.file)?;
-    let setup = playback.last().scene().setup;
+    let setup = &playback.last().scene().setup;
     if let Some(typed) = &arguments.property {
-        check_property(typed, setup.algorithm)?;
+        check_property(typed, setup)?;
     }
     let inherited = arguments.inherited(playback.last())?.lines();
     let question = Question::parse(&(inherited.clone() + &arguments.lines()), setup)?;
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         memory_bytes: usual.memory_bytes.saturating_mul(arguments.effort.into()),
         work: usual.work * u64::from(arguments.effort),
     };
-    let mut answer = answer(&playback.text(), &playback, &question, budget, Method::Best, &mut |_| {})?;
+    let mut answer = answer(&playback.text(), &playback, &question, Options { budget, ..Options::default() }, &mut |_| {})?;
     if !inherited.is_empty() {
         let lines: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
         answer.summary += &format!(" Taken from the file: {}.", and(&lines));
@@ -79,13 +79,13 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
     Ok(true)
 }
 
-fn check_property(typed: &str, algorithm: Algorithm) -> Result<(), String> {
-    let names: Vec<&str> = Property::of(algorithm).iter().map(|property| property.name()).collect();
+fn check_property(typed: &str, setup: &Setup) -> Result<(), String> {
+    let names: Vec<&str> = Property::of(setup).iter().map(|property| property.name()).collect();
     let typed = typed.to_lowercase();
     match names.iter().min_by_key(|name| strsim::osa_distance(name, &typed)) {
         Some(nearest) if *nearest != typed => Err(format!(
             "`{typed}` is not a property of `{}`; did you mean `{nearest}`? The choices are {}.",
-            algorithm.name(),
+            setup.name(),
             names.join(", ")
         )),
         Some(_) | None => Ok(()),

@@ -70,11 +70,16 @@ pub trait Automaton: Any + Debug {
     fn suspected(&self) -> ProcessSet;
 
     /// Resets what can no longer influence anything that it sends, stores or indicates on top. It then suspects every
-    /// process that it no longer cares about. Only the search calls this and the next five, and doing nothing is safe.
+    /// process that it no longer cares about. Only the search calls this and those below, whose defaults are safe.
     fn forget(&mut self, _: Outlook) {}
 
-    /// Leaves a disk from which it recovers just as from this one.
-    fn forget_on_disk(&mut self) {}
+    /// Leaves a disk with which it goes on just as with this one, and recovers just so if it `may_recover`.
+    fn forget_on_disk(&mut self, _may_recover: bool) {}
+
+    /// Whether any input could ever end in a [`RunError`].
+    fn can_fail(&self) -> bool {
+        true
+    }
 
     /// A message of its stack without what can influence no recipient, if there is any such thing in it.
     fn reduced(&self, _: &Message) -> Option<Message> {
@@ -101,6 +106,7 @@ trait Comparable: Automaton {
     fn copy(&self) -> Box<dyn Comparable>;
     fn equals(&self, other: &dyn Any) -> bool;
     fn digest(&self) -> u64;
+    fn size(&self) -> u64;
 }
 
 impl<A: Automaton + Clone + Eq + Hash> Comparable for A {
@@ -115,6 +121,28 @@ impl<A: Automaton + Clone + Eq + Hash> Comparable for A {
     fn digest(&self) -> u64 {
         std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, self)
     }
+
+    fn size(&self) -> u64 {
+        size_of_state(self)
+    }
+}
+
+/// How many fields a value hashes, which is a fair measure of the memory that it keeps alive and of the
+/// time that it takes to compare.
+pub fn size_of_state(value: &impl Hash) -> u64 {
+    struct Counter(u64);
+    impl Hasher for Counter {
+        fn write(&mut self, _: &[u8]) {
+            self.0 += 1;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    let mut counter = Counter(0);
+    value.hash(&mut counter);
+    counter.finish()
 }
 
 /// Any automaton, as a value.
@@ -124,6 +152,11 @@ pub struct Process(Box<dyn Comparable>);
 impl Process {
     pub fn new(automaton: impl Automaton + Clone + Eq + Hash) -> Self {
         Self(Box::new(automaton))
+    }
+
+    /// Its [`size_of_state`].
+    pub fn size(&self) -> u64 {
+        self.0.size()
     }
 
     /// For what shows a process from the inside.

@@ -12,7 +12,7 @@ mod sequence;
 mod sorted;
 mod value;
 
-pub use automaton::{Automaton, Input, Process, Reaction, RunError};
+pub use automaton::{Automaton, Input, Process, Reaction, RunError, size_of_state};
 pub use bulk::{Bulk, Part};
 pub use effect::{Address, Effect, Indication, Message, Record, Write};
 pub use ids::{MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Round};

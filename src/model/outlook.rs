@@ -5,6 +5,8 @@
 pub struct Outlook {
     /// A suspicion may be withdrawn.
     pub restores: bool,
+    /// This process may crash and recover.
+    pub recoveries: bool,
     /// Some process has restarted without its memory or its disk, or may do so.
     pub amnesia: bool,
     /// The order in which a process sends its messages matters, and not only what they say.

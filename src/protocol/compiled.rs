@@ -82,7 +82,7 @@ impl Compiled {
 }
 
 impl Automaton for Compiled {
-    /// It never fails, and does not tell whether a step was idle.
+    /// It does not tell whether a step was idle.
     fn handle(&mut self, input: &model::Input, cut: Option<usize>) -> Result<Reaction, RunError> {
         let recovers = matches!(input, model::Input::Recover);
         let found_proposal = recovers && self.stored("val").is_some();
@@ -140,8 +140,15 @@ impl Automaton for Compiled {
         self.memory.forget(outlook);
     }
 
-    fn forget_on_disk(&mut self) {
-        if !self.disk.sequence.is_empty() {
+    fn can_fail(&self) -> bool {
+        false
+    }
+
+    /// Only a recovery reads the disk.
+    fn forget_on_disk(&mut self, may_recover: bool) {
+        if !may_recover {
+            self.wipe();
+        } else if !self.disk.sequence.is_empty() {
             self.disk.sequence = reduced_records(&self.disk.sequence, self.memory.setup);
         }
     }

@@ -1,6 +1,6 @@
 //! What a step of a process asks the outside world to do, as data.
 
-use super::{Entry, Message, ProcessId, Record, Round, Value};
+use super::{Message, Ordered, ProcessId, Record, Round, Value};
 
 /// What a layer tells the one above it.
 pub enum Announcement {
@@ -11,7 +11,7 @@ pub enum Announcement {
     /// The position counts from 1. It lets a client recognise what a recovery announces again.
     Deliver {
         position: usize,
-        entry: Entry,
+        ordered: Ordered,
     },
     /// The answer to a read.
     Log {

@@ -108,7 +108,7 @@ impl TotalOrder {
     pub(super) fn deliver(&mut self, ordered: Ordered, ctx: &mut Context) {
         self.members.insert_mut(ordered.entry.clone());
         self.delivered.push_back_mut(ordered.clone());
-        ctx.announce(Announcement::Deliver { position: self.delivered.len(), entry: ordered.entry });
+        ctx.announce(Announcement::Deliver { position: self.delivered.len(), ordered });
     }
 
     /// Upon `¬wait ∧ unordered ≠ ∅`. Never an empty batch, or empty rounds would follow each other for ever. Logged consensus

@@ -7,7 +7,7 @@ use super::epoch_consensus::State;
 use super::reliable_broadcast::Data;
 use super::value::as_pair;
 use super::{
-    Algorithm, Announcement, ConsensusKind, ConsensusMessage, Effect, Message, Record, Round, STANDALONE, Value,
+    Algorithm, Announcement, ConsensusKind, ConsensusMessage, Effect, Message, Ordered, Record, Round, STANDALONE, Value,
     epoch_change, epoch_consensus, flooding, flooding_uniform, hierarchical, hierarchical_uniform, leader_driven,
 };
 use crate::listing::signatures::BuiltIn;
@@ -109,7 +109,7 @@ impl Wiring {
             Effect::Announce(Announcement::Decide { instance, ref value }, round) => {
                 indicate(self.consensus.address(instance), &self.decide, vec![value.clone()], round)
             }
-            Effect::Announce(Announcement::Deliver { position, ref entry }, round) => {
+            Effect::Announce(Announcement::Deliver { position, ordered: Ordered { round, ref entry } }, _) => {
                 let values = if self.algorithm.is_logged() {
                     vec![Value::Number(position as i64), as_pair(entry)]
                 } else {

@@ -9,7 +9,7 @@ use super::plain::Plain;
 use super::reduced::{Reduced, Scope};
 use super::rules::{Outcome, Rules};
 use super::shrink::{self, Example};
-use super::{Answer, Budget, Progress, Question, Request, Verdict, story, summary};
+use super::{Answer, Budget, Engine, Progress, Question, Request, Verdict, story, summary};
 use crate::scenario::Playback;
 use crate::sim::Step;
 
@@ -23,20 +23,27 @@ pub enum Method {
     Random,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub budget: Budget,
+    pub method: Method,
+    pub engine: Engine,
+}
+
 /// The work of one turn of the exhaustive search, and of the random runs that follow each.
 const TURN: u64 = 8_000_000;
 const RANDOM_TURN: u64 = TURN / 8;
 /// A turn that gets through fewer states than this will hardly finish, so random runs then get a whole turn too.
 const CRAWL: u64 = 500;
-/// Once the goals are reached, the work that may still go into a way that needs a safeguard's absence.
+/// Once the goals are reached, the work that may still go into a way that needs the stack to differ from the library's.
 const SECOND_LOOK: u64 = 12 * TURN;
 
 /// Answers a request from the page. The error is a message about bad input.
 pub fn search(request: &Request, report: &mut dyn FnMut(&Progress)) -> Result<Answer, String> {
     let playback = Playback::load(&request.scenario).map_err(|error| error.to_string())?;
-    let question = Question::parse(&request.question, playback.last().scene().setup)?;
+    let question = Question::parse(&request.question, &playback.last().scene().setup)?;
     let budget = Budget { memory_bytes: request.memory_bytes, ..Budget::default() };
-    answer(&request.scenario, &playback, &question, budget, Method::Best, report)
+    answer(&request.scenario, &playback, &question, Options { budget, ..Options::default() }, report)
 }
 
 /// Searches on from the end of `playback`, which is `text` played out.
@@ -44,20 +51,21 @@ pub fn answer(
     text: &str,
     playback: &Playback,
     question: &Question,
-    budget: Budget,
-    method: Method,
+    Options { budget, method, engine }: Options,
     report: &mut dyn FnMut(&Progress),
 ) -> Result<Answer, String> {
-    let rules = &Rules::new(playback.last(), question)?;
+    let rules = &Rules::new(playback.last(), question, engine)?;
     let report = RefCell::new(report);
     let report = |progress: &Progress| report.borrow_mut()(progress);
     let meter = &Meter::new(&report);
     let hunt = Hunt::new(rules, meter);
     let mut search = Search { rules, playback, budget, method, meter, hunt, cleared: 0, second_best: None };
     let (conclusion, states) = (search.conclude(), meter.states.get());
+    let mut error = None;
     let (verdict, scenario, summary) = match conclusion {
         Some(Conclusion::Reached(example)) => match story::play(playback, rules, &example) {
             Ok(replay) => {
+                error = replay.last().end().world.error.as_ref().map(|error| error.describe(&rules.setup));
                 let summary = summary::violated(question, rules, &example, replay.last());
                 (Verdict::Violated, Some(story::tell(text, rules, &example)), summary)
             }
@@ -66,7 +74,8 @@ pub fn answer(
         Some(Conclusion::Unreachable) => (Verdict::Holds, None, summary::holds(question, rules)),
         None => (Verdict::Unknown, None, summary::unknown(rules, states, search.hunt.runs, search.cleared)),
     };
-    Ok(Answer { verdict, states, scenario, summary })
+    // What it quotes may mark names as code, and a summary is plain words.
+    Ok(Answer { verdict, states, scenario, error, summary: summary.replace('`', "") })
 }
 
 enum Conclusion {
@@ -90,7 +99,7 @@ struct Search<'a> {
     hunt: Hunt<'a>,
     /// Every schedule with fewer faults than this has been tried.
     cleared: u32,
-    /// The first way to the goals, if the safeguards that are left out make no difference to it.
+    /// The first way to the goals, if the edits and the safeguards that are left out make no difference to it.
     second_best: Option<Example>,
 }
 
@@ -188,13 +197,14 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Whether it shows what a left-out safeguard is for, if the question is one about that.
+    /// Whether it shows what an edit or a left-out safeguard does, if the question is one about that.
     fn is_apt(&self, example: &Example) -> bool {
-        if !self.rules.is_about_a_safeguard() {
+        if self.rules.original.is_none() || example.end.world().error.is_some() {
             return true;
         }
         self.meter.spend(4 * STEP * example.end.world().steps as u64);
-        story::play(self.playback, self.rules, example).is_ok_and(|replay| self.rules.needs_the_absence(replay.last()))
+        example.steps.iter().for_each(|step| self.meter.spend_on_rules(step.work.saturating_mul(2)));
+        story::play(self.playback, self.rules, example).is_ok_and(|replay| self.rules.needs_the_change(replay.last()))
     }
 
     fn settle(&mut self) -> Option<Conclusion> {

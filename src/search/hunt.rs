@@ -13,7 +13,7 @@ use rand_pcg::Pcg32;
 use super::meter::{Meter, STEP};
 use super::rules::{Rules, Trial};
 use crate::check::Assumption;
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::Fault;
 use crate::sim::{Action, Link, Step, World};
 
@@ -103,12 +103,13 @@ impl<'a> Hunt<'a> {
             let chosen =
                 weights.iter().position(|&weight| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none())?;
             let step = rules.take(&mut trial, &options[chosen])?;
+            self.meter.spend_on_rules(step.work);
             ambush.iter_mut().for_each(|ambush| ambush.note(&step));
             steps.push(Rc::new(step));
             if rules.solved_under(&trial).is_some() {
                 return Some(steps);
             }
-            if rules.is_spoilt(&trial) {
+            if rules.is_spoilt(&trial) || rules.is_flooded(&trial) {
                 break;
             }
         }

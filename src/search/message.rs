@@ -22,7 +22,7 @@ pub struct Progress {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {
-    /// The goals were reached.
+    /// The goals were reached, or else a rule that cannot run.
     Violated,
     /// No continuation within the bounds reaches them.
     Holds,
@@ -43,6 +43,9 @@ pub struct Answer {
     /// When violated: the request's text, then the lines that reach the goals, then an `expect` for each goal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
+    /// When the scenario ends in a rule that cannot run instead, which one and why. It then has no `expect`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     /// A sentence or two for the reader: the bounds of a `holds`, or how far an `unknown` got.
     pub summary: String,
 }

@@ -2,7 +2,6 @@
 //! busy machine gives the same answer, later.
 
 use std::cell::Cell;
-use std::hash::{Hash, Hasher};
 
 use super::Progress;
 
@@ -20,27 +19,11 @@ impl Default for Budget {
     }
 }
 
-/// The work of one step of real protocol code.
+/// The work of one step of the simulator.
 pub(super) const STEP: u64 = 150;
+/// What interpreting adds for each unit of a reaction's own work.
+const RULE: u64 = 20;
 const REPORT_EVERY: u64 = 1_000_000;
-
-/// How many fields a value hashes, which is a fair measure of the memory that it keeps alive and of the
-/// time that it takes to compare.
-pub(super) fn size_of_state(value: &impl Hash) -> u64 {
-    struct Counter(u64);
-    impl Hasher for Counter {
-        fn write(&mut self, _: &[u8]) {
-            self.0 += 1;
-        }
-
-        fn finish(&self) -> u64 {
-            self.0
-        }
-    }
-    let mut counter = Counter(0);
-    value.hash(&mut counter);
-    counter.finish()
-}
 
 pub(super) struct Meter<'a> {
     pub states: Cell<u64>,
@@ -79,6 +62,10 @@ impl<'a> Meter<'a> {
         if self.work() >= self.next_report.get() {
             self.send_report();
         }
+    }
+
+    pub fn spend_on_rules(&self, work: u32) {
+        self.spend(RULE * u64::from(work));
     }
 
     #[cold]

@@ -1,9 +1,10 @@
 //! The search: tries every continuation of a run, and returns one that reaches the goals or says that none does.
 //!
-//! It runs the same protocols and checks as the page. `holds` comes only from a search that finished, and
+//! It runs the same simulator and checks as the page. `holds` comes only from a search that finished, and
 //! `violated` only with a scenario that the simulator has replayed. `docs/search.md` has the method.
 
 mod driver;
+mod engine;
 mod hunt;
 mod message;
 mod meter;
@@ -15,7 +16,8 @@ mod shrink;
 mod story;
 mod summary;
 
-pub use driver::{Method, answer, search};
+pub use driver::{Method, Options, answer, search};
+pub use engine::Engine;
 pub use message::{Answer, Progress, Request, Verdict};
 pub use meter::Budget;
 pub use question::Question;

@@ -3,23 +3,25 @@
 //! It is the oracle against which the reduced search is tested, and it answers the few questions that
 //! the reduced one cannot.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use strum::VariantArray;
 
-use super::meter::{Meter, STEP, size_of_state};
+use super::meter::{Meter, STEP};
 use super::rules::{Outcome, Rules, Trial};
 use crate::check::{Assumption, Judge};
-use crate::protocol::{Message, ProcessSet};
+use crate::model::{Message, ProcessSet, size_of_state};
 use crate::scenario::{Expectation, Fault};
 use crate::sim::{Action, Envelope, Link, Node, Step};
 
 /// Lasting false suspicions can make a run endless, and a dive into one would never come back.
 const DEEPEST: usize = 500;
-/// A generous guess at what an interned node or judge keeps alive.
-const INTERNED_BYTES: usize = 4096;
+/// Generous guesses at what anything that is interned keeps alive, and at what each of its fields adds.
+const INTERNED_BYTES: usize = 2048;
+const FIELD_BYTES: usize = 24;
 
 struct Frame {
     trial: Trial,
@@ -30,14 +32,13 @@ struct Frame {
 pub(super) struct Plain<'a> {
     rules: &'a Rules,
     meter: &'a Meter<'a>,
-    nodes: IndexSet<Node, FxBuildHasher>,
-    judges: IndexSet<Judge, FxBuildHasher>,
-    messages: IndexSet<Rc<Message>, FxBuildHasher>,
+    nodes: Numbered<Node>,
+    judges: Numbered<Judge>,
+    messages: Numbered<Rc<Message>>,
     seen: FxHashSet<Box<[u32]>>,
     path: Vec<Frame>,
-    /// The work of taking one step and recognising where it leads.
-    step_work: u64,
-    bytes_left: usize,
+    bytes: usize,
+    memory_bytes: usize,
     was_cut_short: bool,
 }
 
@@ -47,13 +48,13 @@ impl<'a> Plain<'a> {
         Self {
             rules,
             meter,
-            nodes: IndexSet::default(),
-            judges: IndexSet::default(),
-            messages: IndexSet::default(),
+            nodes: Numbered(IndexMap::default()),
+            judges: Numbered(IndexMap::default()),
+            messages: Numbered(IndexMap::default()),
             seen: FxHashSet::default(),
             path: vec![Frame { trial: rules.start.clone(), step: None, untried }],
-            step_work: 2 * STEP + rules.start.world().hosts.iter().map(|host| size_of_state(&host.node)).sum::<u64>(),
-            bytes_left: memory_bytes / 2,
+            bytes: 0,
+            memory_bytes: memory_bytes / 2,
             was_cut_short: false,
         }
     }
@@ -71,7 +72,8 @@ impl<'a> Plain<'a> {
             let mut trial = frame.trial.clone();
             let step = self.rules.take(&mut trial, &action).map(Rc::new);
             let key = self.key(&trial);
-            self.meter.spend(self.step_work + 4 * key.len() as u64);
+            self.meter.spend(2 * STEP + 4 * key.len() as u64);
+            self.meter.spend_on_rules(step.as_ref().map_or(0, |step| step.work));
             let bytes = 4 * key.len() + 64;
             if self.rules.is_spoilt(&trial) || !self.seen.insert(key) {
                 continue;
@@ -80,11 +82,12 @@ impl<'a> Plain<'a> {
             if self.rules.solved_under(&trial).is_some() {
                 return Outcome::Found(self.path.iter().filter_map(|frame| frame.step.clone()).chain(step).collect());
             }
-            self.bytes_left = self.bytes_left.saturating_sub(bytes);
-            if self.bytes_left < (self.nodes.len() + self.judges.len()) * INTERNED_BYTES {
+            self.bytes += bytes;
+            let untried: usize = self.path.iter().map(|frame| frame.untried.len()).sum();
+            if self.bytes + 4 * size_of::<Action>() * untried > self.memory_bytes {
                 return Outcome::Stuck;
             }
-            if self.path.len() < DEEPEST {
+            if self.path.len() < DEEPEST && !self.rules.is_flooded(&trial) {
                 let untried = self.rules.options(&trial).into_iter();
                 self.path.push(Frame { trial, step, untried });
             } else {
@@ -109,7 +112,9 @@ impl<'a> Plain<'a> {
         let ordered = u32::from(is_ordered);
 
         let has_lost = everyone.iter().filter(|&p| monitor.has_lost(p)).collect();
-        let mut key = vec![intern(&mut self.judges, &trial.moment.judge), bits(has_lost)];
+        let (judge, bytes) = (&trial.moment.judge, &mut self.bytes);
+        let judge = self.judges.number(judge, size_of_state, self.meter, bytes);
+        let mut key = vec![judge, bits(has_lost), u32::from(world.error.is_some())];
         key.extend(Fault::VARIANTS.iter().map(|&fault| trial.tally.spent[fault]));
         let is_broken = |assumption: Assumption| u32::from(trial.moment.breach(assumption).is_some());
         key.extend(goals.iter().map(|goal| match *goal {
@@ -119,13 +124,13 @@ impl<'a> Plain<'a> {
         for p in everyone.iter() {
             let host = world.host(p);
             key.extend([
-                intern(&mut self.nodes, &host.node),
+                self.nodes.number(&host.node, |node| node.process.size(), self.meter, bytes),
                 bits(host.suspected) << 16 | bits(host.timed_out),
                 u32::from(world.settings().interrupts[p.index()].is_some()),
                 ordered * trial.last_arrived(p),
             ]);
             // Only the first drop counts, unless a stubborn link can still undo it.
-            let drops = if self.rules.setup.algorithm.is_logged() { usize::MAX } else { 1 };
+            let drops = if self.rules.setup.is_logged() { usize::MAX } else { 1 };
             for (send, link) in monitor.dropped(p).take(if is_ordered { drops } else { 0 }) {
                 key.push(send << 8 | if drops > 1 { link.to.rank() } else { 0 });
             }
@@ -138,7 +143,8 @@ impl<'a> Plain<'a> {
         for envelopes in [world.network.all(), world.stubborn.dropped().collect(), remembered] {
             let mut copies: Vec<[u32; 3]> = (envelopes.iter())
                 .map(|Envelope { link, message, send, .. }| {
-                    [link.from.rank() << 8 | link.to.rank(), intern(&mut self.messages, message), ordered * send]
+                    let message = self.messages.number(message, size_of_state, self.meter, bytes);
+                    [link.from.rank() << 8 | link.to.rank(), message, ordered * send]
                 })
                 .collect();
             copies.sort_unstable();
@@ -149,7 +155,18 @@ impl<'a> Plain<'a> {
     }
 }
 
-/// The number of a value in a table, which gains a copy of it if it is new.
-pub(super) fn intern<T: Clone + Eq + std::hash::Hash>(table: &mut IndexSet<T, FxBuildHasher>, value: &T) -> u32 {
-    table.get_index_of(value).unwrap_or_else(|| table.insert_full(value.clone()).0) as u32
+/// Values in the order of first sight, each with its size.
+struct Numbered<T>(IndexMap<T, u64, FxBuildHasher>);
+
+impl<T: Clone + Eq + Hash> Numbered<T> {
+    /// Keeps a copy of a new value. It pays for the look-up, and for any copy.
+    fn number(&mut self, value: &T, size: fn(&T) -> u64, meter: &Meter, bytes: &mut usize) -> u32 {
+        let number = self.0.get_index_of(value).unwrap_or_else(|| {
+            let size = size(value);
+            *bytes += INTERNED_BYTES + FIELD_BYTES * size as usize;
+            self.0.insert_full(value.clone(), size).0
+        });
+        meter.spend(self.0[number] / 2);
+        number as u32
+    }
 }

@@ -3,8 +3,8 @@
 use strum::VariantArray;
 
 use crate::check::{Assumption, Property, Status};
-use crate::protocol::{Algorithm, ConsensusKind, Safeguard, Setup};
 use crate::scenario::{Challenge, Command, Expectation, Fault, Faults, Line, Run, Term};
+use crate::sim::Setup;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Question {
@@ -29,38 +29,13 @@ impl Question {
         if is_kept(&assumption) && now.breach(assumption).is_some() {
             goals.push(Expectation::Assumption { assumption, kept: true });
         }
-        let lifted = Challenge::liftable(now.algorithm()).iter().copied().filter(|other| !is_kept(other)).collect();
+        let lifted = Challenge::liftable(now.setup()).iter().copied().filter(|other| !is_kept(other)).collect();
         Self { goals, allowed: challenge.allowed.minus(challenge.spent(attempt, step)), lifted }
     }
 
-    /// What one would ask first: why a left-out safeguard is there, or else what a wrong detector can do.
-    pub fn natural(setup: Setup) -> Self {
-        let algorithm = setup.algorithm;
-        let either = |consensus, total_order| if algorithm.is_total_order() { total_order } else { consensus };
-        let safety = either(Property::Agreement, Property::TotalOrder);
-        let uniform = either(Property::UniformAgreement, Property::UniformTotalOrder);
-        let crash = Faults::new(1, 0, 0, 0);
-        let (property, allowed) = match setup.without.iter().next() {
-            Some(Safeguard::Sorting) => (safety, crash),
-            Some(Safeguard::InstanceInit) => (Property::Validity, crash),
-            // Flooding waits for everyone, so a process falls an instance behind only if all others suspect it.
-            Some(Safeguard::EarlyDecisions) if algorithm.consensus() == ConsensusKind::Flooding => {
-                (Property::Agreement, Faults::new(0, u32::from(setup.processes) - 1, 0, 0))
-            }
-            Some(Safeguard::EarlyDecisions) => (Property::Agreement, Faults::default()),
-            Some(Safeguard::ProposerCheck) => (safety, crash),
-            Some(Safeguard::ReliableDecided) => (either(Property::Termination, Property::Agreement), crash),
-            Some(Safeguard::LockIn) => (uniform, crash),
-            // The leader crashes, and all that two majorities must have in common restart.
-            Some(Safeguard::StoredAccept) => {
-                let common = 2 * setup.majority() as u32 - u32::from(setup.processes);
-                (uniform, Faults::new(1 + common, 0, 0, common))
-            }
-            // With a recovery as well, two broadcasts already take more than the budget.
-            None if algorithm == Algorithm::LoggedTotalOrder => (uniform, crash),
-            None if algorithm.is_logged() => (uniform, Faults::new(1, 0, 0, 1)),
-            None => (safety, Faults::new(1, 1, 0, 0)),
-        };
+    /// What one would ask first of this stack.
+    pub fn natural(setup: &Setup) -> Self {
+        let (property, allowed) = setup.natural_question();
         Self::breaking(property, allowed)
     }
 
@@ -79,7 +54,7 @@ impl Question {
     }
 
     /// Reads what [`lines`](Self::lines) writes.
-    pub fn parse(lines: &str, setup: Setup) -> Result<Self, String> {
+    pub fn parse(lines: &str, setup: &Setup) -> Result<Self, String> {
         let mut question = Self { goals: Vec::new(), allowed: Faults::default(), lifted: Vec::new() };
         for line in lines.lines() {
             match Line::parse(line, setup)?.command {

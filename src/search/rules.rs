@@ -4,14 +4,19 @@
 
 use std::rc::Rc;
 
-use super::Question;
+use super::{Engine, Question};
 use crate::check::{Assumption, Moment, Property, Status};
-use crate::protocol::{ProcessId, ProcessSet, Safeguards, Setup};
+use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::{Challenge, Expectation, Fault, Run, Tally};
-use crate::sim::{Action, Detection, Setting, Step, Which, World};
+use crate::sim::{Action, Detection, Setting, Setup, Step, Which, World};
+
+/// A listing can answer each message with several. No continuation is followed once it has this many more in flight.
+const FLOOD: usize = 20_000;
 
 pub(super) struct Rules {
     pub setup: Setup,
+    /// If a violation is looked for, and this is another: the library's own stack, with every safeguard.
+    pub original: Option<Setup>,
     /// It begins at the end of the scenario.
     pub challenge: Challenge,
     /// The `heal` and `release` that lead from the end of the scenario to `start`.
@@ -27,27 +32,48 @@ pub(super) struct Trial {
 }
 
 impl Rules {
-    pub fn new(run: &Run, question: &Question) -> Result<Self, String> {
-        let setup = run.scene().setup;
-        if !run.steps().iter().any(|step| matches!(step.action, Action::Propose(..) | Action::Broadcast(..))) {
-            let verb = if setup.algorithm.is_total_order() { "broadcast" } else { "propose" };
+    pub fn new(run: &Run, question: &Question, engine: Engine) -> Result<Self, String> {
+        let (setup, has_failed) = (run.scene().setup.clone(), run.end().world.error.is_some());
+        let is_asked = |step: &Rc<Step>| matches!(&step.action, Action::Request(_, it) if it.verb.event.is_some());
+        if !has_failed && !run.steps().iter().any(is_asked) {
+            let verb = setup.interface().verbs()[0].keyword;
             return Err(format!(
                 "the search makes no requests of its own, and this run has none: add a `{verb}` first"
             ));
         }
         let challenge = Challenge::new(run.end(), question.goals.clone(), question.allowed, &question.lifted);
-        let mut start = Trial { moment: run.end().clone(), tally: challenge.tally(&[]) };
+        let mut start = Trial { moment: engine.end_of(run), tally: challenge.tally(&[]) };
         let world = &run.end().world;
         let slow = setup.everyone().iter().filter(|&p| world.host(p).slow);
         let mut opening: Vec<Action> =
             world.is_split().then_some(Action::Heal).into_iter().chain(slow.map(Action::Release)).collect();
-        if challenge.is_met(run.end()) {
+        if has_failed || challenge.is_met(run.end()) {
             opening.clear();
         }
         for action in &opening {
             start.moment.apply(action).map_err(|refusal| refusal.to_string())?;
         }
-        Ok(Self { setup, challenge, opening, start })
+        let mut rules = Self { setup, original: None, challenge, opening, start };
+        if rules.to_violate().next().is_some() {
+            rules.original = original(&rules.setup).map(|original| engine.set_up(original));
+        }
+        Ok(rules)
+    }
+
+    pub fn can_fail(&self) -> bool {
+        self.start.world().hosts.iter().any(|host| host.node.process.can_fail())
+    }
+
+    /// The assumptions that the goals ask to be kept.
+    pub fn to_keep(&self) -> impl Iterator<Item = Assumption> {
+        self.challenge.goals.iter().filter_map(|goal| match *goal {
+            Expectation::Assumption { assumption, kept: true } => Some(assumption),
+            _ => None,
+        })
+    }
+
+    pub fn is_flooded(&self, trial: &Trial) -> bool {
+        trial.world().network.len() > self.start.world().network.len() + FLOOD
     }
 
     pub fn keeps(&self, assumption: Assumption) -> bool {
@@ -67,22 +93,17 @@ impl Rules {
         })
     }
 
-    /// Whether a violation is looked for while some safeguard is left out.
-    pub fn is_about_a_safeguard(&self) -> bool {
-        self.setup.without != Safeguards::default() && self.to_violate().next().is_some()
-    }
-
-    /// Whether a violation that the goals ask for, and this run ends in, goes away with the safeguards put back.
-    pub fn needs_the_absence(&self, run: &Run) -> bool {
-        let guarded = run.under(Setup { without: Safeguards::default(), ..self.setup });
-        self.to_violate().any(|property| guarded.status(property) != Status::Violated)
+    /// Whether a violation that the goals ask for, and this run ends in, goes away in the [original](Self::original).
+    pub fn needs_the_change(&self, run: &Run) -> bool {
+        let original = self.original.clone().map(|original| run.under(original));
+        original.is_some_and(|original| self.to_violate().any(|property| original.status(property) != Status::Violated))
     }
 
     /// Whether the goals can be met only in a quiet run.
     pub fn needs_quiet(&self) -> bool {
         self.challenge.goals.iter().any(|goal| match *goal {
             Expectation::Property(property, status) => {
-                status == Status::Violated && property.is_liveness(self.setup.algorithm)
+                status == Status::Violated && property.is_liveness(&self.setup)
             }
             Expectation::Assumption { assumption, kept } => {
                 !kept && matches!(assumption, Assumption::Completeness | Assumption::StableLeader)
@@ -112,6 +133,9 @@ impl Rules {
     /// Everything that may happen next and would change something, faults last.
     pub fn options(&self, trial: &Trial) -> Vec<Action> {
         let (world, everyone) = (trial.world(), self.setup.everyone());
+        if world.error.is_some() {
+            return Vec::new();
+        }
         let flying = world.network.all();
         let change_of_mind = |observer, target| {
             if world.host(observer).suspected.contains(target) {
@@ -152,6 +176,9 @@ impl Rules {
     /// run with nothing in flight is quiet, and a continuation may change it like any scenario.
     pub fn solved_under(&self, trial: &Trial) -> Option<Detection> {
         let settings = trial.world().settings();
+        if trial.world().error.is_some() {
+            return self.has_failed_fairly(&trial.moment).then_some(settings.detection);
+        }
         if self.challenge.is_met(&trial.moment) {
             return Some(settings.detection);
         }
@@ -163,6 +190,20 @@ impl Rules {
         moment.world.configure(settings.with(Setting::Detection(other)));
         self.challenge.is_met(&moment).then_some(other)
     }
+
+    /// A rule that cannot run is a finding whatever the goals, unless it takes breaking what the question keeps.
+    /// A run that has come to one before the search begins can come to nothing else.
+    pub fn has_failed_fairly(&self, moment: &Moment) -> bool {
+        let mut kept = self.challenge.kept().iter().copied().chain(self.to_keep());
+        self.start.world().error.is_some()
+            || (moment.world.error.is_some() && kept.all(|assumption| moment.breach(assumption).is_none()))
+    }
+}
+
+fn original(setup: &Setup) -> Option<Setup> {
+    let unedited = setup.unedited().unwrap_or_else(|| setup.clone());
+    let original = unedited.without().iter().try_fold(unedited.clone(), |setup, safeguard| setup.toggled(safeguard));
+    original.ok().filter(|original| original != setup)
 }
 
 impl Trial {

@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use super::meter::{Meter, STEP};
 use super::rules::{Rules, Trial};
-use crate::protocol::ProcessId;
+use crate::model::ProcessId;
 use crate::scenario::limits;
 use crate::sim::{Action, Detection, Envelope, Step, Which, World};
+
+/// The work after which a story stays as it is. Only one with thousands of steps, or very slow ones, comes near it.
+const MOST_WORK: u64 = 1_000_000_000;
 
 /// A continuation that reaches the goals.
 #[derive(Clone)]
@@ -32,12 +35,12 @@ enum Match {
 
 /// Replays steps that are meant to reach the goals, as far as it takes to reach them.
 pub(super) fn confirm(rules: &Rules, steps: &[Rc<Step>], meter: &Meter) -> Option<Example> {
-    Replay::new(rules).finish(steps.iter().map(|step| (step, &step.action)), Match::Content, false, meter)
+    Replay::new(rules, meter).finish(steps.iter().map(|step| (step, &step.action)), Match::Content, false)
 }
 
 /// Makes only the changes after which the example `is_apt`.
 pub(super) fn polish(rules: &Rules, example: Example, is_apt: &dyn Fn(&Example) -> bool, meter: &Meter) -> Example {
-    let mut shrinker = Shrinker { rules, example, is_apt, meter };
+    let mut shrinker = Shrinker { rules, example, is_apt, meter, give_up: meter.work() + MOST_WORK };
     shrinker.end_with_run();
     let mut chunk = shrinker.example.steps.len() / 4;
     while chunk > 8 {
@@ -58,6 +61,7 @@ struct Shrinker<'a> {
     example: Example,
     is_apt: &'a dyn Fn(&Example) -> bool,
     meter: &'a Meter<'a>,
+    give_up: u64,
 }
 
 impl Shrinker<'_> {
@@ -66,10 +70,10 @@ impl Shrinker<'_> {
         if !self.rules.needs_quiet() {
             return;
         }
-        let (mut before, mut index) = (Replay::new(self.rules), 0);
-        while index < self.example.steps.len() {
+        let (mut before, mut index) = (Replay::new(self.rules, self.meter), 0);
+        while index < self.example.steps.len() && self.meter.work() < self.give_up {
             if let Some(example) =
-                before.clone().finish([].into_iter(), Match::Content, true, self.meter).filter(self.is_apt)
+                before.clone().finish([].into_iter(), Match::Content, true).filter(self.is_apt)
             {
                 self.example = example;
                 return;
@@ -82,11 +86,11 @@ impl Shrinker<'_> {
 
     /// Tries to do without each stretch of this many steps, and returns whether one could go.
     fn remove(&mut self, length: usize, matching: Match) -> bool {
-        let (mut before, mut has_shrunk) = (Replay::new(self.rules), false);
-        while before.steps.len() < self.example.steps.len() {
+        let (mut before, mut has_shrunk) = (Replay::new(self.rules, self.meter), false);
+        while before.steps.len() < self.example.steps.len() && self.meter.work() < self.give_up {
             let index = before.steps.len();
             let rest = self.example.lines().skip(index + length);
-            match before.clone().finish(rest, matching, self.example.runs_on, self.meter).filter(self.is_apt) {
+            match before.clone().finish(rest, matching, self.example.runs_on).filter(self.is_apt) {
                 Some(example) => (self.example, has_shrunk) = (example, true),
                 None => {
                     self.example.lines().skip(index).take(length).for_each(|line| _ = before.take(line, Match::Place))
@@ -111,7 +115,7 @@ impl Shrinker<'_> {
         order.sort_by_key(|&index| places[index]);
         let lines = order.iter().map(|&index| (&steps[index], &steps[index].action));
         if let Some(example) =
-            Replay::new(self.rules).finish(lines, Match::Content, self.example.runs_on, self.meter).filter(self.is_apt)
+            Replay::new(self.rules, self.meter).finish(lines, Match::Content, self.example.runs_on).filter(self.is_apt)
         {
             self.example = example;
         }
@@ -150,14 +154,15 @@ impl Example {
 #[derive(Clone)]
 struct Replay<'a> {
     rules: &'a Rules,
+    meter: &'a Meter<'a>,
     trial: Trial,
     steps: Vec<Rc<Step>>,
     spelled: Vec<Action>,
 }
 
 impl<'a> Replay<'a> {
-    fn new(rules: &'a Rules) -> Self {
-        Self { rules, trial: rules.start.clone(), steps: Vec::new(), spelled: Vec::new() }
+    fn new(rules: &'a Rules, meter: &'a Meter) -> Self {
+        Self { rules, meter, trial: rules.start.clone(), steps: Vec::new(), spelled: Vec::new() }
     }
 
     fn take(&mut self, (step, spelled): (&Rc<Step>, &Action), matching: Match) -> Option<()> {
@@ -166,7 +171,9 @@ impl<'a> Replay<'a> {
             Some(wanted) => world.spell(&step.action.clone().picking(counterpart(world, &step.action, wanted)?)),
             None => spelled.clone(),
         };
-        self.steps.push(Rc::new(self.rules.take(&mut self.trial, &action)?));
+        let step = self.rules.take(&mut self.trial, &action)?;
+        self.meter.spend_on_rules(step.work);
+        self.steps.push(Rc::new(step));
         self.spelled.push(action);
         Some(())
     }
@@ -177,14 +184,13 @@ impl<'a> Replay<'a> {
         lines: impl Iterator<Item = (&'l Rc<Step>, &'l Action)>,
         matching: Match,
         may_run_on: bool,
-        meter: &Meter,
     ) -> Option<Example> {
         let mut solved = self.rules.solved_under(&self.trial);
         for line in lines {
             if solved.is_some() {
                 break;
             }
-            meter.spend(2 * STEP);
+            self.meter.spend(2 * STEP);
             match self.take(line, matching) {
                 Some(()) if self.rules.is_spoilt(&self.trial) => return None,
                 Some(()) => solved = self.rules.solved_under(&self.trial),
@@ -194,24 +200,28 @@ impl<'a> Replay<'a> {
         }
         let runs_on = solved.is_none() && may_run_on;
         if runs_on {
-            self.run(meter)?;
+            self.run()?;
             solved = self.rules.solved_under(&self.trial);
         }
         Some(Example { detection: solved?, steps: self.steps, spelled: self.spelled, runs_on, end: self.trial })
     }
 
     /// Does what `run` does, unless that takes a step that the rules refuse, or does not end soon.
-    fn run(&mut self, meter: &Meter) -> Option<()> {
+    fn run(&mut self) -> Option<()> {
+        let give_up = self.meter.work() + MOST_WORK / 200;
         for _ in 0..limits::WAVES / 5 {
             let wave = self.trial.world().all_due();
             if wave.is_empty() {
                 return Some(());
             }
             for action in &wave {
-                meter.spend(STEP);
+                self.meter.spend(STEP);
                 // A pending `interrupt` can take away what was due when the wave began.
                 if self.trial.world().resolve(action).is_ok() {
-                    self.rules.take(&mut self.trial, action)?;
+                    self.meter.spend_on_rules(self.rules.take(&mut self.trial, action)?.work);
+                }
+                if self.meter.work() > give_up || self.rules.is_flooded(&self.trial) {
+                    return None;
                 }
             }
         }

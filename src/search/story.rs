@@ -1,4 +1,5 @@
 //! Writes a counterexample as scenario lines, and checks them by playing the text as a reader would.
+//! That runs the listings, whatever the search ran.
 
 use super::rules::Rules;
 use super::shrink::Example;
@@ -15,19 +16,25 @@ pub(super) fn tell(text: &str, rules: &Rules, example: &Example) -> String {
 pub(super) fn play(playback: &Playback, rules: &Rules, example: &Example) -> Result<Playback, String> {
     let mut replay = playback.clone();
     for line in lines(rules, example) {
-        replay.push(Line::parse(&line, rules.setup)?);
+        replay.push(Line::parse(&line, &rules.setup)?);
     }
     let replay = replay.finished().map_err(|error| error.cause)?;
-    let is_solved = rules.challenge.standing(replay.last(), replay.last().end()) == Standing::Solved;
+    let end = replay.last().end();
+    let is_solved = match (rules.challenge.standing(replay.last(), end), &example.end.world().error) {
+        (Standing::Failed(_), _) => false,
+        (_, Some(_)) => rules.has_failed_fairly(end),
+        (standing, None) => standing == Standing::Solved && end.world.error.is_none(),
+    };
     if is_solved { Ok(replay) } else { Err("it does not replay to the goals".into()) }
 }
 
 fn lines(rules: &Rules, example: &Example) -> Vec<String> {
     let switches = example.detection != rules.start.world().settings().detection;
+    let claims = if example.end.world().error.is_some() { &[] } else { &rules.challenge.goals[..] };
     (rules.opening.iter().chain(&example.spelled).cloned().map(Command::Act))
         .chain(example.runs_on.then_some(Command::Advance(Pace::Run(None))))
         .chain(switches.then_some(Command::Set(Setting::Detection(example.detection))))
-        .chain(rules.challenge.goals.iter().cloned().map(Command::Expect))
+        .chain(claims.iter().cloned().map(Command::Expect))
         .map(|command| command.to_string())
         .collect()
 }

@@ -7,24 +7,40 @@ use super::rules::Rules;
 use super::shrink::Example;
 use crate::check::{Assumption, Property};
 use crate::scenario::{Fault, Faults, Run};
+use crate::sim::Setup;
 
 /// `run` is the example played out.
 pub(super) fn violated(question: &Question, rules: &Rules, example: &Example, run: &Run) -> String {
-    let mut sentences = vec![outcome(question, rules, example)];
+    if let Some(error) = &run.end().world.error {
+        return format!("The run stops with an error{}: {}.", distance(rules, example), error.describe(&rules.setup));
+    }
+    let outcome = match question.property() {
+        Some(property) => format!("{} is violated", capitalised(property.name())),
+        None => "The goal is reached".into(),
+    };
+    let mut sentences = vec![format!("{outcome}{}.", distance(rules, example))];
     sentences.extend(causes(rules, run));
     sentences.extend(lasting_suspicions(run).filter(|_| rules.needs_quiet()));
-    if rules.is_about_a_safeguard() {
-        let left_out = list(rules.setup.without.iter().map(|safeguard| format!("`{}`", safeguard.name())), "and");
-        let left_out = left_out.unwrap_or_default();
-        sentences.push(if rules.needs_the_absence(run) {
-            format!("With {left_out} put back, the same schedule does no such harm.")
-        } else {
-            format!(
-                "Leaving out {left_out} makes no difference to it: the same schedule fails alike with that put back."
-            )
-        });
-    }
+    sentences.extend(rules.original.as_ref().map(|original| comparison(rules, original, run)));
     sentences.join(" ")
+}
+
+/// Whether the library's own stack fares any better.
+fn comparison(rules: &Rules, original: &Setup, run: &Run) -> String {
+    let left_out = list(rules.setup.without().iter().map(|safeguard| safeguard.to_string()), "and");
+    let is_edited = rules.setup.stack.is_edited() && !original.stack.is_edited();
+    let (change, undone) = match (left_out, is_edited) {
+        (Some(names), false) => (format!("Leaving out {names} makes"), format!("{names} put back")),
+        (Some(names), true) => {
+            (format!("The edit and leaving out {names} make"), format!("the library's text and {names} put back"))
+        }
+        (None, _) => ("The edit makes".into(), "the library's text".into()),
+    };
+    if rules.needs_the_change(run) {
+        format!("With {undone}, the same schedule does no such harm.")
+    } else {
+        format!("{change} no difference to it: the same schedule fails alike with {undone}.")
+    }
 }
 
 /// For each violated property, the broken assumptions that are to blame.
@@ -36,9 +52,9 @@ fn causes(rules: &Rules, run: &Run) -> Vec<String> {
         for same in breaches.chunk_by(|one, other| one.0 == other.0) {
             let how = same.iter().map(|(_, breach)| format!("{} (step {})", breach.cause, breach.step));
             let how = how.collect::<Vec<_>>().join("; ");
-            sentences.push(format!("The assumption `{}` is broken: {how}.", same[0].0.name()));
+            sentences.push(format!("The assumption {} is broken: {how}.", same[0].0.name()));
         }
-        if !property.is_promised(rules.setup.algorithm) {
+        if !property.is_promised(&rules.setup) {
             sentences.push(format!("This algorithm does not promise {}.", property.name()));
         }
     }
@@ -55,16 +71,12 @@ fn lasting_suspicions(run: &Run) -> Option<String> {
     Some(format!("{names} {is} up, yet {stays} suspected for ever."))
 }
 
-fn outcome(question: &Question, rules: &Rules, example: &Example) -> String {
-    let outcome = match question.property() {
-        Some(property) => format!("{} is violated", capitalised(property.name())),
-        None => "The goal is reached".into(),
-    };
+fn distance(rules: &Rules, example: &Example) -> String {
     match example.end.world().steps - rules.start.world().steps {
-        0 => format!("{outcome} already."),
+        0 => " already".into(),
         steps => {
             let faults = faults(example.end.tally.spent).unwrap_or("no further fault".into());
-            format!("{outcome} after {}, with {faults}.", counted((rules.opening.len() + steps) as u64, "more step"))
+            format!(" after {}, with {faults}", counted((rules.opening.len() + steps) as u64, "more step"))
         }
     }
 }
@@ -84,7 +96,7 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
         |kept: &&Assumption| anyone_can_be_down && (**kept != Assumption::Completeness || rules.needs_quiet());
     let kept = list(rules.challenge.kept().iter().filter(matters).map(|kept| kept.name().into()), "or");
     let untried = (["more faults", "new requests", "losing a live process's messages"].into_iter())
-        .chain(rules.setup.algorithm.is_logged().then_some("wiped disks"))
+        .chain(rules.setup.is_logged().then_some("wiped disks"))
         .chain(rules.shuns_quiet().then_some("partitions"))
         .map(String::from)
         .chain(kept.map(|kept| format!("breaking {kept}")));

@@ -1,12 +1,12 @@
 //! Questions with known answers.
 
 use roundtable::check::Property;
-use roundtable::protocol::Setup;
+use roundtable::interface::View;
 use roundtable::scenario::{Challenge, Faults};
 use roundtable::search::Verdict::{Holds, Unknown, Violated};
-use roundtable::search::{Answer, Budget, Method, Question, Request, answer, search};
+use roundtable::search::{Answer, Budget, Method, Options, Question, Request, answer, search};
 
-use crate::random::algorithms;
+use crate::random::stacks;
 use crate::{ask, ask_by, load, proposals, question, setup_text, steps_after};
 
 #[track_caller]
@@ -54,16 +54,16 @@ fn only_the_leader_driven_algorithms_survive_a_wrong_detector() {
 
 #[test]
 fn a_crash_breaks_exactly_what_an_algorithm_does_not_promise() {
-    for algorithm in algorithms() {
+    for setup in &stacks() {
         let requests =
-            if algorithm.is_total_order() { "broadcast p1 a\n" } else { "propose p1 1\npropose p2 2\npropose p3 3\n" };
-        let text = setup_text(Setup::new(algorithm, 3)) + requests;
-        for &property in Property::of(algorithm) {
+            if setup.view() == View::Log { "broadcast p1 a\n" } else { "propose p1 1\npropose p2 2\npropose p3 3\n" };
+        let text = setup_text(setup) + requests;
+        for &property in Property::of(setup) {
             let verdict = ask(&text, &Question::breaking(property, Faults::new(1, 0, 0, 0))).verdict;
-            if property.is_promised(algorithm) || !algorithm.is_total_order() {
+            if property.is_promised(setup) || setup.view() == View::Decision {
                 assert_eq!(
                     verdict,
-                    if property.is_promised(algorithm) { Holds } else { Violated },
+                    if property.is_promised(setup) { Holds } else { Violated },
                     "{property:?}\n{text}"
                 );
             }
@@ -189,12 +189,12 @@ fn a_partition_that_keeps_a_run_from_falling_quiet_is_not_overlooked() {
 fn a_violation_is_told_with_its_cause() {
     let stall = "goal termination violated; allow crashes 1; allow recoveries 1";
     for (text, lines, cause) in [
-        (proposals("logged-leader-driven", 4), stall, "`stable-leader` is broken: p1 trusts p1, but"),
+        (proposals("logged-leader-driven", 4), stall, "stable-leader is broken: p1 trusts p1, but"),
         (proposals("logged-leader-driven", 4), stall, "p1 is up, yet stays suspected for ever."),
         (
             proposals("flooding", 2),
             "goal agreement violated; allow false-suspicions 1",
-            "`accuracy` is broken: p2 suspected p1",
+            "accuracy is broken: p2 suspected p1",
         ),
         (proposals("flooding", 3), "goal uniform-agreement violated; allow crashes 1", "does not promise"),
     ] {
@@ -218,7 +218,7 @@ fn a_spent_budget_is_unknown_and_says_how_far_it_got() {
         [Budget { work: 15_000_000, ..Budget::default() }, Budget { work: 30_000_000, memory_bytes: 20 << 20 }]
     {
         let mut reports = 0;
-        let answer = answer(&text, &load(&text), &question, budget, Method::Best, &mut |_| reports += 1).unwrap();
+        let answer = answer(&text, &load(&text), &question, Options { budget, ..Options::default() }, &mut |_| reports += 1).unwrap();
         assert_eq!(answer.verdict, Unknown);
         assert!(answer.summary.contains("were all tried") && reports > 3, "{answer:?}, {reports} reports");
     }

@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use roundtable::check::{Assumption, Property, Status};
-use roundtable::protocol::{ProcessId, ProcessSet, Setup};
-use roundtable::scenario::{Challenge, Expectation, Fault, Faults};
-use roundtable::search::{Method, Question, Verdict};
-use roundtable::sim::{Action, Detection, Link, Setting};
+use roundtable::interface::View;
+use roundtable::model::{ProcessId, ProcessSet, Value};
+use roundtable::scenario::{Challenge, Expectation, Fault, Faults, Playback};
+use roundtable::search::{Engine, Method, Question, Verdict};
+use roundtable::sim::{Action, Detection, Link, Setting, Setup};
 use strum::VariantArray;
 
-use crate::random::{Walk, algorithms, seeds};
-use crate::{ask_by, load, solves, steps_after};
+use crate::random::{Walk, seeds, stacks};
+use crate::{ask_by, ask_on, load, solves, steps_after};
 
 #[test]
 fn reduced_and_unreduced_agree_from_random_starting_points() {
@@ -19,47 +20,52 @@ fn reduced_and_unreduced_agree_from_random_starting_points() {
         let mut walk = Walk::new(seed, &[2, 2, 3, 3]);
         let processes = walk.moment.world.hosts.len();
         walk.set_out(if processes == 2 { 8 } else { 30 });
-        let algorithm = walk.moment.algorithm();
-        let properties = Property::of(algorithm);
-        let property = properties[seed as usize / algorithms().len() % properties.len()];
+        let setup = &walk.moment.setup().clone();
+        let properties = Property::of(setup);
+        let property = properties[seed as usize / stacks().len() % properties.len()];
         let mut question = Question { lifted: walk.lifted(), ..Question::breaking(property, walk.faults()) };
         let is_about_outcomes = walk.one_in(3);
         if is_about_outcomes {
-            question.goals.retain(|_| property.is_liveness(algorithm));
+            question.goals.retain(|_| property.is_liveness(setup));
             question.goals.extend(guess_outcomes(&mut walk));
         }
 
         let oracle = ask_by(Method::Unreduced, 1_500_000, &walk.text, &question).verdict;
         if oracle != Verdict::Unknown {
-            let reduced = ask_by(Method::Reduced, 100_000_000, &walk.text, &question).verdict;
+            let reduced = ask_on(engine(&mut walk), Method::Reduced, 100_000_000, &walk.text, &question).verdict;
             // The oracle can stumble on a violation in a space that is too large for either.
             if (reduced, oracle) == (Verdict::Unknown, Verdict::Violated) {
                 unfinished += 1;
                 continue;
             }
             assert_eq!(reduced, oracle, "seed {seed}:\n{}{}", walk.text, question.lines());
-            compared.extend((!is_about_outcomes).then_some((algorithm, property)));
+            compared.extend((!is_about_outcomes).then_some((setup.algorithm().unwrap().key(), property)));
             verdicts.push(oracle);
         }
     }
     let violated = verdicts.iter().filter(|&&verdict| verdict == Verdict::Violated).count();
     println!("{} compared, {violated} violated, {unfinished} unfinished", verdicts.len());
     assert!(violated * 10 > verdicts.len() && violated * 2 < verdicts.len() && unfinished * 100 < violated);
-    assert_eq!(compared.len(), algorithms().into_iter().flat_map(Property::of).count());
+    assert_eq!(compared.len(), stacks().iter().flat_map(Property::of).count());
+}
+
+fn engine(walk: &mut Walk) -> Engine {
+    walk.pick(&[Engine::Fastest, Engine::Listings])
 }
 
 /// Decisions or logs for most of the processes, which may be easy, rare or impossible.
-fn guess_outcomes(walk: &mut Walk) -> Vec<Expectation> {
+pub fn guess_outcomes(walk: &mut Walk) -> Vec<Expectation> {
     let requests: Vec<Action> = load(&walk.text).last().steps().iter().map(|step| step.action.clone()).collect();
-    let requests: Vec<Action> = requests.into_iter().filter(Action::is_request).collect();
+    let value = |action| if let Action::Request(_, request) = action { Some(request.value) } else { None };
+    let requests: Vec<Value> = requests.into_iter().filter_map(value).collect();
     let everyone = walk.moment.world.setup.everyone();
     let left_out = walk.one_in(2).then(|| walk.process());
     let guess = |p| match (walk.pick(&requests), walk.pick(&requests)) {
-        (Action::Broadcast(_, one), Action::Broadcast(_, other)) => {
+        (Value::Word(one), Value::Word(other)) => {
             let length = walk.below(if one == other { 2 } else { 3 });
             Expectation::Log(p, [one, other][..length].to_vec())
         }
-        (Action::Propose(_, value), _) if !walk.one_in(4) => Expectation::Decision(p, Some(value)),
+        (value, _) if !walk.one_in(4) => Expectation::Decision(p, Some(value)),
         _ => Expectation::Decision(p, None),
     };
     everyone.iter().filter(|&p| Some(p) != left_out).map(guess).collect()
@@ -74,23 +80,14 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
         let mut walk = Walk::new(seed, &[2, 3, 3, 3, 4]);
         let most = walk.pick(&[0, 10, 30]);
         walk.set_out(most);
-        let (text, start, lifted) = (walk.text.clone(), walk.moment.clone(), walk.lifted());
-        // The run breaks freely what its stack does not rest on, and the question does not mention that.
-        let rests_on = Assumption::of(start.algorithm());
-        let is_free = |a: &Assumption| lifted.contains(a) || !rests_on.contains(a) || start.breach(*a).is_some();
-        continue_fairly(&mut walk, &Assumption::LIFTABLE.iter().copied().filter(is_free).collect::<Vec<_>>());
-        let attempt = load(&walk.text);
-        let allowed =
-            Challenge::new(&start, Vec::new(), Faults::default(), &[]).spent(attempt.last(), walk.moment.world.steps);
-        let question = Question { goals: describe(&mut walk), allowed, lifted };
-        if !solves(&text, &question, &walk.text) {
-            continue;
-        }
+        let (text, start) = (walk.text.clone(), walk.moment.clone());
+        let rests_on = Assumption::of(start.setup());
+        let Some(question) = reach(&mut walk) else { continue };
         for &assumption in Assumption::VARIANTS.iter().filter(|a| !rests_on.contains(a) && !question.lifted.contains(a))
         {
             met.extend(walk.moment.breach(assumption).map(|_| (assumption, start.breach(assumption).is_some())));
         }
-        let answer = ask_by(Method::Reduced, 10_000_000, &text, &question);
+        let answer = ask_on(engine(&mut walk), Method::Reduced, 10_000_000, &text, &question);
         let report = || format!("seed {seed}:\n{text}{}{}", question.lines(), &walk.text[text.len()..]);
         assert_ne!(answer.verdict, Verdict::Holds, "{}", report());
         asked += 1;
@@ -120,11 +117,26 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
     }
 }
 
+/// Goes on at random, and returns a question to which that is an answer, unless it has broken a rule.
+pub fn reach(walk: &mut Walk) -> Option<Question> {
+    let (text, start, lifted) = (walk.text.clone(), walk.moment.clone(), walk.lifted());
+    // The run breaks freely what its stack does not rest on, and the question does not mention that.
+    let rests_on = Assumption::of(start.setup());
+    let is_free = |a: &Assumption| lifted.contains(a) || !rests_on.contains(a) || start.breach(*a).is_some();
+    continue_fairly(walk, &Assumption::LIFTABLE.iter().copied().filter(is_free).collect::<Vec<_>>());
+    let attempt = Playback::load(&walk.text).ok()?;
+    let allowed =
+        Challenge::new(&start, Vec::new(), Faults::default(), &[]).spent(attempt.last(), walk.moment.world.steps);
+    let question = Question { goals: describe(walk), allowed, lifted };
+    let is_legible = Question::parse(&question.lines(), start.setup()).is_ok_and(|read| read == question);
+    (is_legible && solves(&text, &question, &walk.text)).then_some(question)
+}
+
 /// Whether every violation that is asked for stays when the safeguards are put back.
 fn fails_alike(question: &Question, story: &str) -> bool {
     let playback = load(story);
-    let setup = playback.last().scene().setup;
-    let guarded = playback.last().under(Setup::new(setup.algorithm, setup.processes));
+    let setup = &playback.last().scene().setup;
+    let guarded = playback.last().under(Setup::new(setup.algorithm().unwrap(), setup.processes));
     let mut violations =
         question.goals.iter().filter(|goal| matches!(goal, Expectation::Property(_, Status::Violated)));
     violations.all(|goal| goal.is_met(&guarded))
@@ -199,19 +211,19 @@ fn do_what_no_search_does(walk: &mut Walk, p: ProcessId, q: ProcessId) {
 
 /// Some claims that are true now, of one kind or another, so that each of the search's scopes gets its turn.
 fn describe(walk: &mut Walk) -> Vec<Expectation> {
-    let algorithm = walk.moment.algorithm();
+    let setup = &walk.moment.setup().clone();
     let outcome = |p: ProcessId| {
-        if algorithm.is_total_order() { Expectation::Log(p, Vec::new()) } else { Expectation::Decision(p, None) }
+        if setup.view() == View::Log { Expectation::Log(p, Vec::new()) } else { Expectation::Decision(p, None) }
     };
     let of_the_correct = |property: &Property| match property {
         Property::Agreement | Property::Termination | Property::TotalOrder => true,
-        _ => *property == Property::Validity && algorithm.is_total_order(),
+        _ => *property == Property::Validity && setup.view() == View::Log,
     };
     let kind = walk.below(4);
-    let properties = Property::of(algorithm).iter().filter(|property| kind > 0 || of_the_correct(property));
+    let properties = Property::of(setup).iter().filter(|property| kind > 0 || of_the_correct(property));
     let mut claims: Vec<_> = properties.map(|&property| Expectation::Property(property, Status::Holds)).collect();
     claims.extend(walk.moment.world.setup.everyone().iter().map(outcome).filter(|_| kind > 0));
-    claims.extend(walk.one_in(6).then_some(Expectation::Reaches(u32::MAX)));
+    claims.extend((walk.one_in(6) && setup.has_rounds()).then_some(Expectation::Reaches(u32::MAX)));
     for &assumption in Assumption::VARIANTS {
         let odds = if walk.moment.breach(assumption).is_none() { 5 } else { 20 };
         let is_claimed = walk.one_in(odds);

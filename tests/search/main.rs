@@ -3,16 +3,19 @@
 //! The random tests are seeded. `SEARCH_SEEDS=1000..50000` runs them on other seeds, and more of them.
 
 mod answers;
+mod changes;
 mod command;
 mod differential;
 mod hints;
+mod listings;
+mod mutants;
 mod random;
 mod reduction;
 mod safeguards;
 
-use roundtable::protocol::Setup;
 use roundtable::scenario::{Challenge, Command, Playback, Scene, Standing};
-use roundtable::search::{Answer, Budget, Method, Question, Verdict, answer};
+use roundtable::search::{Answer, Budget, Engine, Method, Options, Question, Verdict, answer};
+use roundtable::sim::Setup;
 
 /// A scenario's first lines, in which pi proposes i.
 fn proposals(algorithm: &str, processes: u8) -> String {
@@ -20,9 +23,9 @@ fn proposals(algorithm: &str, processes: u8) -> String {
     format!("algorithm {algorithm}\nprocesses {processes}\n{requests}")
 }
 
-fn setup_text(setup: Setup) -> String {
+fn setup_text(setup: &Setup) -> String {
     let mut text = String::new();
-    Scene::new(setup).write_to(&mut text);
+    Scene::new(setup.clone()).write_to(&mut text);
     text
 }
 
@@ -32,22 +35,26 @@ fn load(text: &str) -> Playback {
 
 /// `;` separates the lines.
 fn question(text: &str, lines: &str) -> Question {
-    Question::parse(&lines.replace(';', "\n"), load(text).last().scene().setup).unwrap()
+    Question::parse(&lines.replace(';', "\n"), &load(text).last().scene().setup).unwrap()
 }
 
 /// Searches, and checks any counterexample.
-fn ask_by(method: Method, work: u64, text: &str, question: &Question) -> Answer {
-    let budget = Budget { work, ..Budget::default() };
-    let answer = answer(text, &load(text), question, budget, method, &mut |_| {}).unwrap();
+fn ask_on(engine: Engine, method: Method, work: u64, text: &str, question: &Question) -> Answer {
+    let options = Options { budget: Budget { work, ..Budget::default() }, method, engine };
+    let answer = answer(text, &load(text), question, options, &mut |_| {}).unwrap();
     assert_eq!(answer.scenario.is_some(), answer.verdict == Verdict::Violated);
     if let Some(story) = &answer.scenario {
-        assert!(
-            story.starts_with(text) && solves(text, question, story),
-            "{story}does not solve\n{}",
-            question.lines()
-        );
+        let is_right = match answer.error {
+            Some(_) => load(story).last().end().world.error.is_some(),
+            None => solves(text, question, story),
+        };
+        assert!(story.starts_with(text) && is_right, "{story}does not solve\n{}", question.lines());
     }
     answer
+}
+
+fn ask_by(method: Method, work: u64, text: &str, question: &Question) -> Answer {
+    ask_on(Engine::Fastest, method, work, text, question)
 }
 
 fn ask(text: &str, question: &Question) -> Answer {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 use roundtable::check::{Assumption, Moment};
-use roundtable::protocol::{Algorithm, ConsensusKind, ProcessId, ProcessSet, Safeguard, Setup};
+use roundtable::interface::View;
+use roundtable::model::{ProcessId, ProcessSet};
 use roundtable::scenario::{Command, Faults};
-use roundtable::sim::{Action, Detection, Link, Order, Setting, Which};
-use strum::VariantArray;
+use roundtable::sim::{Action, Algorithm, Detection, Link, Order, Setting, Setup, Which};
 
 pub fn seeds(usual: u64) -> Range<u64> {
     let Ok(range) = std::env::var("SEARCH_SEEDS") else { return 0..usual };
@@ -16,9 +16,10 @@ pub fn seeds(usual: u64) -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// All eight, and 6.1 over each consensus.
-pub fn algorithms() -> Vec<Algorithm> {
-    Algorithm::all().chain(ConsensusKind::ALL[1..].iter().map(|&kind| Algorithm::TotalOrder(kind))).collect()
+/// All that the library offers, among three processes.
+pub fn stacks() -> Vec<Setup> {
+    thread_local!(static ALL: Vec<Setup> = Algorithm::all().into_iter().map(|it| Setup::new(it, 3)).collect());
+    ALL.with(Vec::clone)
 }
 
 /// A run that is being made up, as text and as the moment that it leads to.
@@ -29,20 +30,21 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// Successive seeds take the algorithms in turn. Some requests have been made.
+    /// Successive seeds take the algorithms in turn, and leave out some safeguards.
     pub fn new(seed: u64, sizes: &[u8]) -> Self {
-        let algorithm = algorithms()[seed as usize % algorithms().len()];
-        let mut walk = Self {
-            random: Pcg32::seed_from_u64(seed),
-            text: String::new(),
-            moment: Moment::new(Setup::new(algorithm, 2)),
-        };
-        let processes = walk.pick(sizes);
-        let without =
-            Safeguard::VARIANTS.iter().copied().filter(|s| s.is_part_of(algorithm) && walk.one_in(5)).collect();
-        let setup = Setup { algorithm, processes, without };
-        (walk.text, walk.moment) = (crate::setup_text(setup), Moment::new(setup));
-        if algorithm.is_total_order() {
+        let (mut random, stacks) = (Pcg32::seed_from_u64(!seed), stacks());
+        let mut setup = stacks[seed as usize % stacks.len()].clone();
+        for safeguard in setup.stack.safeguards().iter().filter(|_| random.next_u32() % 5 == 0) {
+            setup = setup.toggled(safeguard).unwrap();
+        }
+        Self::on(seed, &setup.with_processes(sizes[random.next_u32() as usize % sizes.len()]))
+    }
+
+    /// Some requests have been made.
+    pub fn on(seed: u64, setup: &Setup) -> Self {
+        let (text, moment) = (crate::setup_text(setup), Moment::new(setup.clone()));
+        let mut walk = Self { random: Pcg32::seed_from_u64(seed), text, moment };
+        if setup.view() == View::Log {
             (0..=walk.below(2)).for_each(|_| walk.request(None));
         } else {
             let shy = walk.one_in(8).then(|| walk.process());
@@ -190,10 +192,10 @@ impl Walk {
 
     fn request(&mut self, at: Option<ProcessId>) {
         let p = at.unwrap_or_else(|| self.process());
-        let action = if self.moment.algorithm().is_total_order() {
-            Action::Broadcast(p, self.pick(&["a", "b", "c"]).into())
+        let action = if self.moment.setup().view() == View::Log {
+            Action::broadcast(p, self.pick(&["a", "b", "c"]))
         } else {
-            Action::Propose(p, self.below(9) as i64)
+            Action::propose(p, self.below(9) as i64)
         };
         self.act(&action);
     }

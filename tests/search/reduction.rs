@@ -1,7 +1,11 @@
-//! What the protocols claim about their own future, checked against what their rules then do.
+//! What the compiled algorithms claim about their own future, checked against what their rules then do.
 
-use roundtable::check::Assumption;
-use roundtable::protocol::{Effect, Input, Outlook, Process, Relevance, reduced_records};
+use std::rc::Rc;
+
+use roundtable::check::{Assumption, Moment};
+use roundtable::model::{Effect, Indication, Input, Message, Outlook, Process, Relevance};
+use roundtable::protocol::engine_for;
+use roundtable::scenario::Run;
 use roundtable::sim::Action;
 
 use crate::load;
@@ -20,15 +24,16 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
         let (run, steps) = (playback.last(), playback.last().steps());
         let start = steps.iter().rposition(|step| step.action.is_request()).unwrap() + 1;
         let restores = steps[start..].iter().any(|step| matches!(step.action, Action::Restore { .. }));
-        let outlook = Outlook { restores, amnesia: true, send_order: true };
+        let outlook = Outlook { restores, recoveries: true, amnesia: true, send_order: true };
 
+        let moment = compiled(run, start);
         for p in run.scene().setup.everyone().iter() {
-            let mut twin = run.moment_at(start).world.host(p).node.process.clone();
+            let mut twin = moment.world.host(p).node.process.clone();
             let mut idle: Vec<Input> = Vec::new();
             let life = steps[start..].iter().filter(|step| step.actor() == Some(p));
             let life =
                 life.take_while(|step| !step.crashed() && !matches!(step.action, Action::Recover(_) | Action::Wipe(_)));
-            let life: Vec<_> = life.map(|step| (input_of(step), step)).collect();
+            let life: Vec<_> = life.map(|step| (input_of(&twin, step), step)).collect();
             for (input, step) in &life {
                 let before = twin.clone();
                 twin.forget(outlook);
@@ -39,9 +44,9 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
                         .filter(|input| relevance(&twin, input, outlook) == Relevance::Dead)
                         .cloned(),
                 );
-                let effects = if idle.contains(input) { Vec::new() } else { twin.handle(input) };
+                let effects = if idle.contains(input) { Vec::new() } else { effects_of(&mut twin, input) };
                 skipped += usize::from(idle.contains(input));
-                assert_eq!(outward(&effects), outward(&step.effects), "seed {seed}, {p}, {input:?}:\n{}", walk.text);
+                assert_eq!(outward(&twin, &effects), outward(&twin, &step.effects), "seed {seed}, {p}, {input:?}:\n{}", walk.text);
             }
         }
     }
@@ -60,14 +65,14 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
         walk.quarrel(most);
         let amnesia =
             [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&a| walk.moment.breach(a).is_some());
-        let outlook = Outlook { restores: walk.one_in(4), amnesia, send_order: walk.one_in(2) };
-        let world = walk.moment.world.clone();
+        let outlook = Outlook { restores: walk.one_in(4), recoveries: true, amnesia, send_order: walk.one_in(2) };
+        let world = compiled(load(&walk.text).last(), walk.moment.world.steps).world;
         for p in world.up().iter().cycle().take(12) {
             let process = &world.host(p).node.process;
             let inbox = world.network.all().into_iter().filter(|copy| copy.link.to == p);
-            let suspicions = world.setup.everyone().without(p).minus(process.suspected).iter().map(Input::Suspect);
+            let suspicions = world.setup.everyone().without(p).minus(process.suspected()).iter().map(Input::Suspect);
             let suspicions =
-                suspicions.chain(process.suspected.iter().filter(|_| outlook.restores).map(Input::Restore));
+                suspicions.chain(process.suspected().iter().filter(|_| outlook.restores).map(Input::Restore));
             let inputs = inbox.map(|copy| Input::Receive(copy.link.from, copy.message.clone())).chain(suspicions);
             let (mut waiting, others): (Vec<_>, Vec<_>) =
                 inputs.partition(|input| matches!(relevance(process, input, outlook), Relevance::Deferrable { .. }));
@@ -79,7 +84,7 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
             let next = [walk.pick(&others)];
             let raised = waiting.iter().chain(&next).filter(|input| matches!(input, Input::Suspect(_))).count() as u8;
             let mut after = process.clone();
-            let is_silent = waiting.iter().all(|input| outward(&after.handle(input)).is_empty());
+            let is_silent = waiting.iter().all(|input| effects_of(&mut after, input).is_empty());
             let moves_along = relevance(&after, &next[0], outlook) == Relevance::Dead;
             if !moves_along
                 && waiting
@@ -88,8 +93,8 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
             {
                 let outcome = |first: &[Input], then: &[Input]| {
                     let mut process = process.clone();
-                    let effects: Vec<_> = first.iter().chain(then).flat_map(|input| process.handle(input)).collect();
-                    let mut effects: Vec<_> = outward(&effects).iter().map(|effect| format!("{effect:?}")).collect();
+                    let effects: Vec<_> = first.iter().chain(then).flat_map(|input| effects_of(&mut process, input)).collect();
+                    let mut effects: Vec<_> = outward(&process, &effects).iter().map(|effect| format!("{effect:?}")).collect();
                     effects.retain(|effect| !effect.starts_with("Store"));
                     if !outlook.send_order {
                         effects.sort();
@@ -113,13 +118,15 @@ fn a_process_recovers_the_same_from_its_reduced_records() {
     for seed in seeds(1200) {
         let mut walk = Walk::new(seed, &[2, 3]);
         walk.wander(100);
-        for host in &walk.moment.world.hosts {
+        let world = compiled(load(&walk.text).last(), walk.moment.world.steps).world;
+        for host in &world.hosts {
             let (mut real, mut twin) = (host.node.clone(), host.node.clone());
-            twin.disk.sequence = reduced_records(&real.disk.sequence, real.process.setup);
+            twin.process.forget_on_disk(true);
             changed += usize::from(twin != real);
             let [real, twin] = [&mut real, &mut twin].map(|node| {
-                let reaction = node.recover(None);
-                (outward(&reaction.effects), reaction.observations, node.process.round())
+                node.crash();
+                let reaction = node.handle(&world.setup, &Input::Recover, None).unwrap();
+                (outward(&node.process, &reaction.effects), reaction.observations, node.process.round())
             });
             assert_eq!(real, twin, "seed {seed}:\n{}", walk.text);
         }
@@ -135,28 +142,47 @@ fn orders(inputs: &[Input]) -> Vec<Vec<Input>> {
     orders(rest).into_iter().flat_map(insertions).collect()
 }
 
-fn input_of(step: &roundtable::sim::Step) -> Input {
-    match (&step.action, &step.message) {
-        (Action::Deliver(link, _), Some(copy)) => Input::Receive(link.from, copy.message.reduced().into()),
-        (&Action::Suspect { target, .. }, _) => Input::Suspect(target),
-        (&Action::Restore { target, .. }, _) => Input::Restore(target),
-        (action, _) => unreachable!("{action:?} is no input"),
+fn compiled(run: &Run, step: usize) -> Moment {
+    let setup = run.scene().setup.running_on(|me, setup| engine_for(&setup.stack).unwrap().process(me, setup.processes));
+    let mut moment = Moment::new(setup);
+    run.steps()[..step].iter().for_each(|step| moment.replay(step));
+    moment
+}
+
+fn effects_of(process: &mut Process, input: &Input) -> Vec<Effect> {
+    process.handle(input, None).unwrap().effects
+}
+
+fn reduced(process: &Process, message: &Rc<Message>) -> Rc<Message> {
+    process.reduced(message).map_or(message.clone(), Rc::new)
+}
+
+fn input_of(process: &Process, step: &roundtable::sim::Step) -> Input {
+    match step.input().unwrap() {
+        Input::Receive(from, message) => Input::Receive(from, reduced(process, &message)),
+        input => input,
     }
 }
 
 fn relevance(process: &Process, input: &Input, outlook: Outlook) -> Relevance {
     match input {
         Input::Receive(from, message) => process.relevance_of_message(*from, message, outlook),
-        Input::Suspect(target) | Input::Restore(target) => process.relevance_of_suspicion(*target, outlook),
-        Input::Propose(_) | Input::Broadcast(_) | Input::Read(_) => Relevance::Live,
+        Input::Suspect(target) | Input::Restore(target) => match process.relevance_of_suspicion(*target, outlook) {
+            // The search moves no suspicion where it may be withdrawn.
+            Relevance::Deferrable { .. } if outlook.restores => Relevance::Live,
+            relevance => relevance,
+        },
+        Input::Start | Input::Recover | Input::Request(..) | Input::Read(_) => Relevance::Live,
     }
 }
 
-fn outward(effects: &[Effect]) -> Vec<Effect> {
-    let reduced = |effect: &Effect| match effect {
-        Effect::Send(to, message) => Effect::Send(*to, message.reduced()),
-        Effect::Broadcast(message) => Effect::Broadcast(message.reduced()),
-        Effect::Fired(..) | Effect::Store(_) | Effect::Announce(_) => effect.clone(),
+/// As far as the search looks at them.
+fn outward(process: &Process, effects: &[Effect]) -> Vec<Effect> {
+    let seen = |effect: &Effect| match effect {
+        Effect::Send(to, message) => Effect::Send(*to, reduced(process, message)),
+        Effect::Broadcast(message) => Effect::Broadcast(reduced(process, message)),
+        Effect::Indicate(indication) => Effect::Indicate(Rc::new(Indication { round: 0, ..(**indication).clone() })),
+        Effect::Store(_) | Effect::Answer(_) => effect.clone(),
     };
-    effects.iter().filter(|effect| effect.is_outward()).map(reduced).collect()
+    effects.iter().map(seen).collect()
 }

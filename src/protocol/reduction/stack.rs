@@ -122,11 +122,7 @@ impl Process {
         }
         // Beneath total order there is always a next instance, which may begin in any step.
         let Some(instance) = self.consensus.by_round.get(&STANDALONE) else { return Relevance::Live };
-        match instance.relevance_of_suspicion(target, &self.view(STANDALONE, outlook)) {
-            // A suspicion cannot be moved past its own withdrawal.
-            Relevance::Deferrable { .. } if outlook.restores => Relevance::Live,
-            relevance => relevance,
-        }
+        instance.relevance_of_suspicion(target, &self.view(STANDALONE, outlook))
     }
 
     /// The instance that a message for an unknown round would create.

@@ -3,11 +3,12 @@
 
 use std::ops::Range;
 
+use super::judges::FAILED;
 use super::macro_steps::{Drain, MacroStep};
 use super::state::State;
 use super::transitions::TransitionSystem;
 use super::walk::Halt;
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::Fault;
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,10 @@ impl Ending {
 impl TransitionSystem<'_> {
     pub fn ending(&mut self, state: &State) -> Result<Option<Ending>, Halt> {
         let up = self.scope.setup.everyone().minus(state.down);
+        if state.judge == FAILED {
+            let is_fair = state.unclean.intersection(state.down).is_empty() && up.len() as u32 >= self.scope.survivors;
+            return Ok(is_fair.then(|| Ending { victims: ProcessSet::EMPTY, drains: Vec::new() }));
+        }
         let candidates = self.judges.endings(state.judge, up, state.left.get(Fault::Crashes));
         if candidates.is_empty() {
             return Ok(None);
@@ -77,8 +82,12 @@ impl TransitionSystem<'_> {
         let Some(((p, drains, inbox), others)) = options.split_first() else { return Some(Vec::new()) };
         drains.iter().find_map(|Drain { way, .. }| {
             self.machines.meter.spend(8);
-            let trusted = self.scope.setup.everyone().minus(self.machines.traits(way.end).suspected).first()?;
-            let is_rival = down.contains(trusted) || leader.is_some_and(|leader| leader != trusted);
+            let traits = self.machines.traits(way.end);
+            let everyone = self.scope.setup.everyone();
+            // Suspicions that make no difference to a machine are not kept track of, and it may then trust anyone.
+            let is_known = everyone.iter().take(p.index()).all(|earlier| traits.watched_now.contains(earlier));
+            let trusted = everyone.minus(traits.suspected).first().filter(|_| is_known);
+            let is_rival = trusted.is_some_and(|it| down.contains(it) || leader.is_some_and(|leader| leader != it));
             let is_too_dear = way.inputs.accused.len() > state.left.get(Fault::FalseSuspicions);
             if is_too_dear || (self.scope.stable_leader && is_rival) {
                 return None;
@@ -88,7 +97,7 @@ impl TransitionSystem<'_> {
             if !state.unclean.intersection(down).is_empty() {
                 return None;
             }
-            let mut ways = self.combine(&state, down, others, Some(trusted))?;
+            let mut ways = self.combine(&state, down, others, trusted.or(leader))?;
             ways.push((*p, *way));
             Some(ways)
         })

@@ -8,12 +8,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::machines::OutputId;
 use super::scope::Scope;
 use crate::check::{Assumption, Judge};
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet, size_of_state};
 use crate::scenario::Expectation;
-use crate::search::meter::{Meter, STEP, size_of_state};
+use crate::search::meter::{Meter, STEP};
 use crate::sim::Observation;
 
 pub type JudgeId = u32;
+/// Stands for the judge of a run that has ended in an error. A state has 20 bits for its judge.
+pub const FAILED: JudgeId = (1 << 20) - 1;
 
 pub struct Judges<'a> {
     meter: &'a Meter<'a>,
@@ -43,9 +45,8 @@ impl<'a> Judges<'a> {
         self.bytes + 32 * (self.steps.capacity() + self.endings.capacity())
     }
 
-    /// A state has 20 bits for its judge.
     pub fn has_overflowed(&self) -> bool {
-        self.judges.len() > 1 << 20
+        self.judges.len() > FAILED as usize
     }
 
     pub fn intern(&mut self, mut judge: Judge) -> JudgeId {
@@ -96,7 +97,7 @@ impl<'a> Judges<'a> {
 
     fn meets_goals(&self, judge: &Judge, up: ProcessSet) -> bool {
         self.goals.iter().all(|goal| match *goal {
-            Expectation::Decision(p, decision) => judge.decision(p) == decision,
+            Expectation::Decision(p, ref decision) => judge.decision(p) == decision.as_ref(),
             Expectation::Log(p, ref texts) => judge.log(p).iter().map(|ordered| &ordered.entry.text).eq(texts),
             Expectation::Property(property, status) => judge.status(property, self.scope.quiet) == status,
             Expectation::Assumption { assumption: Assumption::Majority, kept } => {

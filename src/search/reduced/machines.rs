@@ -1,4 +1,4 @@
-//! The real protocol code behind tables: each machine state and each message gets a number, and each step
+//! The real processes behind tables: each machine state and each message gets a number, and each step
 //! is run once.
 
 use std::rc::Rc;
@@ -7,17 +7,23 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scope::Scope;
-use crate::protocol::{
-    Effect, Input, Message, Outlook, ProcessId, ProcessSet, Relevance, Round, best_effort_broadcast, reduced_records,
+use crate::model::{
+    Effect, Input, Message, Outlook, Process, ProcessId, ProcessSet, Relevance, Round, size_of_state,
 };
-use crate::search::meter::{Meter, STEP, size_of_state};
-use crate::search::plain::intern;
-use crate::sim::{Disk, Node, Observation, Reaction};
+use crate::search::meter::{Meter, STEP};
+use crate::sim::{Node, Observation, Reaction};
 
 pub type MachineId = u32;
 pub type OutputId = u32;
 /// Nothing outside the machine can tell that the step happened.
 pub const SILENT: OutputId = 0;
+const FAILURE: OutputId = 1;
+/// What a machine takes besides its fields.
+const MACHINE_BYTES: usize = 640;
+/// A state with more sends than this from one step is too large to expand anyway.
+const MOST_SENDS: usize = 1024;
+/// A step that fails may have run up to the limit of a step.
+const FAILED_STEP: u64 = 20 * STEP;
 
 /// A message with its sender and recipients: the sender's index, then a number of 12 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,6 +99,8 @@ pub struct Output {
     /// It changed the disk or the round, and the search has to know.
     has_other_effect: bool,
     pub is_interrupted: bool,
+    /// It met a rule that cannot run, which ends the run.
+    pub fails: bool,
 }
 
 pub struct Machines<'a> {
@@ -100,6 +108,8 @@ pub struct Machines<'a> {
     /// The memory that it may take.
     pub room: usize,
     scope: Scope,
+    /// Any process of the stack, to reduce messages with.
+    reducer: Process,
     machines: IndexSet<Machine, FxBuildHasher>,
     traits: Vec<Traits>,
     /// By sender.
@@ -107,30 +117,31 @@ pub struct Machines<'a> {
     outputs: IndexSet<Output, FxBuildHasher>,
     steps: FxHashMap<u64, (MachineId, OutputId)>,
     relevances: FxHashMap<u64, Relevance>,
-    machine_bytes: usize,
-    /// A sender has run out of numbers for its letters, so nothing since can be trusted.
+    bytes: usize,
+    /// A sender has run out of numbers for its letters or sent too many at once, so nothing since can be trusted.
     pub has_overflowed: bool,
 }
 
 impl<'a> Machines<'a> {
-    pub fn new(scope: &Scope, meter: &'a Meter) -> Self {
+    pub fn new(scope: &Scope, reducer: Process, meter: &'a Meter) -> Self {
         Self {
             meter,
             room: 0,
             scope: scope.clone(),
+            reducer,
             machines: IndexSet::default(),
             traits: Vec::new(),
             letters: vec![IndexSet::default(); scope.setup.processes.into()],
-            outputs: IndexSet::from_iter([Output::default()]),
+            outputs: IndexSet::from_iter([Output::default(), Output { fails: true, ..Output::default() }]),
             steps: FxHashMap::default(),
             relevances: FxHashMap::default(),
-            machine_bytes: 0,
+            bytes: 0,
             has_overflowed: false,
         }
     }
 
     pub fn is_full(&self) -> bool {
-        self.machine_bytes + 17 * (self.steps.capacity() + self.relevances.capacity()) + 256 * self.outputs.len()
+        self.bytes + 17 * (self.steps.capacity() + self.relevances.capacity()) + 256 * self.outputs.len()
             > self.room
     }
 
@@ -152,9 +163,12 @@ impl<'a> Machines<'a> {
         self.letters[letter.from().index()][letter.number()].0
     }
 
-    pub fn letter(&mut self, from: ProcessId, recipients: ProcessSet, message: &Message) -> Letter {
-        let message = if self.scope.round.is_some() { message.clone() } else { message.reduced() };
-        let number = self.letters[from.index()].insert_full((recipients, Rc::new(message))).0;
+    pub fn letter(&mut self, from: ProcessId, recipients: ProcessSet, message: &Rc<Message>) -> Letter {
+        let message = self.reduced(message).map_or_else(|| message.clone(), Rc::new);
+        let (number, is_new) = self.letters[from.index()].insert_full((recipients, message));
+        if is_new {
+            self.bytes += 24 * size_of_state(&self.letters[from.index()][number]) as usize;
+        }
         self.has_overflowed |= number >= Letter::PER_SENDER;
         Letter((from.index() * Letter::PER_SENDER + number % Letter::PER_SENDER) as u16)
     }
@@ -162,7 +176,11 @@ impl<'a> Machines<'a> {
     /// Whether a real message is one that this letter stands for.
     pub fn says(&self, letter: Letter, message: &Message) -> bool {
         let said = &**self.message(letter);
-        said == message || (self.scope.round.is_none() && *said == message.reduced())
+        said == message || self.reduced(message).is_some_and(|reduced| reduced == *said)
+    }
+
+    fn reduced(&self, message: &Message) -> Option<Message> {
+        self.scope.round.is_none().then(|| self.reducer.reduced(message))?
     }
 
     pub fn intern(&mut self, mut machine: Machine) -> MachineId {
@@ -170,17 +188,16 @@ impl<'a> Machines<'a> {
         if let Some(outlook) = outlook {
             machine.node.process.forget(outlook);
         }
-        let disk = &mut machine.node.disk;
-        if !machine.may_recover {
-            *disk = Disk::default();
-        } else if !disk.sequence.is_empty() {
-            disk.sequence = reduced_records(&disk.sequence, self.scope.setup);
+        if machine.node.up || machine.may_recover {
+            machine.node.process.forget_on_disk(machine.may_recover);
+        } else {
+            machine.node.process.wipe();
         }
         let (id, is_new) = self.machines.insert_full(machine);
         if is_new {
             let machine = &self.machines[id];
-            let traits = traits_of(&machine.node, outlook);
-            self.machine_bytes += 2 * size_of::<Machine>() + 16 * traits.size as usize;
+            let traits = traits_of(&machine.node, self.scope.setup.everyone(), outlook);
+            self.bytes += MACHINE_BYTES + 16 * traits.size as usize;
             self.traits.push(traits);
         }
         id as MachineId
@@ -221,7 +238,7 @@ impl<'a> Machines<'a> {
     /// `None` where reduction hints do not apply. An interrupted process crashes on any input, however idle.
     fn outlook(&self, machine: &Machine) -> Option<Outlook> {
         let applies = machine.node.up && machine.cut.is_none() && self.scope.round.is_none();
-        applies.then(|| self.scope.outlook(machine.may_be_restored))
+        applies.then(|| self.scope.outlook(machine.may_be_restored, machine.may_recover))
     }
 
     #[cold]
@@ -230,7 +247,7 @@ impl<'a> Machines<'a> {
         let relevance = self.outlook(machine).map_or(Relevance::Live, |outlook| {
             let (process, message) = (&machine.node.process, self.message(letter));
             // No machine receives its own letters, so their place in the table is free for `is_moot`.
-            if letter.from() != process.me {
+            if letter.from() != machine.node.me {
                 process.relevance_of_message(letter.from(), message, outlook)
             } else if process.is_moot(message, outlook) {
                 Relevance::Dead
@@ -247,13 +264,11 @@ impl<'a> Machines<'a> {
     fn run(&mut self, id: MachineId, event: Event) -> (MachineId, OutputId) {
         let mut machine = self.machines[id as usize].clone();
         let (node, cut) = (&mut machine.node, machine.cut.map(usize::from));
-        let reaction = match event {
-            Event::Receive(letter) => {
-                Some(node.handle(&Input::Receive(letter.from(), self.message(letter).clone()), cut))
-            }
-            Event::Suspect(target) => Some(node.handle(&Input::Suspect(target), cut)),
-            Event::Restore(target) => Some(node.handle(&Input::Restore(target), cut)),
-            Event::Recover => Some(node.recover(cut)),
+        let input = match event {
+            Event::Receive(letter) => Some(Input::Receive(letter.from(), self.message(letter).clone())),
+            Event::Suspect(target) => Some(Input::Suspect(target)),
+            Event::Restore(target) => Some(Input::Restore(target)),
+            Event::Recover => Some(Input::Recover),
             Event::Crash => {
                 node.crash();
                 machine.cut = None;
@@ -268,7 +283,15 @@ impl<'a> Machines<'a> {
                 None
             }
         };
-        let output = reaction.map_or(SILENT, |reaction| self.output_of(reaction, &machine, self.traits(id).round));
+        let output = match input.map(|input| node.handle(&self.scope.setup, &input, cut)) {
+            None => SILENT,
+            Some(Ok(reaction)) => self.output_of(reaction, &machine, self.traits(id).round),
+            Some(Err(_)) => {
+                self.meter.spend(FAILED_STEP);
+                self.steps.insert(event.key(id), (id, FAILURE));
+                return (id, FAILURE);
+            }
+        };
         let step = (self.intern(machine), output);
         self.meter.spend(STEP / 2 + 3 * u64::from(self.traits(id).size));
         self.steps.insert(event.key(id), step);
@@ -276,41 +299,58 @@ impl<'a> Machines<'a> {
     }
 
     fn output_of(&mut self, reaction: Reaction, machine: &Machine, round_before: Round) -> OutputId {
-        let me = machine.node.process.me;
+        let me = machine.node.me;
+        self.meter.spend_on_rules(reaction.work);
         let mut output = Output {
             sends: Vec::new(),
             observations: reaction.observations,
-            has_other_effect: self.scope.round.is_some() && machine.node.process.round() != round_before,
+            has_other_effect: self.scope.round.is_some() && machine.node.process.round().unwrap_or(0) != round_before,
             is_interrupted: machine.cut.is_some(),
+            fails: false,
         };
+        for observation in &mut output.observations {
+            // No goal asks in which round an entry was logged, and a machine may have forgotten.
+            if let Observation::Logged(ordered) = observation {
+                ordered.round = 0;
+            }
+        }
         for effect in &reaction.effects {
             let (recipients, message) = match effect {
                 Effect::Send(to, message) => (ProcessSet::EMPTY.with(*to), message),
-                Effect::Broadcast(message) => (best_effort_broadcast::fan_out(me, self.scope.setup), message),
-                Effect::Store(_) | Effect::Fired(..) | Effect::Announce(_) => {
+                Effect::Broadcast(message) => (self.scope.setup.everyone().without(me), message),
+                Effect::Store(_) | Effect::Indicate(_) | Effect::Answer(_) => {
                     output.has_other_effect |= machine.may_recover && matches!(effect, Effect::Store(_));
                     continue;
                 }
             };
             output.sends.push((self.letter(me, recipients, message), recipients));
         }
-        intern(&mut self.outputs, &output)
+        if output.sends.len() > MOST_SENDS {
+            self.has_overflowed = true;
+            output.sends.clear();
+        }
+        let observations = output.observations.len();
+        let (id, is_new) = self.outputs.insert_full(output);
+        self.bytes += usize::from(is_new) * observations * size_of::<Observation>();
+        id as OutputId
     }
 }
 
-fn traits_of(node: &Node, outlook: Option<Outlook>) -> Traits {
+fn traits_of(node: &Node, everyone: ProcessSet, outlook: Option<Outlook>) -> Traits {
     let process = &node.process;
     let mut traits = Traits {
-        suspected: process.suspected,
+        suspected: process.suspected(),
         watched_now: ProcessSet::EMPTY,
         watched_later: ProcessSet::EMPTY,
         suspicion_limit: u8::MAX,
-        round: process.round(),
-        size: size_of_state(node) as u32,
+        round: process.round().unwrap_or(0),
+        size: process.size() as u32 + 1,
     };
-    for peer in process.setup.everyone().without(process.me).iter() {
+    for peer in everyone.without(node.me).iter() {
         match outlook.map_or(Relevance::Live, |outlook| process.relevance_of_suspicion(peer, outlook)) {
             Relevance::Live => traits.watched_now.insert(peer),
+            // A suspicion cannot be moved past its own withdrawal.
+            Relevance::Deferrable { .. } if outlook.is_some_and(|it| it.restores) => traits.watched_now.insert(peer),
             Relevance::Deferrable { suspicion_limit } => {
                 traits.watched_later.insert(peer);
                 traits.suspicion_limit = traits.suspicion_limit.min(suspicion_limit);

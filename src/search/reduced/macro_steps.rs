@@ -12,7 +12,7 @@ use super::machines::{Event, MachineId, Machines, OutputId, SILENT};
 use super::state::Send;
 use super::store::Table;
 use super::walk::{Halt, Inputs, MicroStep, Origin, Pause, Places, Situation, Stop, Walk, places};
-use crate::protocol::{ProcessSet, Relevance};
+use crate::model::{ProcessSet, Relevance};
 
 #[derive(Clone, Copy, Debug)]
 pub struct MacroStep {

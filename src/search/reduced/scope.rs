@@ -4,9 +4,11 @@
 //! counterexample has to be confirmed on the real simulator.
 
 use crate::check::{Assumption, Property, Status};
-use crate::protocol::{Outlook, ProcessSet, Round, Setup};
+use crate::model::{Outlook, ProcessSet, Round};
 use crate::scenario::{Expectation, Fault, Faults};
+use crate::interface::View;
 use crate::search::rules::Rules;
+use crate::sim::Setup;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scope {
@@ -19,7 +21,7 @@ pub struct Scope {
     /// Whether the goals need a quiet run, and whether all must then trust one live process.
     pub quiet: bool,
     pub stable_leader: bool,
-    /// The round that some survivor must have reached. The protocols' reduction hints take no account of rounds.
+    /// The round that some survivor must have reached. Reduction hints take no account of rounds.
     pub round: Option<Round>,
     /// Whether the goals ignore all that a crashed process decided or delivered.
     pub only_the_correct: bool,
@@ -28,16 +30,18 @@ pub struct Scope {
     /// false suspicion is raised on time, which takes more states and admits no impossible run.
     pub backdated: ProcessSet,
     pub amnesia: bool,
+    /// The fewest processes that must be up at the end, even of a run that ends in an error.
+    pub survivors: u32,
     /// Whether the goals contradict the start or the faults allowed, whatever the schedule.
     pub is_hopeless: bool,
 }
 
 impl Scope {
     pub fn of(rules: &Rules) -> Self {
-        let (setup, start, goals) = (rules.setup, &rules.start, &rules.challenge.goals);
+        let (setup, start, goals) = (&rules.setup, &rules.start, &rules.challenge.goals);
         let has_goal = |assumption, kept| goals.contains(&Expectation::Assumption { assumption, kept });
         let binds = |assumption| rules.keeps(assumption) || has_goal(assumption, true);
-        let is_logged = setup.algorithm.is_logged();
+        let is_logged = setup.is_logged();
 
         let mut allowed = rules.challenge.allowed;
         if has_goal(Assumption::Accuracy, true) {
@@ -46,7 +50,10 @@ impl Scope {
         if has_goal(Assumption::NoRestart, true) && !is_logged {
             allowed[Fault::Recoveries] = 0;
         }
-        let survivors = goals.iter().map(|goal| survivors_needed(goal, setup)).max().unwrap_or(0);
+        // An error counts whatever the goals are, but for the assumptions that they keep.
+        let can_fail = rules.can_fail();
+        let is_needed = |goal: &&Expectation| !can_fail || matches!(goal, Expectation::Assumption { kept: true, .. });
+        let survivors = goals.iter().filter(is_needed).map(|goal| survivors_needed(goal, setup)).max().unwrap_or(0);
         let lives = start.world().up().len() as u32 + allowed[Fault::Recoveries];
         allowed[Fault::Crashes] = allowed[Fault::Crashes].min(lives.saturating_sub(survivors));
         let down = setup.everyone().minus(start.world().up());
@@ -64,7 +71,7 @@ impl Scope {
         ];
         let is_hopeless = lasting.into_iter().any(|(assumption, can_break)| {
             let is_broken = start.moment.breach(assumption).is_some();
-            has_goal(assumption, is_broken) && (is_broken || !can_break)
+            has_goal(assumption, is_broken) && (is_broken || !(can_break || can_fail))
         });
 
         let (timely, quiet) = (binds(Assumption::TimelyLinks), rules.needs_quiet());
@@ -75,13 +82,13 @@ impl Scope {
         let may_backdate = timely && may_crash && allowed[Fault::FalseSuspicions] > 0;
         let may_be_up = if allowed[Fault::Recoveries] > 0 { setup.everyone() } else { start.world().up() };
         Self {
-            setup,
+            setup: setup.clone(),
             allowed,
             clean: binds(Assumption::CleanCrash) && drops && (may_crash || !down.is_empty()),
             timely,
             complete: binds(Assumption::Completeness),
             quiet,
-            stable_leader: has_goal(Assumption::StableLeader, true) && setup.algorithm.has_leader(),
+            stable_leader: has_goal(Assumption::StableLeader, true) && setup.has_leader(),
             round: goals
                 .iter()
                 .filter_map(|goal| if let Expectation::Reaches(round) = *goal { Some(round) } else { None })
@@ -91,6 +98,7 @@ impl Scope {
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
             amnesia: (allowed[Fault::Recoveries] > 0 && !is_logged)
                 || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&a| start.moment.breach(a).is_some()),
+            survivors,
             is_hopeless,
         }
     }
@@ -100,13 +108,13 @@ impl Scope {
         (!self.backdated.is_empty()).then(|| Self { backdated: ProcessSet::EMPTY, ..self.clone() })
     }
 
-    pub fn outlook(&self, restores: bool) -> Outlook {
-        Outlook { restores, amnesia: self.amnesia, send_order: self.clean }
+    pub fn outlook(&self, restores: bool, recoveries: bool) -> Outlook {
+        Outlook { restores, recoveries, amnesia: self.amnesia, send_order: self.clean }
     }
 }
 
 /// How many processes must be up for this goal to be met.
-fn survivors_needed(goal: &Expectation, setup: Setup) -> u32 {
+fn survivors_needed(goal: &Expectation, setup: &Setup) -> u32 {
     match *goal {
         Expectation::Property(Property::Agreement | Property::TotalOrder, Status::Violated) => 2,
         Expectation::Assumption { assumption: Assumption::Majority, kept: true } => setup.majority() as u32,
@@ -114,10 +122,10 @@ fn survivors_needed(goal: &Expectation, setup: Setup) -> u32 {
     }
 }
 
-fn is_about_the_correct(goal: &Expectation, setup: Setup) -> bool {
+fn is_about_the_correct(goal: &Expectation, setup: &Setup) -> bool {
     match *goal {
         Expectation::Property(Property::Agreement | Property::Termination | Property::TotalOrder, _) => true,
-        Expectation::Property(Property::Validity, _) => setup.algorithm.is_total_order(),
+        Expectation::Property(Property::Validity, _) => setup.view() == View::Log,
         Expectation::Assumption { .. } | Expectation::Reaches(_) => true,
         Expectation::Property(..) | Expectation::Decision(..) | Expectation::Log(..) => false,
     }

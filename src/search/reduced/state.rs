@@ -4,7 +4,7 @@
 //! only what that still forbids, as a [`Class`] on each send, so that different histories can merge.
 
 use super::machines::{Letter, MachineId};
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,13 +5,13 @@
 
 use strum::VariantArray;
 
-use super::judges::Judges;
+use super::judges::{FAILED, Judges};
 use super::machines::{Event, Letter, Machine, Machines, OutputId};
 use super::macro_steps::{Enabled, MacroStep, MacroSteps};
 use super::scope::Scope;
 use super::state::{Class, Left, Send, State};
 use super::walk::{Halt, Inputs, Situation, places};
-use crate::protocol::{Map, ProcessId, ProcessSet, Relevance};
+use crate::model::{Map, ProcessId, ProcessSet, Relevance};
 use crate::scenario::Fault;
 use crate::search::meter::Meter;
 use crate::search::rules::Rules;
@@ -39,7 +39,7 @@ pub struct TransitionSystem<'a> {
 impl<'a> TransitionSystem<'a> {
     pub fn new(scope: Scope, rules: &Rules, meter: &'a Meter) -> Self {
         Self {
-            machines: Machines::new(&scope, meter),
+            machines: Machines::new(&scope, rules.start.world().hosts[0].node.process.clone(), meter),
             judges: Judges::new(&scope, &rules.challenge.goals, meter),
             macro_steps: MacroSteps::default(),
             inbox: Vec::new(),
@@ -160,6 +160,9 @@ impl<'a> TransitionSystem<'a> {
             system.apply(next, transition);
             if system.normalise(next) { visit(system, transition, next) } else { Ok(()) }
         };
+        if state.judge == FAILED {
+            return Ok(());
+        }
         if let Some(formality) = self.formality(state)? {
             return take(self, formality);
         }
@@ -302,7 +305,7 @@ impl<'a> TransitionSystem<'a> {
     fn emit(&mut self, state: &mut State, p: ProcessId, id: OutputId) {
         let may_recover = state.left.get(Fault::Recoveries) > 0;
         let class = if state.lossy.contains(p) { Class::MustDrop } else { Class::Either };
-        let flags = if may_recover && self.scope.setup.algorithm.is_logged() { Send::REMEMBERED } else { 0 };
+        let flags = if may_recover && self.scope.setup.is_logged() { Send::REMEMBERED } else { 0 };
         for index in 0..self.machines.output(id).sends.len() {
             let (letter, recipients) = self.machines.output(id).sends[index];
             let to = self.interested(state, letter, recipients);
@@ -312,7 +315,9 @@ impl<'a> TransitionSystem<'a> {
         if !output.observations.is_empty() {
             state.judge = self.judges.observe(state.judge, p, Some(id), &output.observations);
         }
-        if output.is_interrupted {
+        if output.fails {
+            state.judge = FAILED;
+        } else if output.is_interrupted {
             self.crash(state, p);
         }
     }

@@ -6,12 +6,15 @@ use rustc_hash::FxHashSet;
 
 use super::machines::{Event, MachineId, Machines, OutputId, SILENT};
 use super::state::{Class, Send};
-use crate::protocol::{MAX_PROCESSES, ProcessId, ProcessSet, Relevance};
+use crate::model::{MAX_PROCESSES, ProcessId, ProcessSet, Relevance};
 
 /// Messages, as bits that stand for places in an inbox.
 pub type Places = u64;
 
 const MOST_STOPS: usize = 1 << 17;
+/// A walk goes on past the end of a turn until it has run this many new steps, or some and done this much work.
+const OVERTIME_STEPS: usize = 10_000;
+const OVERTIME_WORK: u64 = 20_000_000;
 
 #[inline]
 pub fn places(mut set: Places) -> impl Iterator<Item = usize> {
@@ -124,14 +127,15 @@ impl Walk {
         self.stops
             .push((Stop { machine: situation.machine, inputs: Inputs::default(), dropped: 0, emptying: None }, None));
 
-        let (mut index, steps_known) = (0, machines.steps_known());
+        let (mut index, steps_known, began) = (0, machines.steps_known(), machines.meter.work());
         while index < self.stops.len() {
             self.leave(index, situation, inbox, &by_sender, machines);
             index += 1;
             if self.stops.len() > MOST_STOPS {
                 return Err(Halt::TooLarge);
             }
-            if machines.is_full() || (machines.meter.is_turn_over() && machines.steps_known() > steps_known + 10_000) {
+            let overtime = if machines.meter.work() > began + OVERTIME_WORK { 0 } else { OVERTIME_STEPS };
+            if machines.is_full() || (machines.meter.is_turn_over() && machines.steps_known() > steps_known + overtime) {
                 return Err(Halt::Interrupted);
             }
         }

@@ -11,7 +11,7 @@ use super::state::State;
 use super::transitions::{Transition, TransitionSystem};
 use super::walk::{MicroStep, places};
 use crate::check::Moment;
-use crate::protocol::{ProcessId, Set};
+use crate::model::{ProcessId, Set};
 use crate::search::rules::{Rules, Trial, restore, suspect};
 use crate::sim::{Action, Envelope, Link, MessageId, Step, Which};
 
@@ -129,7 +129,7 @@ impl Fair<'_> {
             }
             self.take(action)?;
         }
-        if scope.quiet {
+        if scope.quiet && self.trial.world().error.is_none() {
             self.clear(|_| true)?;
             let up = self.trial.world().up();
             for observer in up.iter().filter(|_| scope.complete) {
