@@ -15,7 +15,6 @@ pub mod protocol;
 pub mod scenario;
 #[cfg(feature = "unported")]
 pub mod scene;
-#[cfg(feature = "unported")]
 pub mod search;
 pub mod sim;
 #[cfg(feature = "page")]

@@ -8,7 +8,6 @@ mod input;
 mod overwrite;
 mod report;
 mod run;
-#[cfg(feature = "unported")]
 mod search;
 #[cfg(feature = "unported")]
 mod story;
@@ -23,7 +22,6 @@ use clap::Parser;
 #[command(name = "roundtable", version)]
 enum Arguments {
     Run(run::Arguments),
-    #[cfg(feature = "unported")]
     Search(search::Arguments),
     #[cfg(feature = "unported")]
     Export(export::Arguments),
@@ -40,7 +38,6 @@ pub fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let outcome = match Arguments::parse() {
         Arguments::Run(arguments) => run::run(&arguments, &mut out),
-        #[cfg(feature = "unported")]
         Arguments::Search(arguments) => search::run(&arguments, &mut out),
         #[cfg(feature = "unported")]
         Arguments::Export(arguments) => export::run(&arguments, &mut out),

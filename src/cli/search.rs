@@ -8,7 +8,6 @@ use strum::VariantArray;
 use super::{Failure, Passed, input};
 use crate::check::Property;
 use crate::scenario::{Challenge, Fault, Run};
-use crate::scene::text::and;
 use crate::search::{Budget, Options, Question, answer};
 use crate::sim::Setup;
 
@@ -64,10 +63,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         memory_bytes: usual.memory_bytes.saturating_mul(arguments.effort.into()),
         work: usual.work * u64::from(arguments.effort),
     };
-    let mut answer = answer(&playback.text(), &playback, &question, Options { budget, ..Options::default() }, &mut |_| {})?;
+    let mut answer =
+        answer(&playback.text(), &playback, &question, Options { budget, ..Options::default() }, &mut |_| {})?;
     if !inherited.is_empty() {
         let lines: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
-        answer.summary += &format!(" Taken from the file: {}.", and(&lines));
+        answer.summary += &format!(" Taken from the file: {}.", lines.join(" and "));
     }
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string(&answer)?)?;

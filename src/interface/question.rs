@@ -39,6 +39,15 @@ impl Specification {
         let (property, faults) = match purposes.into_iter().find(|(safeguard, ..)| !stack.keeps(safeguard)) {
             Some((_, property, faults)) => (property, faults),
             None if stack.is_logged => (uniform, Faults::new(1, 0, 0, recoveries)),
+            // A wrong detector breaks the library's text too, so a listing of one's own is asked within its assumptions.
+            None if stack.is_edited() => {
+                let may = |assumption| u32::from(!self.assumptions.contains(&assumption));
+                let property = if self.promises.contains(&uniform) { uniform } else { plain };
+                (
+                    property,
+                    Faults::new(may(Assumption::NoCrash), u32::from(has_detector) * may(Assumption::Accuracy), 0, 0),
+                )
+            }
             None => (plain, Faults::new(1, has_detector.into(), 0, 0)),
         };
         (property, faults)

@@ -7,8 +7,9 @@ use super::epoch_consensus::State;
 use super::reliable_broadcast::Data;
 use super::value::as_pair;
 use super::{
-    Algorithm, Announcement, ConsensusKind, ConsensusMessage, Effect, Message, Ordered, Record, Round, STANDALONE, Value,
-    epoch_change, epoch_consensus, flooding, flooding_uniform, hierarchical, hierarchical_uniform, leader_driven,
+    Algorithm, Announcement, ConsensusKind, ConsensusMessage, Effect, Message, Ordered, Record, Round, STANDALONE,
+    Value, epoch_change, epoch_consensus, flooding, flooding_uniform, hierarchical, hierarchical_uniform,
+    leader_driven,
 };
 use crate::listing::signatures::BuiltIn;
 use crate::listing::{Below, Stack};

@@ -102,9 +102,7 @@ impl Rules {
     /// Whether the goals can be met only in a quiet run.
     pub fn needs_quiet(&self) -> bool {
         self.challenge.goals.iter().any(|goal| match *goal {
-            Expectation::Property(property, status) => {
-                status == Status::Violated && property.is_liveness(&self.setup)
-            }
+            Expectation::Property(property, status) => status == Status::Violated && property.is_liveness(&self.setup),
             Expectation::Assumption { assumption, kept } => {
                 !kept && matches!(assumption, Assumption::Completeness | Assumption::StableLeader)
             }

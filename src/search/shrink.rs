@@ -72,9 +72,7 @@ impl Shrinker<'_> {
         }
         let (mut before, mut index) = (Replay::new(self.rules, self.meter), 0);
         while index < self.example.steps.len() && self.meter.work() < self.give_up {
-            if let Some(example) =
-                before.clone().finish([].into_iter(), Match::Content, true).filter(self.is_apt)
-            {
+            if let Some(example) = before.clone().finish([].into_iter(), Match::Content, true).filter(self.is_apt) {
                 self.example = example;
                 return;
             }

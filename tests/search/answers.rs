@@ -61,11 +61,7 @@ fn a_crash_breaks_exactly_what_an_algorithm_does_not_promise() {
         for &property in Property::of(setup) {
             let verdict = ask(&text, &Question::breaking(property, Faults::new(1, 0, 0, 0))).verdict;
             if property.is_promised(setup) || setup.view() == View::Decision {
-                assert_eq!(
-                    verdict,
-                    if property.is_promised(setup) { Holds } else { Violated },
-                    "{property:?}\n{text}"
-                );
+                assert_eq!(verdict, if property.is_promised(setup) { Holds } else { Violated }, "{property:?}\n{text}");
             }
         }
     }
@@ -218,7 +214,9 @@ fn a_spent_budget_is_unknown_and_says_how_far_it_got() {
         [Budget { work: 15_000_000, ..Budget::default() }, Budget { work: 30_000_000, memory_bytes: 20 << 20 }]
     {
         let mut reports = 0;
-        let answer = answer(&text, &load(&text), &question, Options { budget, ..Options::default() }, &mut |_| reports += 1).unwrap();
+        let answer =
+            answer(&text, &load(&text), &question, Options { budget, ..Options::default() }, &mut |_| reports += 1)
+                .unwrap();
         assert_eq!(answer.verdict, Unknown);
         assert!(answer.summary.contains("were all tried") && reports > 3, "{answer:?}, {reports} reports");
     }

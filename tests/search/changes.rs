@@ -97,7 +97,10 @@ fn code_lines(listing: &Listing) -> Vec<(u32, Range<usize>)> {
     for (line, number) in listing.text.split_inclusive('\n').zip(1..) {
         let range = start..start + line.len();
         start = range.end;
-        if number >= first && !listing.absent_lines.contains(&number) && !tokens(&listing.text, range.clone()).is_empty() {
+        if number >= first
+            && !listing.absent_lines.contains(&number)
+            && !tokens(&listing.text, range.clone()).is_empty()
+        {
             lines.push((number, range));
         }
     }

@@ -17,7 +17,8 @@ fn edited(algorithm: &str, processes: u8, module: &str, (old, new): (&str, &str)
 
 /// A new consensus over the links, broadcast and P, in which pi proposes i.
 fn consensus(processes: u8, rules: &str) -> String {
-    let uses = "PerfectPointToPointLinks, instance pl; BestEffortBroadcast, instance beb; PerfectFailureDetector, instance P";
+    let uses =
+        "PerfectPointToPointLinks, instance pl; BestEffortBroadcast, instance beb; PerfectFailureDetector, instance P";
     let listing = format!("listing\nImplements: Consensus, instance c.\nUses: {uses}.\n{rules}\nend listing");
     proposals("flooding", processes).replace("algorithm flooding", &listing)
 }
@@ -61,7 +62,8 @@ fn half_of_the_processes_are_no_quorum() {
     let library = story.last().scene().setup.unedited().unwrap();
     let mended = variation::with_setup(story.last(), library, variation::Keep::Run).finished().unwrap();
     let judge = &mended.last().end().judge;
-    let mut decisions: Vec<_> = mended.last().scene().setup.everyone().iter().filter_map(|p| judge.decision(p)).collect();
+    let mut decisions: Vec<_> =
+        mended.last().scene().setup.everyone().iter().filter_map(|p| judge.decision(p)).collect();
     decisions.dedup();
     assert!(decisions.len() <= 1);
 }
@@ -131,7 +133,8 @@ upon n > 0 do n := n + 1";
 fn what_init_sends_is_in_flight_and_equal_messages_each_count() {
     let counting = |copies: usize| {
         let sends = "    trigger ⟨ beb, Broadcast | [HELLO] ⟩\n".repeat(copies);
-        let count = "upon event ⟨ beb, Deliver | p, [HELLO] ⟩ do\n    n := n + 1\n    if n = 6 then trigger ⟨ c, Decide | 0 ⟩";
+        let count =
+            "upon event ⟨ beb, Deliver | p, [HELLO] ⟩ do\n    n := n + 1\n    if n = 6 then trigger ⟨ c, Decide | 0 ⟩";
         consensus(2, &format!("upon event ⟨ c, Init ⟩ do\n    n := 0\n{sends}{count}"))
     };
     check(&counting(2), "goal validity violated", Holds);

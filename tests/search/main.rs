@@ -6,6 +6,7 @@ mod answers;
 mod changes;
 mod command;
 mod differential;
+#[cfg(feature = "unported")]
 mod hints;
 mod listings;
 mod mutants;

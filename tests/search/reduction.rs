@@ -46,7 +46,12 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
                 );
                 let effects = if idle.contains(input) { Vec::new() } else { effects_of(&mut twin, input) };
                 skipped += usize::from(idle.contains(input));
-                assert_eq!(outward(&twin, &effects), outward(&twin, &step.effects), "seed {seed}, {p}, {input:?}:\n{}", walk.text);
+                assert_eq!(
+                    outward(&twin, &effects),
+                    outward(&twin, &step.effects),
+                    "seed {seed}, {p}, {input:?}:\n{}",
+                    walk.text
+                );
             }
         }
     }
@@ -93,8 +98,10 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
             {
                 let outcome = |first: &[Input], then: &[Input]| {
                     let mut process = process.clone();
-                    let effects: Vec<_> = first.iter().chain(then).flat_map(|input| effects_of(&mut process, input)).collect();
-                    let mut effects: Vec<_> = outward(&process, &effects).iter().map(|effect| format!("{effect:?}")).collect();
+                    let effects: Vec<_> =
+                        first.iter().chain(then).flat_map(|input| effects_of(&mut process, input)).collect();
+                    let mut effects: Vec<_> =
+                        outward(&process, &effects).iter().map(|effect| format!("{effect:?}")).collect();
                     effects.retain(|effect| !effect.starts_with("Store"));
                     if !outlook.send_order {
                         effects.sort();
@@ -143,7 +150,8 @@ fn orders(inputs: &[Input]) -> Vec<Vec<Input>> {
 }
 
 fn compiled(run: &Run, step: usize) -> Moment {
-    let setup = run.scene().setup.running_on(|me, setup| engine_for(&setup.stack).unwrap().process(me, setup.processes));
+    let setup =
+        run.scene().setup.running_on(|me, setup| engine_for(&setup.stack).unwrap().process(me, setup.processes));
     let mut moment = Moment::new(setup);
     run.steps()[..step].iter().for_each(|step| moment.replay(step));
     moment

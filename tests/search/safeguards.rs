@@ -11,11 +11,7 @@ use crate::{ask, ask_by, load, proposals, question, setup_text};
 
 fn start(setup: &Setup) -> String {
     let request = |(i, letter)| {
-        if setup.view() == View::Log {
-            format!("broadcast p{i} {letter}\n")
-        } else {
-            format!("propose p{i} {i}\n")
-        }
+        if setup.view() == View::Log { format!("broadcast p{i} {letter}\n") } else { format!("propose p{i} {i}\n") }
     };
     setup_text(setup) + &(1..=setup.processes).zip('a'..).map(request).collect::<String>()
 }
@@ -36,7 +32,8 @@ fn the_natural_question_shows_what_each_safeguard_is_for(processes: u8) {
             let report = format!("{text}{}{answer:?}", natural.lines());
             let story = answer.scenario.as_ref().expect(&report);
             // This is what ticking the safeguard again does in the page, and is not how the search judged it.
-            let ticked = variation::with_setup(load(story).last(), guarded.clone(), variation::Keep::Run).finished().unwrap();
+            let ticked =
+                variation::with_setup(load(story).last(), guarded.clone(), variation::Keep::Run).finished().unwrap();
             assert!(answer.summary.contains("does no such harm"), "{report}");
             assert_ne!(ticked.last().end().status(natural.property().unwrap()), Status::Violated, "{report}");
         }

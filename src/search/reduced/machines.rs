@@ -7,9 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scope::Scope;
-use crate::model::{
-    Effect, Input, Message, Outlook, Process, ProcessId, ProcessSet, Relevance, Round, size_of_state,
-};
+use crate::model::{Effect, Input, Message, Outlook, Process, ProcessId, ProcessSet, Relevance, Round, size_of_state};
 use crate::search::meter::{Meter, STEP};
 use crate::sim::{Node, Observation, Reaction};
 
@@ -23,7 +21,7 @@ const MACHINE_BYTES: usize = 640;
 /// A state with more sends than this from one step is too large to expand anyway.
 const MOST_SENDS: usize = 1024;
 /// A step that fails may have run up to the limit of a step.
-const FAILED_STEP: u64 = 20 * STEP;
+const FAILED_STEP: u64 = 20_000;
 
 /// A message with its sender and recipients: the sender's index, then a number of 12 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,8 +139,7 @@ impl<'a> Machines<'a> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.bytes + 17 * (self.steps.capacity() + self.relevances.capacity()) + 256 * self.outputs.len()
-            > self.room
+        self.bytes + 17 * (self.steps.capacity() + self.relevances.capacity()) + 256 * self.outputs.len() > self.room
     }
 
     pub fn steps_known(&self) -> usize {

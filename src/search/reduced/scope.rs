@@ -4,9 +4,9 @@
 //! counterexample has to be confirmed on the real simulator.
 
 use crate::check::{Assumption, Property, Status};
+use crate::interface::View;
 use crate::model::{Outlook, ProcessSet, Round};
 use crate::scenario::{Expectation, Fault, Faults};
-use crate::interface::View;
 use crate::search::rules::Rules;
 use crate::sim::Setup;
 

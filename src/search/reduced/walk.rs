@@ -135,7 +135,8 @@ impl Walk {
                 return Err(Halt::TooLarge);
             }
             let overtime = if machines.meter.work() > began + OVERTIME_WORK { 0 } else { OVERTIME_STEPS };
-            if machines.is_full() || (machines.meter.is_turn_over() && machines.steps_known() > steps_known + overtime) {
+            if machines.is_full() || (machines.meter.is_turn_over() && machines.steps_known() > steps_known + overtime)
+            {
                 return Err(Halt::Interrupted);
             }
         }
