@@ -193,8 +193,8 @@ impl Rules {
     /// A run that has come to one before the search begins can come to nothing else.
     pub fn has_failed_fairly(&self, moment: &Moment) -> bool {
         let mut kept = self.challenge.kept().iter().copied().chain(self.to_keep());
-        self.start.world().error.is_some()
-            || (moment.world.error.is_some() && kept.all(|assumption| moment.breach(assumption).is_none()))
+        moment.world.error.is_some()
+            && (self.start.world().error.is_some() || kept.all(|assumption| moment.breach(assumption).is_none()))
     }
 }
 

@@ -20,11 +20,8 @@ pub(super) fn play(playback: &Playback, rules: &Rules, example: &Example) -> Res
     }
     let replay = replay.finished().map_err(|error| error.cause)?;
     let end = replay.last().end();
-    let is_solved = match (rules.challenge.standing(replay.last(), end), &example.end.world().error) {
-        (Standing::Failed(_), _) => false,
-        (_, Some(_)) => rules.has_failed_fairly(end),
-        (standing, None) => standing == Standing::Solved && end.world.error.is_none(),
-    };
+    let is_solved = end.world.error == example.end.world().error
+        && (rules.has_failed_fairly(end) || rules.challenge.standing(replay.last(), end) == Standing::Solved);
     if is_solved { Ok(replay) } else { Err("it does not replay to the goals".into()) }
 }
 
