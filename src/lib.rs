@@ -13,7 +13,6 @@ pub mod model;
 pub mod page;
 pub mod protocol;
 pub mod scenario;
-#[cfg(feature = "unported")]
 pub mod scene;
 pub mod search;
 pub mod sim;

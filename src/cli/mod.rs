@@ -1,15 +1,12 @@
 //! The command line: arguments, files and exit codes. The only place that knows about terminals.
 
 mod check;
-#[cfg(feature = "unported")]
 mod export;
 mod input;
-#[cfg(feature = "unported")]
 mod overwrite;
 mod report;
 mod run;
 mod search;
-#[cfg(feature = "unported")]
 mod story;
 
 use std::io::{self, BufWriter, Write};
@@ -23,7 +20,6 @@ use clap::Parser;
 enum Arguments {
     Run(run::Arguments),
     Search(search::Arguments),
-    #[cfg(feature = "unported")]
     Export(export::Arguments),
     Check(check::Arguments),
 }
@@ -39,7 +35,6 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse() {
         Arguments::Run(arguments) => run::run(&arguments, &mut out),
         Arguments::Search(arguments) => search::run(&arguments, &mut out),
-        #[cfg(feature = "unported")]
         Arguments::Export(arguments) => export::run(&arguments, &mut out),
         Arguments::Check(arguments) => check::run(&arguments, &mut out),
     };

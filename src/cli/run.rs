@@ -26,7 +26,6 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string(&Report::of(playback.last()))?)?;
     } else {
-        #[cfg(feature = "unported")]
         for (index, run) in playback.runs().iter().enumerate() {
             write!(out, "{}", if index > 0 { "\n" } else { "" })?;
             super::story::tell(run, out)?;

@@ -2,26 +2,33 @@
 
 use std::io::{self, Write};
 
+use crate::interface::View;
 use crate::scenario::Run;
-use crate::scene::algorithms::{purpose, title};
 use crate::scene::costs::costs;
 use crate::scene::text::plain;
-use crate::scene::{Chart, Frame, sentence, verdicts};
+use crate::scene::{Chart, Frame, annotations, sentence, titles, verdicts};
 
 pub fn tell(run: &Run, out: &mut impl Write) -> io::Result<()> {
     let (scene, chart) = (run.scene(), Chart::of(run));
     for heading in [scene.title(), scene.name()].into_iter().flatten() {
         writeln!(out, "== {} ==", printable(&heading))?;
     }
-    writeln!(out, "{}, {} processes", title(scene.setup.algorithm), scene.setup.processes)?;
-    for safeguard in scene.setup.without.iter() {
-        writeln!(out, "Without {}: {}", safeguard.name(), purpose(safeguard).instead)?;
+    let (title, stack) = (scene.setup.title(), &scene.setup.stack);
+    let title = title.split(", without ").next().unwrap_or_default();
+    writeln!(out, "{}, {} processes", printable(title), scene.setup.processes)?;
+    for safeguard in scene.setup.without() {
+        writeln!(out, "Without {safeguard}: {}", titles::purpose(stack, safeguard).instead)?;
+    }
+    for (layer, index) in stack.layers.iter().zip(0..).filter(|(layer, _)| layer.own.is_some()) {
+        for warning in annotations::warnings(&layer.listing) {
+            writeln!(out, "Warning: {}, {}", titles::layer_title(stack, index), printable(&warning.to_string()))?;
+        }
     }
     writeln!(out)?;
     let (mut captions, mut remarks) = (run.captions().iter().peekable(), run.remarks().iter().peekable());
     for frame in std::iter::successors(Some(Frame::at(run, &chart, 0)), Frame::next) {
         let step = frame.number();
-        if step > 0 {
+        if step > 0 || !frame.world().opening.is_empty() {
             writeln!(out, "{step:>5}  {}", plain(&sentence::tell(&frame)))?;
         }
         while let Some(remark) = remarks.next_if(|remark| remark.step == step) {
@@ -44,7 +51,7 @@ fn outcome(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\nProcesses")?;
     for p in world.setup.everyone().iter() {
         let holds = match judge.decision(p) {
-            _ if world.setup.algorithm.is_total_order() => format!(
+            _ if world.setup.view() == View::Log => format!(
                 "log [{}]",
                 judge.log(p).iter().map(|ordered| &*ordered.entry.text).collect::<Vec<_>>().join(", ")
             ),
@@ -52,7 +59,7 @@ fn outcome(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
             None => "undecided".into(),
         };
         let state = if world.is_up(p) {
-            frame.viewer(p).waiting().map_or(String::new(), |need| format!(", waits for {}", plain(&need)))
+            frame.waiting(p).map_or(String::new(), |need| format!(", waits for {}", plain(&need)))
         } else {
             ", down".into()
         };

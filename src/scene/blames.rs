@@ -43,7 +43,7 @@ impl Blames {
             }
             _ => [Term::Testimony(since); 2],
         };
-        let is_quiet = property.is_liveness(frame.setup().algorithm) && frame.world().is_quiet();
+        let is_quiet = property.is_liveness(frame.setup()) && frame.world().is_quiet();
         let keys = terms.map(|term| Key { property, witness: witness.clone(), term, is_quiet });
         let mut known = self.0.borrow_mut();
         let is_past = |blame: &Blame| blame.breaches.iter().all(|(_, breach)| breach.step <= now);

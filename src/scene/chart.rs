@@ -7,10 +7,12 @@ use std::rc::Rc;
 
 use super::blames::Blames;
 use super::diagram::marks;
+use super::proposals::Proposals;
+use super::wording::{Traces, Wording};
 use super::{Palette, drawing};
-use crate::protocol::{MAX_PROCESSES, ProcessId, Round, Setup};
+use crate::model::{Address, Effect, MAX_PROCESSES, ProcessId, Round, Sorted, Value};
 use crate::scenario::Run;
-use crate::sim::{Action, MessageId, Step};
+use crate::sim::{Action, MessageId, Observation, Setup, Step};
 
 /// How far a message travels, at least.
 pub(super) const HOP: i32 = 84;
@@ -66,7 +68,11 @@ pub(super) struct Lane {
     /// Those that the process itself took.
     own: Vec<usize>,
     pub bands: Vec<Band>,
-    proposals: Vec<(usize, i64)>,
+    proposals: Vec<(usize, Value)>,
+    /// The steps in which it recovered.
+    recoveries: Vec<usize>,
+    /// By [`decider`], the step of a module's first decision and what it decided.
+    decisions: Sorted<Value, Value>,
     /// Messages that were slow arrive no earlier than this.
     released: i32,
     /// Where the latest change of suspicion about it ends. Whether that was right shows only if its next crash or
@@ -92,6 +98,8 @@ pub struct Chart {
     /// Where the latest delivery or fault lies. What the user does next is drawn no earlier.
     present: i32,
     pub(super) blames: Blames,
+    pub(super) traces: Traces,
+    pub(super) proposals: Proposals,
 }
 
 impl Chart {
@@ -104,14 +112,17 @@ impl Chart {
     /// Adds at most `budget` of the run's new steps, starting again if it is no longer the run that was
     /// charted. Returns whether that was all of them.
     pub fn catch_up(&mut self, run: &Run, budget: usize) -> bool {
-        let setup = run.scene().setup;
+        let setup = &run.scene().setup;
         let is_same = self
             .last
             .as_ref()
             .is_none_or(|last| run.steps().get(self.events.len() - 1).is_some_and(|step| Rc::ptr_eq(step, last)));
-        if !is_same || self.setup != Some(setup) {
-            *self =
-                Self { setup: Some(setup), lanes: vec![Lane::default(); setup.processes.into()], ..Self::default() };
+        let is_same_setup = self.setup.as_ref() == Some(setup);
+        if !is_same || !is_same_setup {
+            let wording = if is_same_setup { self.palette.wording().clone() } else { Rc::new(Wording::new(setup)) };
+            let (palette, lanes) = (Palette::new(wording), vec![Lane::default(); setup.processes.into()]);
+            *self = Self { palette, setup: Some(setup.clone()), lanes, ..Self::default() };
+            run.end().world.opening.iter().for_each(|start| self.add_start(start));
         }
         for step in run.steps()[self.events.len()..].iter().take(budget) {
             self.add(step);
@@ -143,6 +154,19 @@ impl Chart {
         own[..own.partition_point(|&step| step <= until)].last().copied()
     }
 
+    pub(super) fn next_step_of(&self, p: ProcessId, after: usize) -> Option<usize> {
+        let own = &self.lanes[p.index()].own;
+        own.get(own.partition_point(|&step| step <= after)).copied()
+    }
+
+    /// What a module has decided by this step, in the present life of its process.
+    pub(super) fn decision(&self, p: ProcessId, module: &Address, until: usize) -> Option<&Value> {
+        let lane = &self.lanes[p.index()];
+        let life = lane.recoveries.partition_point(|&step| step <= until);
+        let Value::Sequence(found) = lane.decisions.get(&decider(life, module))? else { return None };
+        found.get(1).filter(|_| found.get(0) <= Some(&Value::Number(until as i64)))
+    }
+
     /// The step since which the process has been in its round, and in its life.
     pub(super) fn in_its_round_since(&self, p: ProcessId, until: usize) -> usize {
         let bands = &self.lanes[p.index()].bands;
@@ -150,9 +174,18 @@ impl Chart {
     }
 
     /// The latest proposal that the process took up, by this step.
-    pub fn proposal(&self, p: ProcessId, until: usize) -> Option<i64> {
+    pub fn proposal(&self, p: ProcessId, until: usize) -> Option<&Value> {
         let proposals = &self.lanes[p.index()].proposals;
-        proposals[..proposals.partition_point(|&(step, _)| step <= until)].last().map(|&(_, value)| value)
+        proposals[..proposals.partition_point(|(step, _)| *step <= until)].last().map(|(_, value)| value)
+    }
+
+    /// What a process does at step 0 lies at the very left.
+    fn add_start(&mut self, start: &Step) {
+        let Some(p) = start.actor() else { return };
+        self.messages.extend(start.sent.iter().map(|_| Journey { x: 0, cause: 0, fate: None }));
+        let lane = &mut self.lanes[p.index()];
+        lane.free = drawing::whole(marks::extent(&marks::of(start, &self.palette), 0.0).1 + marks::GAP);
+        lane.note_decisions(start, 0);
     }
 
     fn add(&mut self, step: &Step) {
@@ -217,11 +250,12 @@ impl Chart {
                 lane.bands.push(Band { step: number, x, round });
             }
         }
-        if let Action::Propose(_, value) = step.action
-            && !step.effects.is_empty()
-        {
-            lane.proposals.push((number, value));
+        // A second proposal is no use to a process that still has its first.
+        if let Some(Observation::Proposed(value)) = step.observations.first().filter(|_| !step.is_idle) {
+            lane.proposals.push((number, value.clone()));
         }
+        lane.recoveries.extend(matches!(step.action, Action::Recover(_)).then_some(number));
+        lane.note_decisions(step, number);
         if is_turning || matches!(step.action, Action::Deliver(..)) {
             // A crash in mid-step is the last of its event's marks.
             self.present = self.present.max(x + 8).max(if is_turning { lane.free - 8 } else { 0 });
@@ -233,6 +267,27 @@ impl Chart {
         }
         Event { x, frontier: 0, clock }
     }
+}
+
+impl Lane {
+    fn note_decisions(&mut self, step: &Step, number: usize) {
+        for effect in &step.effects {
+            if let Effect::Indicate(indication) = effect
+                && let ("Decide", [value]) = (&*indication.event, &indication.values[..])
+                && let key = decider(self.recoveries.len(), &indication.module)
+                && !self.decisions.contains(&key)
+            {
+                self.decisions.insert(key, Value::sequence([Value::Number(number as i64), value.clone()]));
+            }
+        }
+    }
+}
+
+/// A module in one life of its process. As a value, it needs no kind of map that the page does not have already.
+fn decider(life: usize, module: &Address) -> Value {
+    Value::sequence(
+        [life as i64, module.layer.into()].map(Value::Number).into_iter().chain(module.keys.iter().cloned()),
+    )
 }
 
 /// The process on whose line a step is drawn.

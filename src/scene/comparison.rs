@@ -4,7 +4,8 @@
 use super::text::{Rich, counted};
 use super::{Frame, logs};
 use crate::check::{Property, Witness};
-use crate::protocol::ProcessId;
+use crate::interface::View;
+use crate::model::ProcessId;
 use crate::scenario::{Comparison, EffectKind, Mismatch};
 
 /// How many entries of a log fit on its line.
@@ -21,15 +22,15 @@ pub struct LogLine {
 
 /// The properties whose verdict is not the same on both sides.
 pub fn differing(ours: &Frame, theirs: &Frame) -> Vec<Property> {
-    let shared = Property::of(theirs.setup().algorithm);
+    let shared = Property::of(theirs.setup());
     let differs =
         |property: &Property| shared.contains(property) && ours.now.status(*property) != theirs.now.status(*property);
-    Property::of(ours.setup().algorithm).iter().copied().filter(differs).collect()
+    Property::of(ours.setup()).iter().copied().filter(differs).collect()
 }
 
 /// The same stretch of every log: around the fork if there is one, and otherwise the end. Empty for consensus.
 pub fn logs(frame: &Frame) -> Vec<LogLine> {
-    if !frame.setup().algorithm.is_total_order() {
+    if frame.setup().view() != View::Log {
         return Vec::new();
     }
     let everyone = frame.setup().everyone();
@@ -59,9 +60,9 @@ pub fn notes(comparison: &Comparison, step: usize) -> Vec<String> {
     let latest = comparison.mismatches().iter().rfind(|mismatch| run.step_before(mismatch.line) < step);
     let crash = latest.map(|&Mismatch { process, before, .. }| {
         let what = match before {
-            Some(EffectKind::Send(_)) => "before that send",
-            Some(EffectKind::Store(_)) => "before that write to disk",
-            Some(EffectKind::Announce(_)) => "before that announcement",
+            Some(EffectKind::Send) => "before that send",
+            Some(EffectKind::Store) => "before that write to disk",
+            Some(EffectKind::Announce) => "before that announcement",
             None => "at the end of that step",
         };
         format!("Here {process} cannot crash {what}, since there is none. It crashes at the nearest point.")

@@ -1,10 +1,15 @@
 //! Memory and disk apart: the stored records, what a recovery makes of each, and the effects of a step
 //! between which a crash can fall.
 
-use super::algorithms::Label;
-use super::text::{Rich, counted};
-use super::{Frame, Palette};
-use crate::protocol::{Announcement, Effect, ProcessId, Record, Round, STANDALONE};
+use super::annotations::Kind;
+use super::naming::Label;
+use super::text::{Rich, counted, plain};
+use super::wording::Reader;
+use super::wording::outline::{bodies, statements};
+use super::{Frame, Palette, logs};
+use crate::interface::View;
+use crate::listing::program::Does;
+use crate::model::{Effect, Indication, ProcessId, Record, Value, Write};
 use crate::sim::{Action, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,14 +28,14 @@ pub struct DiskView {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordRow {
-    /// Its place in the sequence, from 1. A variable has none.
-    pub number: Option<usize>,
-    pub kind: &'static str,
+    /// Its place on the disk, from 1.
+    pub number: usize,
+    pub kind: String,
     pub detail: Rich,
     /// Whether the process's last step wrote it.
     pub is_new: bool,
     /// What a recovery does with it.
-    pub restores: &'static str,
+    pub restores: String,
 }
 
 /// A view of this many records is only a glimpse.
@@ -38,26 +43,16 @@ pub const FEW: usize = 5;
 
 /// Shows at most `most` records.
 pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
-    let disk = &frame.world().host(p).node.disk;
-    let total = disk.sequence.len() + disk.variables.size();
-    let last = frame.chart.last_step_of(p, frame.number());
-    let (mut rows, mut slots) = (Vec::new(), Vec::new());
-    // The disk keeps no order between its variables and its sequence, but the steps that wrote them do.
-    let mut writes = writes(frame, p);
-    while rows.len() < most.min(total)
-        && let Some((step, record)) = writes.next()
-    {
-        let number = match record.slot() {
-            Some(slot) if slots.contains(&slot) => continue,
-            Some(slot) => {
-                slots.push(slot);
-                None
-            }
-            None => Some(disk.sequence.len() - (rows.len() - slots.len())),
-        };
+    let disk = frame.viewer(p).reader.process.disk();
+    let total = disk.len();
+    let last = frame.chart.last_step_of(p, frame.number()).map(|step| &frame.run.steps()[step - 1]);
+    let written = last.into_iter().flat_map(|step| step.effects.iter().rev());
+    let mut written = written.filter_map(|effect| if let Effect::Store(record) = effect { Some(record) } else { None });
+    let row = |(record, number)| {
         let (kind, detail, restores) = describe(record, frame.palette());
-        rows.push(RecordRow { number, kind, detail, is_new: Some(step) == last, restores });
-    }
+        RecordRow { number, kind, detail, is_new: written.any(|it| **it == *record), restores }
+    };
+    let mut rows: Vec<_> = disk.records().rev().map(AsRef::as_ref).zip((1..=total).rev()).take(most).map(row).collect();
     rows.reverse();
     let hidden = total - rows.len();
     DiskView {
@@ -65,74 +60,74 @@ pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
         title: if total == 0 { "empty".into() } else { format!("{}, newest last", counted(total, "record")) },
         earlier: (hidden > 0).then(|| format!("{} not shown", counted(hidden, "earlier record"))),
         rows,
-        is_recovery: last.is_some_and(|step| frame.run.steps()[step - 1].action == Action::Recover(p)),
+        is_recovery: last.is_some_and(|step| step.action == Action::Recover(p)),
     }
-}
-
-/// All that `p` has ever stored, newest first, each with its step.
-fn writes<'a>(frame: &'a Frame, p: ProcessId) -> impl Iterator<Item = (usize, &'a Record)> {
-    let latest = frame.chart.last_step_of(p, frame.number());
-    std::iter::successors(latest, move |step| frame.chart.last_step_of(p, step - 1)).flat_map(|step| {
-        let effects = frame.run.steps()[step - 1].effects.iter().rev();
-        effects.filter_map(move |effect| if let Effect::Store(record) = effect { Some((step, record)) } else { None })
-    })
 }
 
 fn memory(frame: &Frame, p: ProcessId) -> Rich {
-    let viewer = frame.viewer(p);
-    match (&viewer.process.ordering, viewer.instance(STANDALONE)) {
+    match frame.setup().view() {
         _ if !frame.world().is_up(p) => "lost in the crash".into(),
-        (Some((_, order)), _) => format!("{} in the log, {} unordered", order.delivered.len(), order.unordered.size()),
-        (None, instance) => instance.map_or(String::new(), |instance| instance.status(viewer)),
+        View::Decision => frame.viewer(p).status(),
+        View::Log => {
+            let unordered = logs::unordered(frame, p).map(|entries| format!(", {} unordered", entries.len()));
+            format!("{} in the log{}", frame.now.judge.log(p).len(), unordered.unwrap_or_default())
+        }
     }
 }
 
-/// The outward effects of a step in order, those that a crash prevented included.
+/// The effects of a step in order, those that a crash prevented included.
 pub fn effects(step: &Step, palette: &Palette) -> impl Iterator<Item = Rich> {
-    step.effects.iter().chain(&step.undone).filter_map(|effect| {
-        Some(match effect {
-            Effect::Fired(..) => return None,
-            Effect::Send(to, message) => format!("send {} to {to}", Label::of(message, palette).long),
-            Effect::Broadcast(message) => format!("send {} to all", Label::of(message, palette).long),
-            Effect::Store(record) => {
-                let (kind, detail, _) = describe(record, palette);
-                format!("store {kind} {detail}")
-            }
-            Effect::Announce(Announcement::Decide { instance, value }) => {
-                format!("announce the decision {}{}", of_instance(*instance), palette.value(value))
-            }
-            Effect::Announce(Announcement::Deliver { position, ordered }) => {
-                format!("announce {} at position {position}", palette.entry(&ordered.entry))
-            }
-            Effect::Announce(Announcement::Log(_)) => "answer the read".into(),
-        })
+    step.effects.iter().chain(&step.undone).map(|effect| match effect {
+        Effect::Send(to, message) => format!("send {} to {to}", Label::of(message, palette).long),
+        Effect::Broadcast(message) => format!("send {} to all", Label::of(message, palette).long),
+        Effect::Store(record) => {
+            let (kind, detail, _) = describe(record, palette);
+            format!("store {kind} {detail}")
+        }
+        Effect::Indicate(indication) => format!("announce {}", announced(indication, palette)),
+        Effect::Answer(_) => "answer the read".into(),
     })
 }
 
-fn describe(record: &Record, palette: &Palette) -> (&'static str, Rich, &'static str) {
-    let entry = |entry| format!("{} from {}", palette.entry(entry), entry.from);
-    match record {
-        Record::Pending(pending) => ("PENDING", entry(pending), "relayed again"),
-        Record::Delivered(delivered) => ("DELIVERED", entry(delivered), "to order, unless logged"),
-        Record::Announced(ts) => ("TS", format!("offered epoch {ts}"), "never offered again"),
-        Record::Started(epoch) => ("EPOCH", format!("{}, led by {}", epoch.ts, epoch.leader), "followed, never led"),
-        Record::Accepted { instance, valts, val } => (
-            "ACCEPTED",
-            format!("{}{} in epoch {valts}", of_instance(*instance), palette.value(val)),
-            "reported to leaders",
-        ),
-        Record::Proposed { instance, value } => {
-            ("PROPOSED", format!("{}{}", of_instance(*instance), palette.value(value)), "still its proposal")
+fn announced(Indication { module, event, values, .. }: &Indication, palette: &Palette) -> Rich {
+    match (&**event, &values[..]) {
+        ("Decide", [value]) => {
+            format!("the decision {}{}", Reader::blank(palette).membership(module), palette.value(value))
         }
-        Record::Decision { instance, value } => {
-            ("DECISION", format!("{}{}", of_instance(*instance), palette.value(value)), "announced and sent again")
-        }
-        Record::Ordered(ordered) => {
-            ("ORDERED", format!("{}{}", of_instance(ordered.round), entry(&ordered.entry)), "back in the log")
-        }
+        ("Deliver", [Value::Number(position), entry]) => format!("{} at position {position}", palette.value(entry)),
+        ("Deliver", [.., entry]) => palette.value(entry),
+        _ => Reader::blank(palette).event(event, values),
     }
 }
 
-fn of_instance(instance: Round) -> String {
-    if instance == STANDALONE { String::new() } else { format!("#{instance} ") }
+/// Its kind, what it holds, and what a recovery does with it.
+fn describe(record: &Record, palette: &Palette) -> (String, Rich, String) {
+    let reader = Reader::blank(palette);
+    let (listing, sheet) = (reader.wording.listing(record.module.layer), reader.wording.sheet(record.module.layer));
+    let mut scope = reader.wording.empty_scope(&record.module);
+    let (mut variables, mut names, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, write) in &record.writes {
+        let Some(variable) = listing.variable(name) else { continue };
+        let (sign, value) = match write {
+            Write::Whole(value) => ("", value.clone()),
+            Write::Added(members) if members.len() == 1 => ("+ ", members[0].clone()),
+            Write::Added(members) => ("+ ", Value::sequence(members.iter().cloned())),
+        };
+        values.push(format!("{sign}{}", palette.written(&value, !sheet.outline.counts[variable])));
+        scope.variables[variable] = value;
+        variables.push(variable);
+        names.push(&**name);
+    }
+    let mut annotations = sheet.annotations.iter().filter(|it| it.kind == Kind::Record && it.stored == variables);
+    let worded = annotations.find_map(|it| {
+        let text = |index| reader.fill(it, index, &scope);
+        Some((plain(&text(0)?), text(1)?, plain(&text(2)?)))
+    });
+    let (kind, detail, restores) = worded.unwrap_or_else(|| {
+        let retrieves =
+            |kind: &Does| matches!(kind, Does::Retrieve(read) if read.iter().any(|it| variables.contains(it)));
+        let is_read = bodies(listing).flat_map(statements).any(|statement| retrieves(&statement.kind));
+        (names.join(", "), values.join(", "), if is_read { "read back" } else { "never read back" }.into())
+    });
+    (kind, reader.membership(&record.module) + &detail, restores)
 }

@@ -1,6 +1,5 @@
 //! The files that can be taken away. The page and the command write the same ones.
 
-use super::algorithms::setup_title;
 use super::drawing::point;
 use super::{Focus, Frame, diagram, stage, svg, tikz};
 
@@ -19,7 +18,7 @@ pub enum Picture {
 
 impl Picture {
     pub fn render(self, frame: &Frame, focus: Focus) -> String {
-        let title = format!("{}, step {}", setup_title(frame.setup()), frame.number());
+        let title = format!("{}, step {}", frame.setup().title(), frame.number());
         match self {
             Self::Diagram => svg::document(&diagram::whole_run(frame, focus, i32::MAX)[0], &title),
             Self::Tikz => tikz::document(&diagram::whole_run(frame, focus, TIKZ_WIDTH)),

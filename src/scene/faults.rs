@@ -2,7 +2,8 @@
 
 use super::offer::{Offer, Tone};
 use super::{Frame, midway};
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::interface::View;
+use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::Command;
 use crate::sim::{Action, Detection, Setting, World};
 
@@ -24,13 +25,13 @@ pub struct Faults {
 
 pub fn of(frame: &Frame, p: ProcessId, may_cut_a_step: bool) -> Faults {
     let (world, host) = (frame.world(), frame.world().host(p));
-    let (is_up, has_log) = (host.node.up, world.setup.algorithm.is_total_order());
+    let (is_up, has_log) = (host.node.up, world.setup.view() == View::Log);
     let may_propose = is_up && !has_log && !frame.now.judge.has_proposed(p);
     let slow = Offer::act("slow", "Slow", if host.slow { Action::Release(p) } else { Action::Slow(p) });
     let others = [
         may_propose
-            .then(|| Offer::act("propose", &format!("Propose {}", p.rank()), Action::Propose(p, p.rank().into()))),
-        (!is_up && !host.node.disk.is_empty()).then(|| Offer::act("wipe", "Wipe disk", Action::Wipe(p))),
+            .then(|| Offer::act("propose", &format!("Propose {}", p.rank()), Action::propose(p, i64::from(p.rank())))),
+        (!is_up && host.node.process.has_stored()).then(|| Offer::act("wipe", "Wipe disk", Action::Wipe(p))),
         Some(Offer { pressed: Some(host.slow), ..slow }),
         (host.side.len() > 1).then(|| Offer::act("cut-off", "Cut off", Action::Partition(cutting_off(p, world)))),
         world.is_split().then(|| Offer::act("heal", "Heal", Action::Heal)),
@@ -46,7 +47,7 @@ pub fn of(frame: &Frame, p: ProcessId, may_cut_a_step: bool) -> Faults {
         others: others.into_iter().flatten().collect(),
         everyone: everyone_suspects(p, world),
         suspicions: targets.iter().map(|target| suspicion(p, target, world)).collect(),
-        read: (is_up && has_log).then(|| Offer::act("read", "Read log", Action::Read(p, 1))),
+        read: (is_up && has_log).then(|| Offer::act("read", "Read log", Action::read(p, 1))),
     }
 }
 

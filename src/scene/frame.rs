@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use super::algorithms::{Layer, Viewer};
+use super::text::Rich;
+use super::wording::{Reader, Trace, Viewer};
 use super::{Chart, Palette};
 use crate::check::{Blame, Moment, Property, Status};
-use crate::protocol::{Message, ProcessId, Round, Setup};
+use crate::listing::Stack;
+use crate::model::{Message, ProcessId, Round, Value};
 use crate::scenario::{History, Run};
-use crate::sim::{Step, World};
+use crate::sim::{Setup, Step, World};
 
 pub struct Frame<'a> {
     pub run: &'a Run,
@@ -70,20 +72,40 @@ impl<'a> Frame<'a> {
         &self.now.world
     }
 
-    pub fn setup(&self) -> Setup {
-        self.now.world.setup
+    pub fn setup(&self) -> &Setup {
+        &self.now.world.setup
+    }
+
+    pub fn stack(&self) -> &Stack {
+        &self.setup().stack
     }
 
     pub fn palette(&self) -> &'a Palette {
         &self.chart.palette
     }
 
-    pub fn viewer(&self, p: ProcessId) -> Viewer<'_> {
-        Viewer { process: &self.world().host(p).node.process, palette: self.palette() }
+    /// What a live process needs before it can go on, as "round 1 from p1".
+    pub fn waiting(&self, p: ProcessId) -> Option<Rich> {
+        self.viewer(p).waiting().filter(|_| self.world().error.is_none())
     }
 
-    pub fn viewer_before(&self, p: ProcessId) -> Viewer<'_> {
-        Viewer { process: &self.before.world.host(p).node.process, palette: self.palette() }
+    pub(super) fn viewer(&self, p: ProcessId) -> Viewer<'_> {
+        self.viewer_at(&self.now, p)
+    }
+
+    pub(super) fn viewer_before(&self, p: ProcessId) -> Viewer<'_> {
+        self.viewer_at(&self.before, p)
+    }
+
+    fn viewer_at<'s>(&'s self, moment: &'s Moment, me: ProcessId) -> Viewer<'s> {
+        let blank = Reader::blank(self.palette());
+        let reader = Reader { process: moment.world.host(me).node.process.inside().unwrap_or(blank.process), ..blank };
+        Viewer { reader, chart: self.chart, me, step: moment.world.steps, has_proposed: moment.judge.has_proposed(me) }
+    }
+
+    /// Of the latest step that this process took, or else of its start.
+    pub(super) fn trace(&self, p: ProcessId) -> Rc<Trace> {
+        self.chart.traces.of(self, p, self.chart.last_step_of(p, self.number()).unwrap_or(0))
     }
 }
 
@@ -92,25 +114,23 @@ impl<'a> Frame<'a> {
 pub struct Focus {
     /// The one consensus instance that is open.
     pub instance: Option<Round>,
-    folded: [bool; 3],
+    /// A bit for each layer of the stack.
+    folded: u32,
 }
 
 impl Focus {
-    pub fn is_folded(self, layer: Layer) -> bool {
-        self.folded[layer as usize]
+    pub fn is_folded(self, layer: u8) -> bool {
+        self.folded >> layer & 1 == 1
     }
 
-    pub fn toggle(&mut self, layer: Layer) {
-        self.folded[layer as usize] ^= true;
+    pub fn toggle(&mut self, layer: u8) {
+        self.folded ^= 1 << layer;
     }
 
-    pub fn includes(self, message: &Message) -> bool {
-        match message {
-            Message::Data(_) => !self.is_folded(Layer::Broadcast) && self.instance.is_none(),
-            Message::EpochChange(_) => !self.is_folded(Layer::EpochChange),
-            Message::Consensus { instance, .. } => {
-                !self.is_folded(Layer::Consensus) && self.instance.is_none_or(|open| open == *instance)
-            }
-        }
+    /// An open instance leaves its own messages, and those of the layers that all instances share.
+    pub(super) fn includes(self, Message { module, .. }: &Message, frame: &Frame) -> bool {
+        let is_shared = module.layer > 0 && frame.stack().layers[usize::from(module.layer)].above.is_none();
+        let is_open = |open: Round| is_shared || module.keys.first() == Some(&Value::Number(open.into()));
+        !self.is_folded(module.layer) && self.instance.is_none_or(is_open)
     }
 }

@@ -8,6 +8,9 @@ use crate::sim::Detection;
 
 /// The hint for an attempt that was at this step when the search was asked about it.
 pub fn hint(answer: &Answer, step: usize) -> Rich {
+    if let Some(error) = &answer.error {
+        return format!("No hint: {error}.");
+    }
     let Some(playback) = answer.scenario.as_deref().and_then(|text| Playback::load(text).ok()) else {
         return if answer.verdict == Verdict::Holds {
             "It can no longer be done from here. Go back, and try another way.".into()

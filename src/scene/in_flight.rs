@@ -1,6 +1,6 @@
 //! Every message in flight as a list, for when the stage is too small, too full or out of a finger's reach.
 
-use super::algorithms::Label;
+use super::naming::Label;
 use super::offer::Offer;
 use super::text::{Rich, counted, plain};
 use super::{Focus, Frame, naming};
@@ -57,7 +57,7 @@ fn flying(frame: &Frame, focus: Focus) -> Vec<Row> {
                 deliver.commands.clear();
             }
             let offers = vec![deliver, Offer::act("drop", "Drop", Action::Drop(link, Which::Oldest(nth)))];
-            rows.extend(focus.includes(&envelope.message).then(|| row(envelope, label, state, offers)));
+            rows.extend(focus.includes(&envelope.message, frame).then(|| row(envelope, label, state, offers)));
         }
     }
     rows.sort_unstable_by_key(|row| row.id);

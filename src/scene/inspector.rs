@@ -1,178 +1,126 @@
-//! One process, layer by layer: the book's variables with its last step's changes marked, and the rules
-//! with those that fired lit.
+//! One process, layer by layer: each module's listing with the lines of its last step lit, what each rule waits
+//! for, the events that it holds, and its variables with their changes marked.
 
-use super::Frame;
-use super::algorithms::{self, Layer, Sheet, Variable, Variables, Viewer, broadcast, leadership, purpose, total_order};
-use super::text::Rich;
-use crate::protocol::{Effect, Message, ProcessId, Round, Rule, STANDALONE, Setup};
-use crate::sim::Step;
+use super::listing::{self, Line};
+use super::text::{Rich, first_few};
+pub use super::wording::variables::Marked;
+use super::wording::{Trace, Viewer};
+use super::{Frame, titles};
+use crate::listing::signatures::BuiltIn;
+use crate::listing::{Below, Layer};
+use crate::model::{Address, ProcessId, Round, Value};
+
+const MOST_HELD: usize = 6;
+/// How many of its places in the step's order a line gives.
+const MOST_PLACES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inspection {
-    /// The step that the marks and the lit rules are about.
+    /// The step that the marks and the lit lines are about. Step 0 is the start.
     pub last_step: Option<usize>,
     pub waiting: Option<Rich>,
-    /// Top layer first.
+    /// One for each layer of the stack, in its order.
     pub sections: Vec<Section>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section {
+    pub layer: u8,
     pub title: String,
-    /// The layer whose messages can be folded away with it.
-    pub layer: Option<Layer>,
+    /// Whether it sends messages that can be folded away from another layer's.
+    pub can_fold: bool,
+    /// Whether it is a member of a family, or lies in one.
     pub is_instance: bool,
+    /// "halted" or "not started".
+    pub standing: Option<&'static str>,
+    /// Whether any of its lines is lit.
+    pub has_run: bool,
     pub variables: Vec<Marked>,
-    pub rules: Vec<RuleView>,
+    /// Each with why it is held.
+    pub held: Vec<Rich>,
+    pub lines: Vec<Line>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Marked {
-    pub name: String,
-    /// Each with whether the last step put it there.
-    pub items: Vec<(Rich, bool)>,
-    pub is_set: bool,
-    /// Whether the last step took a member away.
-    pub shrank: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RuleView {
-    pub number: u8,
-    pub condition: &'static str,
-    pub body: Vec<&'static str>,
-    pub fired: bool,
-    /// What happens instead, if a safeguard of this rule is left out.
-    pub instead: Option<&'static str>,
-}
-
-/// The parts of a process that have a sheet of their own.
-#[derive(Clone, Copy)]
-enum Part {
-    Order,
-    /// An instance, and the index of one of its sheets.
-    Instance(Round, usize),
-    EpochChange,
-    Detector,
-    Spreading,
-}
-
-/// Inspects a process. Beneath total order it shows the `open` instance, or else the one that the
-/// process last worked on.
+/// Inspects a process. Of a family it shows the `open` instance, or else the member that the process last worked on.
 pub fn inspect(frame: &Frame, p: ProcessId, open: Option<Round>) -> Inspection {
-    let (viewer, setup, last) = (frame.viewer(p), frame.setup(), frame.last_step_of(p));
-    let step = last.as_ref().and_then(Frame::step);
-    let is_up = frame.world().is_up(p);
-    let round = if setup.algorithm.is_total_order() {
-        open.or(step.and_then(instance_of)).unwrap_or(viewer.current())
-    } else {
-        STANDALONE
-    };
-    let section = |part: Part| {
-        let now = if is_up { part.variables(viewer) } else { Vec::new() };
-        let before = last.as_ref().map_or(now.clone(), |last| part.variables(last.viewer_before(p)));
-        let fired = |rule: Rule| step.is_some_and(|step| step.effects.contains(&Effect::Fired(rule, part.instance())));
-        let sheet = part.sheet(setup);
-        let number = sheet.numbers[usize::from(setup.algorithm.is_logged())];
-        Section {
-            title: format!(
-                "{}{} ({number})",
-                if part.instance() == STANDALONE { String::new() } else { format!("#{round} ") },
-                sheet.title
-            ),
-            layer: part.layer(),
-            is_instance: matches!(part, Part::Instance(..)),
-            variables: now.into_iter().map(|variable| mark(variable, &before)).collect(),
-            rules: sheet.rules.iter().filter_map(|&(rule, text)| rule_view(rule, text, fired(rule), setup)).collect(),
-        }
-    };
-    Inspection {
-        last_step: last.as_ref().map(Frame::number),
-        waiting: viewer.waiting().filter(|_| is_up),
-        sections: parts(setup, round).into_iter().map(section).collect(),
-    }
-}
-
-fn parts(setup: Setup, round: Round) -> Vec<Part> {
-    let algorithm = setup.algorithm;
-    let mut parts = Vec::from_iter(algorithm.is_total_order().then_some(Part::Order));
-    parts.extend((0..algorithms::sheets(algorithm.consensus()).len()).map(|sheet| Part::Instance(round, sheet)));
-    if algorithm.has_leader() {
-        parts.extend([Part::EpochChange, Part::Detector]);
-    }
-    parts.extend(algorithm.is_total_order().then_some(Part::Spreading));
-    parts
-}
-
-impl Part {
-    fn sheet(self, setup: Setup) -> &'static Sheet {
-        match self {
-            Self::Order => &total_order::SHEET,
-            Self::Instance(_, index) => algorithms::sheets(setup.algorithm.consensus())[index],
-            Self::EpochChange => &leadership::EPOCH_CHANGE,
-            Self::Detector => &leadership::DETECTOR,
-            Self::Spreading if setup.algorithm.is_logged() => &broadcast::LOGGED,
-            Self::Spreading => &broadcast::RELIABLE,
-        }
-    }
-
-    fn instance(self) -> Round {
-        if let Self::Instance(round, _) = self { round } else { STANDALONE }
-    }
-
-    fn layer(self) -> Option<Layer> {
-        match self {
-            Self::Instance(round, 0) if round != STANDALONE => Some(Layer::Consensus),
-            Self::EpochChange => Some(Layer::EpochChange),
-            Self::Spreading => Some(Layer::Broadcast),
-            Self::Order | Self::Instance(..) | Self::Detector => None,
-        }
-    }
-
-    /// Empty for an instance that does not exist yet.
-    fn variables(self, viewer: Viewer) -> Vec<Variable> {
-        let mut out = Variables { viewer, list: Vec::new() };
-        let (ordering, leaders) = (viewer.process.ordering.as_ref(), viewer.process.consensus.leadership.as_ref());
-        match self {
-            Self::Order => ordering.map(|(_, order)| total_order::variables(order, &mut out)),
-            Self::Instance(round, sheet) => viewer.instance(round).map(|instance| instance.variables(sheet, &mut out)),
-            Self::EpochChange => leaders.map(|leaders| leadership::epoch_variables(leaders, &mut out)),
-            Self::Detector => leaders.map(|leaders| leadership::detector_variables(leaders, &mut out)),
-            Self::Spreading => ordering.map(|(spreading, _)| broadcast::variables(spreading, &mut out)),
+    let (viewer, trace) = (frame.viewer(p), frame.trace(p));
+    let wording = viewer.reader.wording;
+    let received = trace.step.checked_sub(1).and_then(|index| frame.run.steps()[index].message.as_ref());
+    let modules = viewer.modules(&|layer, outer| {
+        let is_open = wording.instances().is_some_and(|(_, family)| family == layer);
+        let fired = trace.firings.iter().rev().map(|firing| &firing.start.module);
+        let mut touched = received.map(|envelope| &envelope.message.module).into_iter().chain(fired);
+        let lies_in = |module: &&Address| {
+            let mut upwards = std::iter::successors(Some(module.layer), |&it| Some(wording.layer(it).above?.0));
+            module.keys.starts_with(outer) && upwards.any(|it| it == layer)
         };
-        out.list
-    }
-}
-
-/// The instance that a step's message was for, or else the last one in which it fired a rule.
-fn instance_of(step: &Step) -> Option<Round> {
-    if let Some(Message::Consensus { instance, .. }) = step.message.as_ref().map(|envelope| &*envelope.message) {
-        return Some(*instance);
-    }
-    step.effects
+        let opened = open.filter(|_| is_open).map(|round| Value::Number(round.into()));
+        opened.or_else(|| touched.find(lies_in)?.keys.get(outer.len()).cloned())
+    });
+    let is_up = frame.world().is_up(p);
+    let section = |(module, layer): (&Option<Address>, u8)| section(layer, module.as_ref(), is_up, &viewer, &trace);
+    let mut sections: Vec<Section> = modules.iter().zip(0..).map(section).collect();
+    let shown = trace
+        .firings
         .iter()
-        .rev()
-        .find_map(|effect| if let Effect::Fired(_, instance @ 1..) = effect { Some(*instance) } else { None })
+        .filter(|it| modules[usize::from(it.start.module.layer)].as_ref() == Some(&it.start.module));
+    let ran = shown.flat_map(|firing| firing.lines.iter().map(|&line| (firing.start.module.layer, line)));
+    for ((layer, number), place) in ran.zip(1..) {
+        let section = &mut sections[usize::from(layer)];
+        section.has_run = true;
+        if let Some(line) = numbered(&mut section.lines, number).filter(|line| line.ran.len() < MOST_PLACES) {
+            line.ran.push(place);
+        }
+    }
+    if let Some(error) = &trace.error
+        && let Some(line) = numbered(&mut sections[usize::from(error.layer)].lines, error.line)
+    {
+        line.error = Some(error.cause.clone());
+    }
+    Inspection { last_step: Some(trace.step), waiting: frame.waiting(p), sections }
 }
 
-fn mark(variable: Variable, before: &[Variable]) -> Marked {
-    let earlier = before.iter().find(|other| other.name == variable.name).map_or(&[][..], |other| &other.items);
-    let shrank = variable.is_set && variable.items.len() < earlier.len();
-    let items = variable
-        .items
-        .into_iter()
-        .map(|item| (!earlier.contains(&item), item))
-        .map(|(is_new, item)| (item, is_new))
-        .collect();
-    Marked { name: variable.name, items, is_set: variable.is_set, shrank }
+fn numbered(lines: &mut [Line], number: u32) -> Option<&mut Line> {
+    lines.iter_mut().skip(number.saturating_sub(1) as usize).find(|line| line.number == Some(number))
 }
 
-fn rule_view(rule: Rule, text: &'static str, fired: bool, setup: Setup) -> Option<RuleView> {
-    let applies = |line: &'static str| {
-        line.strip_prefix('§').map_or(Some(line), |logged| setup.algorithm.is_logged().then_some(logged))
+fn section(layer: u8, module: Option<&Address>, is_up: bool, viewer: &Viewer, trace: &Trace) -> Section {
+    let (reader, wording) = (viewer.reader, viewer.reader.wording);
+    let stack = &wording.setup.stack;
+    let sends =
+        |layer: &Layer| layer.below.iter().any(|it| matches!(it, Below::BuiltIn(BuiltIn::Links | BuiltIn::Broadcast)));
+    let member = module.map_or(String::new(), |module| reader.membership(module));
+    let mut section = Section {
+        layer,
+        title: member + &titles::layer_title(stack, layer),
+        can_fold: sends(wording.layer(layer)) && stack.layers.iter().filter(|layer| sends(layer)).count() > 1,
+        is_instance: stack.families_of(layer) > 0,
+        standing: is_up.then_some("not started"),
+        has_run: false,
+        variables: Vec::new(),
+        held: Vec::new(),
+        lines: wording.sheet(layer).lines.get_or_init(|| listing::lines(stack, layer)).clone(),
     };
-    let mut lines = text.lines();
-    let condition = applies(lines.next()?)?;
-    let instead = setup.without.iter().map(purpose).find(|purpose| purpose.rule == rule).map(|purpose| purpose.instead);
-    Some(RuleView { number: rule.number, condition, body: lines.filter_map(applies).collect(), fired, instead })
+    let Some(module) = module.filter(|_| is_up) else { return section };
+    let held = reader.process.held(module);
+    let mut texts = held.iter().map(|(event, why)| {
+        format!("{}, since {}", reader.event(&event.name, &event.values), reader.reason(event, why))
+    });
+    section.held = first_few(&mut texts, held.len(), MOST_HELD);
+    let is_halted = reader.process.is_halted(module);
+    let scope = viewer.scope(module);
+    if is_halted || scope.is_some() {
+        section.standing = is_halted.then_some("halted");
+    }
+    let Some(scope) = scope else { return section };
+    // What `Init` has assigned is no change.
+    let first = trace.firings.iter().find(|firing| firing.start.module == *module);
+    let before = trace.before.scope(module).or_else(|| first?.end.clone());
+    section.variables = reader.marked(&scope, before.as_ref().unwrap_or(&scope));
+    for rule in wording.listing(layer).rules.iter().filter(|_| !is_halted) {
+        if let Some(line) = numbered(&mut section.lines, rule.body.head.line) {
+            line.waits = reader.unmet(rule, &scope);
+        }
+    }
+    section
 }

@@ -3,10 +3,11 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::algorithms::Viewer;
+use super::palette::{as_entry, heart};
 use super::{Frame, Hue};
 use crate::check::Witness;
-use crate::protocol::{Batch, Entry, List, Ordered, ProcessId, Round};
+use crate::interface::Ordered;
+use crate::model::{Address, Entry, List, ProcessId, Round, Value, ValueSet};
 
 /// How many entries one cell shows.
 const MOST_ENTRIES: usize = 1_000;
@@ -15,8 +16,8 @@ const STRIDE: Round = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
+    /// Empty for a stack that has none. Each whole log is then its row's `earlier`.
     pub instances: RangeInclusive<Round>,
-
     pub rows: Vec<Row>,
     /// The position, from 1, at which two logs first differ, and the instance that this is in.
     pub fork: Option<(usize, Round)>,
@@ -73,12 +74,14 @@ pub struct Tile {
 pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
     let world = frame.world();
     let everyone = world.setup.everyone();
+    let family = frame.palette().wording().instances();
     let furthest = |p: ProcessId| {
-        let made = world.host(p).node.process.consensus.by_round.last().map_or(1, |(&round, _)| round);
-        made.max(log_of(frame, p).last().map_or(1, |ordered| ordered.round))
+        let made =
+            frame.viewer(p).reader.process.members(&Address::default(), family?.0).next_back().and_then(as_round);
+        made.max(log_of(frame, p).last().map(|ordered| ordered.round))
     };
-    let last = everyone.iter().map(furthest).max().unwrap_or(1);
-    let end = open.map_or(last, |open| (open + width / 2).max(width).min(last));
+    let last = everyone.iter().filter_map(furthest).max().unwrap_or(0).max(family.is_some().into());
+    let end = open.map_or(last, |open| open.saturating_add(width / 2).max(width).min(last));
     let instances = end.saturating_sub(width) / STRIDE * STRIDE + 1..=end;
     let fork = match fork(frame) {
         Some(Witness::Fork { position, second: (p, _), .. }) => Some((position, log_of(frame, p)[position - 1].round)),
@@ -86,7 +89,7 @@ pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
     };
     let row = |process: ProcessId| {
         let cells = Cells { frame, process, log: log_of(frame, process), fork: fork.map(|(position, _)| position) };
-        let mut next = first_of(&cells.log, *instances.start());
+        let mut next = if family.is_some() { first_of(&cells.log, *instances.start()) } else { cells.log.len() };
         Row {
             process,
             note: note(frame, process),
@@ -105,9 +108,7 @@ pub(super) fn log_of(frame: &Frame, p: ProcessId) -> List<Ordered> {
 
 fn is_wiped(frame: &Frame, p: ProcessId) -> bool {
     // A logged algorithm has delivered only what it has stored.
-    frame.setup().algorithm.is_logged()
-        && frame.world().host(p).node.disk.is_empty()
-        && !frame.now.judge.log(p).is_empty()
+    frame.setup().is_logged() && !frame.world().host(p).node.process.has_stored() && !frame.now.judge.log(p).is_empty()
 }
 
 pub(super) fn longest(frame: &Frame) -> usize {
@@ -125,6 +126,26 @@ pub(super) fn note(frame: &Frame, p: ProcessId) -> Option<&'static str> {
     } else {
         Some(if is_wiped(frame, p) { "wiped" } else { "down" })
     }
+}
+
+/// What the module on top has in a set called `unordered`.
+pub(super) fn unordered(frame: &Frame, p: ProcessId) -> Option<ValueSet> {
+    let variable = frame.stack().top().listing.variable("unordered")?;
+    as_set(frame.viewer(p).scope(&Address::default())?.variables.get(variable)?)
+}
+
+/// A batch is usually a set, but a listing may well propose a list, or one entry.
+fn as_set(batch: &Value) -> Option<ValueSet> {
+    match batch {
+        Value::Set(members) => Some(members.clone()),
+        Value::Sequence(items) if as_entry(batch).is_none() => Some(items.iter().map(|it| (it.clone(), ())).collect()),
+        _ => as_entry(batch).map(|_| [(batch.clone(), ())].into_iter().collect()),
+    }
+}
+
+/// Up to a bound, so that a listing cannot make the table's columns overflow.
+fn as_round(key: &Value) -> Option<Round> {
+    if let Value::Number(number @ 0..1_000_000_000) = *key { Some(number as Round) } else { None }
 }
 
 /// The index of the first entry that this instance, or a later one, ordered.
@@ -152,19 +173,39 @@ impl Cells<'_> {
         if start < *next {
             return self.logged(start..*next);
         }
-        let viewer @ Viewer { process, .. } = self.frame.viewer(self.process);
-        let exists = process.consensus.by_round.contains_key(&round);
-        match &process.ordering {
-            Some((_, order)) if exists && round >= order.round => {
-                match (order.decisions.get(&round), order.proposals.get(&round)) {
-                    (Some(batch), _) => self.batch(Stage::Held, batch, None),
-                    (None, _) if viewer.has_decided(round) => Cell::bare(Stage::Discarded),
-                    (None, Some(batch)) => self.batch(Stage::Proposed, batch, None),
-                    (None, None) => Cell::bare(if round > order.round { Stage::Early } else { Stage::Joined }),
-                }
-            }
-            Some(_) | None => Cell::bare(Stage::Empty),
+        let (viewer, current) = (self.frame.viewer(self.process), self.frame.world().host(self.process).round);
+        let Some(instance) = self.instance(round).filter(|_| round >= current) else { return Cell::bare(Stage::Empty) };
+        match viewer.decision(&instance) {
+            Some(batch) if self.is_kept(round, batch) => self.batch(Stage::Held, as_set(batch), None),
+            Some(_) => Cell::bare(Stage::Discarded),
+            None if round > current => Cell::bare(Stage::Early),
+            None => self.proposal().map_or(Cell::bare(Stage::Joined), |it| self.batch(Stage::Proposed, Some(it), None)),
         }
+    }
+
+    /// The instance of this round, if the process has made it.
+    fn instance(&self, round: Round) -> Option<Address> {
+        let (_, layer) = self.frame.palette().wording().instances()?;
+        let instance = Address { layer, keys: vec![Value::Number(round.into())] };
+        self.frame.viewer(self.process).scope(&instance).map(|_| instance)
+    }
+
+    /// What it has proposed in its present round.
+    fn proposal(&self) -> Option<ValueSet> {
+        let instance = self.instance(self.frame.world().host(self.process).round)?;
+        as_set(&self.frame.chart.proposals.of(self.frame, self.process, &instance)?)
+    }
+
+    /// Whether the module on top has a decision under its round in a table or a set, or in an event that it holds.
+    fn is_kept(&self, round: Round, batch: &Value) -> bool {
+        let (viewer, top, key) = (self.frame.viewer(self.process), Address::default(), Value::Number(round.into()));
+        let has_it = |variable: &Value| match variable {
+            Value::Table(table) => table.cells.contains(&key) && heart(table.get(&key)) == heart(batch),
+            Value::Set(pairs) => pairs.contains(&Value::sequence([key.clone(), batch.clone()])),
+            _ => false,
+        };
+        viewer.scope(&top).is_some_and(|scope| scope.variables.iter().any(has_it))
+            || viewer.reader.process.held(&top).iter().any(|(event, _)| event.member.as_ref() == Some(&key))
     }
 
     fn logged(&self, indices: Range<usize>) -> Cell {
@@ -174,17 +215,18 @@ impl Cells<'_> {
     }
 
     fn unordered(&self) -> Cell {
-        let Some((_, order)) = &self.frame.viewer(self.process).process.ordering else {
-            return Cell::bare(Stage::Empty);
-        };
-        self.batch(Stage::Unordered, &order.unordered, order.proposals.get(&order.round))
+        match unordered(self.frame, self.process) {
+            Some(all) => self.batch(Stage::Unordered, Some(all), self.proposal()),
+            None => Cell::bare(Stage::Empty),
+        }
     }
 
     /// `except` is a subset of `batch`.
-    fn batch(&self, stage: Stage, batch: &Batch, except: Option<&Batch>) -> Cell {
-        let total = batch.size().saturating_sub(except.map_or(0, Batch::size));
-        let shown = batch.iter().filter(|entry| except.is_none_or(|except| !except.contains(entry))).take(total.min(8));
-        let tiles: Vec<Tile> = shown.map(|entry| self.tile(entry, None)).collect();
+    fn batch(&self, stage: Stage, batch: Option<ValueSet>, except: Option<ValueSet>) -> Cell {
+        let (batch, except) = (batch.unwrap_or_default(), except.unwrap_or_default());
+        let total = batch.len().saturating_sub(except.len());
+        let shown = batch.keys().filter(|member| !except.contains(member)).take(total.min(8));
+        let tiles: Vec<Tile> = shown.filter_map(|member| Some(self.tile(as_entry(heart(member))?, None))).collect();
         Cell { instance: 0, stage, more: total - tiles.len(), tiles }
     }
 

@@ -1,9 +1,9 @@
 //! Crashing a process in the middle of something: part-way through a broadcast, or between two effects of a step.
 
-use super::algorithms::Label;
+use super::naming::Label;
 use super::text::{Rich, counted};
 use super::{Frame, disk, naming};
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::Command;
 use crate::sim::{Action, Envelope, Link, Setting, Which};
 
@@ -65,7 +65,7 @@ impl Send {
 pub fn is_possible(frame: &Frame, p: ProcessId, may_cut_a_step: bool) -> bool {
     let last = frame.chart.last_step_of(p, frame.number()).map(|step| &frame.run.steps()[step - 1]);
     frame.world().network.busy_links().any(|link| link.from == p)
-        || may_cut_a_step && last.is_some_and(|step| step.effects.iter().any(|effect| effect.is_outward()))
+        || may_cut_a_step && last.is_some_and(|step| !step.effects.is_empty())
 }
 
 /// What `p` sent in the last of its steps that still has something in flight, oldest first.

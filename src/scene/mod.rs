@@ -4,12 +4,13 @@
 //! Everything starts from a [`Frame`], which is one step of a run, and costs the same however long
 //! that run is.
 
-pub mod algorithms;
+pub mod annotations;
 mod blames;
 mod chart;
 pub mod comparison;
 pub mod costs;
 pub mod diagram;
+pub mod diff;
 pub mod disk;
 pub mod drawing;
 pub mod excerpt;
@@ -19,18 +20,22 @@ mod frame;
 pub mod hint;
 pub mod in_flight;
 pub mod inspector;
+pub mod listing;
 pub mod logs;
 pub mod midway;
 pub mod naming;
 pub mod offer;
 mod palette;
+mod proposals;
 pub mod sentence;
 pub mod stage;
 pub mod standstill;
 pub mod svg;
 pub mod text;
 pub mod tikz;
+pub mod titles;
 pub mod verdicts;
+mod wording;
 
 pub use chart::{Chart, Fate};
 pub use frame::{Focus, Frame};

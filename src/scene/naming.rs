@@ -4,8 +4,8 @@
 //! still matters, so look-alikes are numbered by age. A chip, the list of messages and a hint all use these names.
 
 use super::Palette;
-use super::algorithms::Label;
-use crate::protocol::Map;
+pub use super::wording::Label;
+use crate::model::Map;
 use crate::sim::{Action, Envelope, Step, World};
 
 /// How many of a link's messages are looked at before the oldest is named, so that a long queue costs no more. The

@@ -1,6 +1,6 @@
 //! Something that the user can do to the run with one click.
 
-use crate::protocol::ProcessId;
+use crate::model::ProcessId;
 use crate::scenario::Command;
 use crate::sim::Action;
 

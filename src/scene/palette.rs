@@ -1,9 +1,15 @@
-//! Gives each proposed number and each entry one colour, which it keeps everywhere. A value is always
+//! Writes values, and gives each proposal and each entry one colour, which it keeps everywhere. A value is always
 //! written as well, so no meaning rests on the colour.
 
-use super::text::{Rich, clipped, first_few, tinted};
-use crate::protocol::{Batch, Entry, Map, ProcessSet, Set, Value};
+use std::rc::Rc;
+
+use super::text::{Rich, clipped, first_few, plain, tinted};
+use super::wording::Wording;
+use crate::model::{Entry, ProcessSet, Sequence, Sorted, Value};
 use crate::sim::Observation;
+
+/// What lies deeper in a value than this is left out.
+const MOST_DEPTH: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hue(pub u8);
@@ -15,82 +21,161 @@ impl Hue {
 /// Colours are handed out in the order in which values first appear.
 #[derive(Clone, Debug, Default)]
 pub struct Palette {
-    numbers: Map<i64, Hue>,
-    entries: Map<Entry, Hue>,
+    /// Each with how many came before it, as a number. Sharing the listings' kind of map keeps the page small.
+    order: Sorted<Value, Value>,
+    entries: usize,
+    wording: Option<Rc<Wording>>,
 }
 
 impl Palette {
+    pub(super) fn new(wording: Rc<Wording>) -> Self {
+        Self { wording: Some(wording), ..Self::default() }
+    }
+
+    pub(super) fn wording(&self) -> &Rc<Wording> {
+        self.wording.as_ref().expect("the chart has met its run")
+    }
+
     pub(super) fn note(&mut self, observation: &Observation) {
-        let next = Hue(((self.numbers.size() + self.entries.size()) % Hue::COUNT) as u8);
-        if let Observation::Proposed(number) = observation
-            && !self.numbers.contains_key(number)
-        {
-            self.numbers.insert_mut(*number, next);
-        } else if let Observation::Broadcast(entry) = observation
-            && !self.entries.contains_key(entry)
-        {
-            self.entries.insert_mut(entry.clone(), next);
+        let value = match observation {
+            Observation::Proposed(value) => value.clone(),
+            Observation::Broadcast(entry) => Value::Entry(entry.clone().into()),
+            _ => return,
+        };
+        if !self.order.contains(&value) {
+            self.entries += usize::from(matches!(value, Value::Entry(_)));
+            self.order.insert(value, Value::Number(self.order.len() as i64));
         }
     }
 
     pub fn entry_count(&self) -> usize {
-        self.entries.size()
+        self.entries
     }
 
     /// Whether any of these processes has broadcast this text.
     pub fn knows(&self, senders: ProcessSet, text: &str) -> bool {
-        senders.iter().any(|from| self.entries.contains_key(&Entry { from, text: text.into() }))
+        senders.iter().any(|from| self.order.contains(&Value::Entry(Entry { from, text: text.into() }.into())))
     }
 
-    pub fn of_number(&self, number: i64) -> Hue {
-        self.numbers.get(&number).copied().unwrap_or(Hue(0))
+    /// That of the proposal or the entry that a value is, or has at its [`heart`].
+    pub fn hue(&self, value: &Value) -> Option<Hue> {
+        let &Value::Number(place) = self.order.get(heart(value))? else { return None };
+        Some(Hue((place as usize % Hue::COUNT) as u8))
+    }
+
+    pub fn of(&self, value: &Value) -> Hue {
+        self.hue(value).unwrap_or(Hue(0))
     }
 
     pub fn of_entry(&self, entry: &Entry) -> Hue {
-        self.entries.get(entry).copied().unwrap_or(Hue(0))
-    }
-
-    /// A batch takes the colour of its first entry.
-    pub fn of(&self, value: &Value) -> Hue {
-        match value {
-            Value::Number(number) => self.of_number(*number),
-            Value::Batch(batch) => batch.first().map_or(Hue(0), |entry| self.of_entry(entry)),
-        }
-    }
-
-    pub fn number(&self, number: i64) -> Rich {
-        tinted(self.of_number(number), number)
+        self.of(&Value::Entry(entry.clone().into()))
     }
 
     pub fn entry(&self, entry: &Entry) -> Rich {
         tinted(self.of_entry(entry), clipped(&entry.text, 20))
     }
 
-    pub fn entries(&self, batch: &Batch, most: usize) -> Vec<Rich> {
-        first_few(&mut batch.iter().map(|entry| self.entry(entry)), batch.size(), most)
+    /// However large it is, in a few words, with its proposals and entries in colour.
+    pub fn value(&self, value: &Value) -> Rich {
+        self.written(value, true)
     }
 
-    pub fn value(&self, value: &Value) -> Rich {
+    /// The same, for a value whose numbers may be rounds or ranks unless `has_proposals`.
+    pub(super) fn written(&self, value: &Value, has_proposals: bool) -> Rich {
+        self.nested(value, has_proposals, 0)
+    }
+
+    fn nested(&self, value: &Value, has_proposals: bool, depth: usize) -> Rich {
+        let inner = |value: &Value, has_proposals| self.nested(value, has_proposals, depth + 1);
+        let listed = |items: &mut dyn Iterator<Item = Rich>, total| first_few(items, total, 5).join(", ");
         match value {
-            Value::Number(number) => self.number(*number),
-            Value::Batch(batch) => braced(&self.entries(batch, 4)),
+            _ if let Some(entry) = as_entry(value) => self.entry(entry),
+            Value::Set(members) if members.is_empty() => "∅".into(),
+            Value::Set(_) | Value::Sequence(_) | Value::Table(_) if depth == MOST_DEPTH => "…".into(),
+            Value::Set(members) => {
+                format!("{{{}}}", listed(&mut members.keys().map(|it| inner(it, has_proposals)), members.len()))
+            }
+            Value::Sequence(items) => {
+                // In a tuple, what comes before the value is its timestamp or its round.
+                let mut each = items.iter().zip(1..).map(|(it, nth)| inner(it, has_proposals && nth == items.len()));
+                match tag(value) {
+                    Some(_) => spelled(&first_few(&mut each, items.len(), 6)),
+                    None if is_tuple(items) => format!("({})", listed(&mut each, items.len())),
+                    None => format!("[{}]", listed(&mut each, items.len())),
+                }
+            }
+            Value::Table(table) if table.cells.is_empty() => format!("[{}]^N", inner(&table.default, false)),
+            Value::Table(table) => {
+                let cell = |(key, cell)| format!("{}: {}", inner(key, false), inner(cell, has_proposals));
+                format!("[{}]", listed(&mut table.cells.iter().map(cell), table.cells.len()))
+            }
+            _ => {
+                let text = clipped(&value.to_string(), 20);
+                self.hue(value).filter(|_| has_proposals).map_or(text.clone(), |hue| tinted(hue, text))
+            }
         }
     }
 
-    /// `⊥` for no value, as in the book.
-    pub fn optional(&self, value: Option<&Value>) -> Rich {
-        value.map_or("⊥".into(), |value| self.value(value))
-    }
-
-    pub fn each(&self, values: &Set<Value>, most: usize) -> Vec<Rich> {
-        first_few(&mut values.iter().map(|value| self.value(value)), values.size(), most)
-    }
-
-    pub fn values(&self, values: &Set<Value>) -> Rich {
-        braced(&self.each(values, 5))
+    /// As short as a chip needs it. A set loses its end, since a "+1" kept there would not count the cut.
+    pub(super) fn tight(&self, value: &Value) -> String {
+        const MOST: usize = 11;
+        if let Value::Sequence(parts) = value
+            && let Some(tag) = tag(value)
+        {
+            let words =
+                parts.iter().skip(1).take(4).fold(tag.into(), |words, it| format!("{words} {}", self.tight(it)));
+            return clipped(&words, 2 * MOST + 2);
+        }
+        let text = plain(&self.value(value)).replace(", ", ",");
+        if text.starts_with('{') && text.chars().count() > MOST {
+            text.chars().take(MOST - 2).chain("…}".chars()).collect()
+        } else {
+            clipped(&text, MOST)
+        }
     }
 }
 
-fn braced(items: &[Rich]) -> Rich {
-    format!("{{{}}}", items.join(", "))
+/// "READ", "DECIDED 4" or "PROPOSAL(1, {4})", from a tag and its values.
+pub(super) fn spelled(parts: &[Rich]) -> Rich {
+    match parts {
+        [tag, values @ ..] if values.len() > 1 => format!("{tag}({})", values.join(", ")),
+        _ => parts.join(" "),
+    }
+}
+
+/// The tag that a message starts with.
+pub(super) fn tag(value: &Value) -> Option<&str> {
+    let Value::Sequence(parts) = value else { return None };
+    let Value::Word(word) = parts.get(0)? else { return None };
+    (word.len() > 1 && !word.bytes().any(|c| c.is_ascii_lowercase())).then_some(word)
+}
+
+/// What a value is about: the smallest member of a set, and the last part of a tuple.
+pub(super) fn heart(mut value: &Value) -> &Value {
+    loop {
+        let inner = match value {
+            Value::Set(members) => members.keys().next(),
+            Value::Sequence(parts) => parts.iter().next_back(),
+            _ => None,
+        };
+        let Some(inner) = inner else { return value };
+        value = inner;
+    }
+}
+
+/// An entry, alone or paired with its sender.
+pub(super) fn as_entry(value: &Value) -> Option<&Entry> {
+    match value {
+        Value::Entry(entry) => Some(entry),
+        Value::Sequence(pair) => match (pair.len(), pair.get(0)?, pair.get(1)?) {
+            (2, Value::Process(sender), Value::Entry(entry)) if entry.from == *sender => Some(entry),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether it reads better as a few parts of one thing than as a list.
+pub(super) fn is_tuple(items: &Sequence) -> bool {
+    (2..=4).contains(&items.len()) && items.get(0).is_some_and(|it| as_entry(it).is_none() && heart(it) == it)
 }

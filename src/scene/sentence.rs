@@ -1,20 +1,20 @@
 //! What a step did, in plain words: what set it off, what came of it, and any promise that it broke.
 
-use super::algorithms::{Firing, Label, Viewer, broadcast, leadership, total_order};
-use super::text::{Rich, and, counted, each_name};
+use super::naming::Label;
+use super::text::{Rich, and, counted, each_name, first_few, one_line, plain};
+use super::wording::{self, Viewer};
 use super::{Frame, Palette, disk, naming, verdicts};
 use crate::check::Property;
-use crate::protocol::{Announcement, Effect, Entry, Message, ProcessId};
-use crate::sim::{Action, Disk, Envelope, Link, Step, Suspicion, World};
-
-/// More than this and the back row stops reading.
-const MOST_CLAUSES: usize = 3;
+use crate::interface::Ordered;
+use crate::model::{Effect, Input, List, ProcessId};
+use crate::sim::{Action, Envelope, Link, Step, Suspicion, World};
 
 /// The sentence for the step that led to this frame.
 pub fn tell(frame: &Frame) -> Rich {
-    let Some(step) = frame.step() else { return "The processes have started, and nothing has happened yet.".into() };
+    let Some(step) = frame.step() else { return start(frame) };
     let opening = opening(step, frame);
     let sentence = match step.actor() {
+        _ if let Some(failure) = failure(frame) => format!("{opening}, but the run stops here: {failure}"),
         Some(p) if step.crashed() && step.action != Action::Crash(p) => {
             format!("{opening}, {}", interruption(step, frame.palette()))
         }
@@ -22,6 +22,27 @@ pub fn tell(frame: &Frame) -> Rich {
         Some(_) | None => opening,
     };
     format!("{sentence}.{}", alarm(frame).unwrap_or_default())
+}
+
+/// Why the run has stopped at this frame, if a rule could not run.
+pub fn failure(frame: &Frame) -> Option<Rich> {
+    frame.world().error.as_ref().map(|error| one_line(&error.describe(frame.setup())))
+}
+
+fn start(frame: &Frame) -> Rich {
+    let starts = &frame.world().opening;
+    let told = |start: &Step| {
+        let p = start.actor()?;
+        let clauses = wording::clauses(&frame.trace(p), frame.viewer(p).reader);
+        (!clauses.is_empty()).then(|| format!("{p} {}", and(&clauses)))
+    };
+    let sentence = match (failure(frame), starts.iter().find_map(told)) {
+        (Some(failure), _) => format!("The run cannot start: {failure}."),
+        (None, Some(first)) if starts.len() > 1 => format!("The processes start. {first}, and the others act too."),
+        (None, Some(first)) => format!("The processes start, and {first}."),
+        (None, None) => "The processes have started, and nothing has happened yet.".into(),
+    };
+    sentence + &alarm(frame).unwrap_or_default()
 }
 
 /// A step as something for the user to do next, in the world `before` it. A message is called what its chip is.
@@ -42,19 +63,21 @@ pub fn advice(step: &Step, before: &World, palette: &Palette) -> Rich {
 
 fn described(envelope: &Envelope, palette: &Palette) -> Rich {
     let label = Label::of(&envelope.message, palette).long;
-    let is_from_its_origin = matches!(&*envelope.message, Message::Data(data) if data.origin == envelope.link.from);
-    if is_from_its_origin { label } else { format!("{label} from {}", envelope.link.from) }
+    let from = envelope.link.from;
+    if plain(&label).starts_with(&format!("{from}'s ")) { label } else { format!("{label} from {from}") }
 }
 
 fn opening(step: &Step, frame: &Frame) -> Rich {
     let palette = frame.palette();
     let message = || step.message.as_ref().map_or(String::new(), |envelope| described(envelope, palette));
     match step.action {
-        Action::Propose(p, number) => format!("{p} proposes {}", palette.number(number)),
-        Action::Broadcast(from, ref text) => {
-            format!("{from} broadcasts {}", palette.entry(&Entry { from, text: text.clone() }))
-        }
-        Action::Read(p, from) => format!("{p} reads its log from position {from}"),
+        Action::Start(p) => format!("{p} starts"),
+        Action::Request(p, ref request) => match request.input(p) {
+            Input::Request(_, values) => values
+                .iter()
+                .fold(format!("{p} {}s", request.verb.keyword), |it, value| format!("{it} {}", palette.value(value))),
+            _ => format!("{p} reads its log from position {}", request.value),
+        },
         Action::Deliver(Link { to, .. }, _) => format!("{to} receives {}", message()),
         Action::Drop(Link { to, .. }, _) if step.lost_for_good.is_empty() => {
             format!("The network drops {} to {to}, but the link will send it again", message())
@@ -62,8 +85,8 @@ fn opening(step: &Step, frame: &Frame) -> Rich {
         Action::Drop(Link { to, .. }, _) => format!("The network loses {} to {to}", message()),
         Action::Resend(Link { to, .. }, _) => format!("The stubborn link sends {} to {to} again", message()),
         Action::Crash(p) => crash(p, frame),
-        Action::Recover(p) => recovery(p, frame),
-        Action::Wipe(p) if frame.setup().algorithm.is_logged() => {
+        Action::Recover(p) => recovery(p, step, frame),
+        Action::Wipe(p) if frame.setup().is_logged() => {
             format!("{p}'s disk is wiped, with everything that it had promised to remember")
         }
         Action::Wipe(p) => format!("{p}'s disk is wiped, but this algorithm stores nothing"),
@@ -98,33 +121,38 @@ fn opening(step: &Step, frame: &Frame) -> Rich {
 fn crash(p: ProcessId, frame: &Frame) -> Rich {
     let world = frame.world();
     let in_flight: usize = world.setup.everyone().iter().map(|to| world.network.count(Link { from: p, to })).sum();
-    match world.host(p).node.disk.records().next() {
-        Some(_) => format!("{p} crashes: its memory is gone, but its disk keeps {}", records(&world.host(p).node.disk)),
-        None if in_flight > 0 => {
-            format!("{p} crashes, with {} still in flight that may arrive or be lost", counted(in_flight, "message"))
-        }
-        None => format!("{p} crashes"),
+    if world.host(p).node.process.has_stored() {
+        format!("{p} crashes: its memory is gone, but its disk keeps {}", records(&frame.viewer(p)))
+    } else if in_flight > 0 {
+        format!("{p} crashes, with {} still in flight that may arrive or be lost", counted(in_flight, "message"))
+    } else {
+        format!("{p} crashes")
     }
 }
 
-fn recovery(p: ProcessId, frame: &Frame) -> Rich {
-    if !frame.setup().algorithm.is_logged() {
+fn recovery(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
+    if !frame.setup().is_logged() {
         return format!("{p} starts afresh: this algorithm stores nothing, so it remembers nothing");
     }
-    let found = match (frame.now.judge.decision(p), frame.before.judge.log(p).len().min(frame.now.judge.log(p).len())) {
-        (Some(decision), _) => format!(", finds its decision {}", frame.palette().number(decision)),
-        (None, 0) => String::new(),
-        (None, entries) => format!(", announces its log of {} again", counted(entries, "entry")),
+    let announces = |effect: &Effect| matches!(effect, Effect::Indicate(indication) if indication.module.layer == 0);
+    let verb = |entries| match step.effects.iter().chain(&step.undone).any(announces) {
+        true => format!(", announces its log of {entries} again"),
+        false => format!(", which hold a log of {entries}"),
     };
-    format!("{p} recovers from {} on disk{found}", records(&frame.before.world.host(p).node.disk))
+    let found = match (frame.now.judge.decision(p), frame.before.judge.log(p).len().min(frame.now.judge.log(p).len())) {
+        (Some(decision), _) => format!(", finds its decision {}", frame.palette().value(decision)),
+        (None, 0) => String::new(),
+        (None, entries) => verb(counted(entries, "entry")),
+    };
+    format!("{p} recovers from {} on disk{found}", records(&frame.viewer_before(p)))
 }
 
-fn records(disk: &Disk) -> String {
-    counted(disk.sequence.len() + disk.variables.size(), "record")
+fn records(viewer: &Viewer) -> String {
+    counted(viewer.reader.process.disk().len(), "record")
 }
 
 fn interruption(step: &Step, palette: &Palette) -> Rich {
-    let done = step.effects.iter().filter(|effect| effect.is_outward()).count();
+    let done = step.effects.len();
     let mut around = disk::effects(step, palette).skip(done.saturating_sub(1));
     match (done, around.next(), around.next()) {
         (0, Some(_), _) => "but crashes before it can do anything about it".into(),
@@ -138,21 +166,24 @@ fn interruption(step: &Step, palette: &Palette) -> Rich {
 
 /// What follows the opening, from its punctuation on.
 fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
-    let clauses = weightiest(clauses(step, frame.viewer_before(p), frame.viewer(p)));
+    if let [Effect::Answer(from)] = step.effects[..] {
+        return findings(frame.now.judge.log(p), from, frame.palette());
+    }
+    let (viewer, trace) = (frame.viewer(p), frame.trace(p));
+    let mut clauses = wording::clauses(&trace, viewer.reader);
     if clauses.is_empty() {
-        if let Some(why) = dismissal(step, frame.viewer_before(p)) {
+        // The opening has already said of a suspicion whether it is news.
+        let is_asked = step.message.is_some() || matches!(step.action, Action::Request(..));
+        if let Some(why) = wording::dismissal(&trace, step.is_idle, &frame.viewer_before(p)).filter(|_| is_asked) {
             return format!(", but {why}");
         }
-        // The message has already named its instance.
-        let (viewer, message) = (frame.viewer(p), step.message.as_ref().map(|envelope| &*envelope.message));
-        let need = match message {
-            Some(Message::Consensus { instance, .. }) => viewer
-                .instance(*instance)
-                .filter(|_| *instance == viewer.current())
-                .and_then(|instance| instance.waiting(viewer)),
-            _ => viewer.waiting().filter(|_| !matches!(step.action, Action::Recover(_))),
+        let need = match &step.message {
+            Some(envelope) => viewer.waiting_in(&envelope.message.module),
+            None => viewer.waiting().filter(|_| !matches!(step.action, Action::Recover(_))),
         };
-        return need.map_or(String::new(), |need| format!(", and waits for {need}"));
+        let need = need.map_or(String::new(), |need| format!(", and waits for {need}"));
+        clauses = wording::notes(&trace, viewer.reader);
+        return if clauses.is_empty() { need } else { format!(". It {}{need}", and(&clauses)) };
     }
     match &clauses[..] {
         [only] if !only.contains(',') && !only.contains(" and ") => format!(" and {only}"),
@@ -163,75 +194,26 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
     }
 }
 
-struct Clause {
-    text: Rich,
-    is_decision: bool,
-}
-
-/// The last rules to fire are the ones that matter, and a decision matters wherever it comes.
-fn weightiest(mut clauses: Vec<Clause>) -> Vec<Rich> {
-    let cut = clauses.len().saturating_sub(MOST_CLAUSES);
-    if let Some(decision) = clauses.iter().rposition(|clause| clause.is_decision).filter(|&index| index < cut) {
-        clauses.swap(decision, cut);
-    }
-    clauses.drain(cut..).map(|clause| clause.text).collect()
-}
-
-fn clauses(step: &Step, before: Viewer, viewer: Viewer) -> Vec<Clause> {
-    let mut sender = step.message.as_ref().map(|envelope| envelope.link.from);
-    // A recovery or a new leader can fire a rule for every instance there has been.
-    let recent = &step.effects[step.effects.len().saturating_sub(20_000)..];
-    let mut clauses: Vec<Clause> = Vec::new();
-    for chunk in recent.chunk_by(|_, next| next.is_outward()) {
-        let [Effect::Fired(rule, instance), effects @ ..] = chunk else { continue };
-        let firing = Firing { rule: *rule, effects, sender, had_decided: before.has_decided(*instance) };
-        // From here on, a message may be the process's own.
-        sender = sender.filter(|_| !effects.iter().any(|effect| matches!(effect, Effect::Broadcast(_))));
-        let clause = match (rule.chapter, rule.algorithm) {
-            (3, _) => broadcast::clause(&firing),
-            (2, _) | (5, 5) => leadership::clause(&firing, viewer),
-            (6, _) => total_order::clause(&firing, viewer),
-            // Beneath total order, its own clause already says that a batch is proposed.
-            _ if rule.number == 1 && viewer.process.ordering.is_some() => None,
-            _ => viewer.instance(*instance).and_then(|instance| instance.clause(&firing, viewer)),
-        };
-        if let Some(text) = clause.filter(|text| clauses.last().is_none_or(|last| last.text != *text)) {
-            let is_decision =
-                effects.iter().any(|effect| matches!(effect, Effect::Announce(Announcement::Decide { .. })));
-            clauses.push(Clause { text, is_decision });
-        }
-    }
-    clauses.extend(total_order::discarded(recent, viewer).map(|text| Clause { text, is_decision: false }));
-    clauses
-}
-
-/// Why an input came to nothing. `viewer` is the process before the step.
-fn dismissal(step: &Step, viewer: Viewer) -> Option<String> {
-    if matches!(step.action, Action::Propose(..)) && step.effects.is_empty() {
-        return Some("that is ignored, since it already has a value".into());
-    }
-    if let Action::Broadcast(from, text) = &step.action {
-        return broadcast::dismissal(&Entry { from: *from, text: text.clone() }, viewer)
-            .map(|_| "the same text from the same sender is the same entry".into());
-    }
-    let Envelope { link, message, .. } = step.message.as_ref()?;
-    match &**message {
-        Message::Data(data) => broadcast::dismissal(&data.payload, viewer),
-        Message::EpochChange(message) => leadership::dismissal(link.from, message, viewer),
-        Message::Consensus { instance, message } => viewer.instance(*instance)?.dismissal(link.from, message, viewer),
+/// What a read finds from this position on.
+fn findings(log: &List<Ordered>, from: usize, palette: &Palette) -> Rich {
+    let places = from.saturating_sub(1)..log.len();
+    match &first_few(&mut places.clone().map(|index| palette.entry(&log[index].entry)), places.len(), 40)[..] {
+        [] => " and finds nothing there".into(),
+        [only] => format!(" and finds {only}"),
+        all => format!(". It finds {}", all.join(", ")),
     }
 }
 
 /// A second sentence, for the step that violates a property.
 fn alarm(frame: &Frame) -> Option<Rich> {
-    let (now, algorithm) = (frame.number(), frame.setup().algorithm);
+    let now = frame.number();
     let episodes = frame.now.episodes();
     let begun =
         |property: &Property| episodes.iter().find(|episode| episode.property == *property && episode.began == now);
-    let episode = Property::of(algorithm).iter().find_map(begun)?;
+    let episode = Property::of(frame.setup()).iter().find_map(begun)?;
     Some(format!(
         " {} is violated: {}.",
-        verdicts::property_title(episode.property),
+        episode.property.title(),
         verdicts::testimony(&episode.witness, frame.palette())
     ))
 }

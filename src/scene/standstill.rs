@@ -4,9 +4,10 @@
 //! decide or deliver. If nothing of that kind helps, the cause lies in the past, and blame finds it.
 
 use super::text::{Rich, and, names};
-use super::{Frame, verdicts};
+use super::{Frame, sentence, verdicts};
 use crate::check::{Assumption, Blame, Cause, Property};
-use crate::protocol::{ProcessId, ProcessSet};
+use crate::interface::View;
+use crate::model::{ProcessId, ProcessSet};
 use crate::sim::{Action, Detection, Settings, World};
 
 /// Enough for twelve processes to play twelve rounds, twice.
@@ -15,6 +16,9 @@ const MOST_STEPS: usize = 4_000;
 /// Why nothing is due, if nothing is.
 pub fn standstill(frame: &Frame) -> Option<Rich> {
     let world = frame.world();
+    if let Some(failure) = sentence::failure(frame) {
+        return Some(format!("The run has stopped: {failure}."));
+    }
     if world.first_due().is_some() {
         return None;
     }
@@ -23,7 +27,7 @@ pub fn standstill(frame: &Frame) -> Option<Rich> {
     if let Some((p, remedies)) = cure(frame, stuck) {
         return Some(format!("Nothing is due: {}, and {}", need(frame, p)?, obstacles(frame, p, &remedies)));
     }
-    let (need, setup) = (need(frame, first)?, world.setup);
+    let (need, setup) = (need(frame, first)?, &world.setup);
     if needs_a_majority(world) && world.up().len() < setup.majority() {
         let (up, all, needed) = (world.up().len(), setup.processes, setup.majority());
         return Some(format!(
@@ -43,7 +47,7 @@ fn need(frame: &Frame, p: ProcessId) -> Option<Rich> {
         let is_behind = frame.world().up().iter().any(|q| judge.log(q).len() > judge.log(p).len());
         is_behind.then(|| format!("{p}'s log is behind"))
     };
-    frame.viewer(p).waiting().map(|need| format!("{p} waits for {need}")).or_else(lacks)
+    frame.waiting(p).map(|need| format!("{p} waits for {need}")).or_else(lacks)
 }
 
 fn rest(world: &World) -> String {
@@ -52,24 +56,26 @@ fn rest(world: &World) -> String {
         ProcessSet::EMPTY => " The partition still holds some messages.".into(),
         slow => format!(" Slow messages from {} are still in flight.", names(slow)),
     };
-    match world.setup.algorithm.is_total_order() {
+    match world.setup.view() {
         _ if world.up().is_empty() => "every process is down.".into(),
-        true if held.is_empty() => "the run is quiet. Broadcast something to go on.".into(),
-        true => format!("nobody is waiting.{held}"),
-        false if held.is_empty() => "the run is over.".into(),
-        false => format!("every live process has decided.{held}"),
+        View::Log if held.is_empty() => "the run is quiet. Broadcast something to go on.".into(),
+        View::Log => format!("nobody is waiting.{held}"),
+        View::Decision if held.is_empty() => "the run is over.".into(),
+        View::Decision => format!("every live process has decided.{held}"),
     }
 }
 
-/// The first blamed breach and the safeguards that keep a promise of liveness unmet.
+/// The first blamed breaches, the safeguards and the edits that keep a promise of liveness unmet.
 fn damage(frame: &Frame) -> Option<String> {
-    let algorithm = frame.setup().algorithm;
-    let promises = Property::of(algorithm).iter().filter(|it| it.is_liveness(algorithm) && it.is_promised(algorithm));
+    let setup = frame.setup();
+    let promises = Property::of(setup).iter().filter(|it| it.is_liveness(setup) && it.is_promised(setup));
     promises.filter_map(|&property| frame.chart.blames.of(frame, property)).find_map(|blame| {
-        let Blame { breaches, safeguards, .. } = &*blame;
+        let Blame { breaches, safeguards, edits, .. } = &*blame;
         let breaches = breaches.iter().take(2).map(|(_, it)| format!("{} (step {})", it.cause, it.step));
-        let left_out = verdicts::titles(*safeguards).map(|titles| format!("a safeguard is left out ({titles})"));
-        let causes: Vec<String> = breaches.chain(left_out).collect();
+        let left_out =
+            verdicts::left_out(safeguards, frame).map(|titles| format!("a safeguard is left out ({titles})"));
+        let edited = verdicts::edited(edits, frame).map(|titles| format!("the edit of {titles}"));
+        let causes: Vec<String> = breaches.chain(left_out).chain(edited).collect();
         (!causes.is_empty()).then(|| causes.join(", and "))
     })
 }
@@ -87,7 +93,7 @@ enum Remedy {
 /// The fewest kinds of remedy that help one of these processes, cut down to what the first that they help needs.
 fn cure(frame: &Frame, stuck: ProcessSet) -> Option<(ProcessId, Vec<Remedy>)> {
     let (world, judge) = (frame.world(), &frame.now.judge);
-    let is_idle = |&p: &ProcessId| !world.setup.algorithm.is_total_order() && !judge.has_proposed(p);
+    let is_idle = |&p: &ProcessId| world.setup.view() == View::Decision && !judge.has_proposed(p);
     let mut kinds: Vec<Vec<Remedy>> = vec![
         world.setup.everyone().iter().filter(|&p| world.host(p).slow).map(Remedy::Release).collect(),
         Vec::from_iter(world.is_split().then_some(Remedy::Heal)),
@@ -120,7 +126,7 @@ fn helped(world: &World, remedies: &[Remedy], stuck: ProcessSet) -> ProcessSet {
             Remedy::Release(p) => actions.push(Action::Release(p)),
             Remedy::Heal => actions.push(Action::Heal),
             Remedy::DetectAutomatically => settings.detection = Detection::Auto,
-            Remedy::Propose(p) => actions.push(Action::Propose(p, 0)),
+            Remedy::Propose(p) => actions.push(Action::propose(p, 0)),
             Remedy::WithdrawFalseSuspicions => actions
                 .extend(mistakes(world).map(|(observer, target)| Action::Restore { observer, target, auto: false })),
         }
@@ -177,7 +183,7 @@ fn obstacles(frame: &Frame, p: ProcessId, remedies: &[Remedy]) -> String {
 }
 
 fn needs_a_majority(world: &World) -> bool {
-    Assumption::of(world.setup.algorithm).contains(&Assumption::Majority)
+    Assumption::of(&world.setup).contains(&Assumption::Majority)
 }
 
 /// Each live process, with each live one that it suspects and will go on suspecting.

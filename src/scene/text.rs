@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::Hue;
-use crate::protocol::ProcessSet;
+use crate::model::ProcessSet;
 
 // No entry can hold a control character, so a user's text is never taken for one of these.
 const OPEN: char = '\u{1}';
@@ -26,6 +26,12 @@ pub fn spans(rich: &str) -> impl Iterator<Item = (Option<Hue>, &str)> {
 
 pub fn plain(rich: &str) -> String {
     spans(rich).map(|(_, text)| text).collect()
+}
+
+/// A stretch of a listing, made fit to stand in a sentence.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c == ' ' || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// "a", "a and b", "a, b and c".

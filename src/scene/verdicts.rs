@@ -1,10 +1,13 @@
 //! Verdicts in words: what each property says, who witnessed its failure, and which assumption is to blame.
 
-use super::algorithms::{Label, purpose};
+use std::rc::Rc;
+
+use super::naming::Label;
 use super::text::{Rich, and, counted};
-use super::{Frame, Palette};
+use super::{Frame, Palette, titles};
 use crate::check::{Assumption, Blame, Breach, Cause, Property, Status, Verdict, Witness};
-use crate::protocol::{Algorithm, Entry, ProcessId, Safeguards};
+use crate::interface::View;
+use crate::model::{Entry, ProcessId, Value};
 
 /// The most steps that one finding names.
 const MOST_STEPS: usize = 4;
@@ -47,7 +50,7 @@ pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
             },
         }
     };
-    Property::of(frame.setup().algorithm).iter().map(row).collect()
+    Property::of(frame.setup()).iter().map(row).collect()
 }
 
 /// What a reader must know before taking a verdict for one of the book's promises.
@@ -61,8 +64,8 @@ pub fn aside(row: &PropertyRow) -> Option<&'static str> {
 
 /// A broken assumption shows its first breach, unless another is to blame for a violation.
 pub fn assumptions(frame: &Frame) -> Vec<AssumptionRow> {
-    let algorithm = frame.setup().algorithm;
-    let promises = Property::of(algorithm).iter().filter(|property| property.is_promised(algorithm));
+    let setup = frame.setup();
+    let promises = Property::of(setup).iter().filter(|property| property.is_promised(setup));
     let blames: Vec<_> = promises.filter_map(|&property| frame.blame(property)).collect();
     let row = |assumption| {
         let findings = frame.now.breach(assumption).map_or(Vec::new(), |first| {
@@ -72,7 +75,7 @@ pub fn assumptions(frame: &Frame) -> Vec<AssumptionRow> {
         });
         AssumptionRow { assumption, findings }
     };
-    Assumption::of(algorithm).into_iter().map(row).collect()
+    Assumption::of(setup).iter().copied().map(row).collect()
 }
 
 fn blamed(blame: &Blame, assumption: Assumption) -> impl Iterator<Item = Breach> {
@@ -82,15 +85,16 @@ fn blamed(blame: &Blame, assumption: Assumption) -> impl Iterator<Item = Breach>
 fn past_violation(verdict: &Verdict, frame: &Frame) -> Option<Finding> {
     let episode = verdict.episode.as_ref()?;
     let ended = episode.ended?;
-    let crashed = frame.run.steps()[ended - 1].actor()?;
-    let text = format!("Was violated at step {}; {crashed} has since crashed", episode.began);
+    let crashed = frame.run.steps()[ended - 1].actor().filter(|_| frame.run.steps()[ended - 1].crashed());
+    let since = crashed.map_or("it no longer is".into(), |p| format!("{p} has since crashed"));
+    let text = format!("Was violated at step {}; {since}", episode.began);
     Some(Finding { text, steps: vec![ended] })
 }
 
 fn findings(witness: &Witness, blame: &Blame, frame: &Frame) -> Vec<Finding> {
     let steps = blame.chain.witnessed().into_iter().collect();
     let mut findings = vec![Finding { text: testimony(witness, frame.palette()), steps }];
-    for assumption in Assumption::of(frame.setup().algorithm) {
+    for &assumption in Assumption::of(frame.setup()) {
         let mut text = format!("Blame: {}", assumption.name());
         let count = blamed(blame, assumption).count();
         if count > MOST_STEPS {
@@ -103,21 +107,27 @@ fn findings(witness: &Witness, blame: &Blame, frame: &Frame) -> Vec<Finding> {
         let steps = blamed(blame, assumption).take(MOST_STEPS).map(|breach| breach.step).collect();
         findings.extend((count > 0).then_some(Finding { text, steps }));
     }
-    let left_out = titles(blame.safeguards).map(|titles| format!("Left out: {titles}"));
+    let left_out = left_out(&blame.safeguards, frame).map(|titles| format!("Left out: {titles}"));
+    let edited = edited(&blame.edits, frame).map(|titles| format!("Blame: the edit of {titles}"));
     let doubt = (!blame.is_minimal).then(|| "The run is too long to tell whether all of these were needed".into());
-    findings.extend(left_out.into_iter().chain(doubt).map(|text| Finding { text, steps: Vec::new() }));
+    findings.extend(left_out.into_iter().chain(edited).chain(doubt).map(|text| Finding { text, steps: Vec::new() }));
     findings
 }
 
-pub(super) fn titles(safeguards: Safeguards) -> Option<String> {
-    let titles: Vec<String> = safeguards.iter().map(|safeguard| purpose(safeguard).title.to_owned()).collect();
+pub(super) fn left_out(safeguards: &[Rc<str>], frame: &Frame) -> Option<String> {
+    let titles: Vec<String> = safeguards.iter().map(|name| titles::purpose(frame.stack(), name).title).collect();
+    (!titles.is_empty()).then(|| and(&titles))
+}
+
+pub(super) fn edited(layers: &[u8], frame: &Frame) -> Option<String> {
+    let titles: Vec<String> = layers.iter().map(|&layer| titles::module_title(frame.stack(), layer)).collect();
     (!titles.is_empty()).then(|| and(&titles))
 }
 
 /// Why a false suspicion did no harm, once every live process has decided alike.
 fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
     let Cause::SuspectedWhileUp { observer, .. } = breach.cause else { return None };
-    if frame.setup().algorithm.is_total_order()
+    if frame.setup().view() != View::Decision
         || !frame.now.episodes().is_empty()
         || frame.now.status(Property::Termination) != Status::Holds
     {
@@ -137,8 +147,7 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
 }
 
 pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
-    let (number, entry) =
-        (|number: &i64| palette.number(*number), |entry: &Entry| format!("“{}”", palette.entry(entry)));
+    let (number, entry) = (|value: &Value| palette.value(value), |entry: &Entry| format!("“{}”", palette.entry(entry)));
     match witness {
         Witness::NeverProposed(p, value) => format!("{p} decided {}, which nobody proposed", number(value)),
         Witness::DecidedTwice(p, first, second) => {
@@ -163,62 +172,5 @@ pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
             format!("{process} had {} before its restart, and {after} after", counted(*before, "entry"))
         }
         Witness::Missing(p, missing) => format!("{p} lacks {}, and nothing more will happen", entry(missing)),
-    }
-}
-
-pub fn property_title(property: Property) -> &'static str {
-    match property {
-        Property::Validity => "Validity",
-        Property::Integrity => "Integrity",
-        Property::Agreement => "Agreement",
-        Property::UniformAgreement => "Uniform agreement",
-        Property::Termination => "Termination",
-        Property::NoCreation => "No creation",
-        Property::NoDuplication => "No duplication",
-        Property::TotalOrder => "Total order",
-        Property::UniformTotalOrder => "Uniform total order",
-        Property::Durability => "Durability",
-    }
-}
-
-/// What the property says. Correct means up now.
-pub fn property_meaning(property: Property, algorithm: Algorithm) -> &'static str {
-    match (property, algorithm.is_total_order()) {
-        (Property::Validity, false) => "Every decided value was proposed.",
-        (Property::Validity, true) => {
-            "What a process that never crashed broadcast reaches every correct log in the end."
-        }
-        (Property::Agreement, false) => "No two correct processes decide differently.",
-        (Property::Agreement, true) => "What one correct process delivers, all do in the end.",
-        (Property::UniformAgreement, false) => "No two processes decide differently, even if one crashes afterwards.",
-        (Property::UniformAgreement, true) => {
-            "What any process delivers, even one that crashes, all correct ones do in the end."
-        }
-        (Property::Integrity, _) => "No process decides twice, restarts included.",
-        (Property::Termination, _) => "Every correct process decides in the end.",
-        (Property::NoCreation, _) => "Every delivered entry was broadcast by its sender.",
-        (Property::NoDuplication, _) => "No log holds an entry twice.",
-        (Property::TotalOrder, _) => {
-            "Of two correct logs, one is a prefix of the other. This is stricter than the book's pairwise form, so a fork shows at once."
-        }
-        (Property::UniformTotalOrder, _) => {
-            "Of any two logs there ever were, one is a prefix of the other. This is stricter than the book's pairwise form."
-        }
-        (Property::Durability, _) => "A restart shortens no log.",
-    }
-}
-
-/// What it takes for granted.
-pub fn assumption_meaning(assumption: Assumption) -> &'static str {
-    match assumption {
-        Assumption::Accuracy => "Nobody suspects a process that is up.",
-        Assumption::CleanCrash => "A crash loses only the last messages that its victim sent.",
-        Assumption::TimelyLinks => "A crash is reported only after the victim's messages have landed.",
-        Assumption::NoRestart => "A crashed process stays down.",
-        Assumption::Completeness => "In the end, everyone suspects each crashed process.",
-        Assumption::ReliableLinks => "No message from a live process is lost.",
-        Assumption::Majority => "More than half of the processes are up.",
-        Assumption::StableLeader => "In the end, all live processes trust the same live process.",
-        Assumption::StableStorage => "A disk keeps what was stored.",
     }
 }

@@ -2,10 +2,10 @@
 
 use super::{GUTTER, Painter, marks};
 use crate::scene::Fate;
-use crate::scene::algorithms::hue;
 use crate::scene::chart::HOP;
 use crate::scene::drawing::{HAIRLINE, Ink, Pen, point};
-use crate::sim::Envelope;
+use crate::scene::wording::hue;
+use crate::sim::{Envelope, Step};
 
 /// Past this many, more arrows would only blacken the picture.
 const MOST_IN_FLIGHT: usize = 300;
@@ -16,10 +16,15 @@ const MANY: usize = 24;
 impl Painter<'_> {
     /// The arrow that ends at this step, and those that start at it and end out of view or nowhere.
     pub(super) fn arrows(&mut self, step: usize) {
-        let (chart, taken) = (self.frame.chart, &self.frame.run.steps()[step - 1]);
+        let taken = &self.frame.run.steps()[step - 1];
         if let Some(envelope) = &taken.message {
             self.arrow(envelope, Some(Fate::Delivered(step)));
         }
+        self.departures(taken);
+    }
+
+    pub(super) fn departures(&mut self, taken: &Step) {
+        let chart = self.frame.chart;
         for envelope in taken.sent.iter().take(MOST_IN_FLIGHT) {
             match chart.fate(envelope.id, self.frame.number()) {
                 Some(Fate::Delivered(arrival)) if chart.event(arrival).x < self.window.end => {}
@@ -33,14 +38,15 @@ impl Painter<'_> {
         let network = &self.frame.world().network;
         let each = MOST_IN_FLIGHT / network.busy_links().count().max(1);
         let oldest = network.busy_links().flat_map(|link| network.on(link).take(each));
-        let mut shown: Vec<&Envelope> = oldest.filter(|envelope| self.view.focus.includes(&envelope.message)).collect();
+        let mut shown: Vec<&Envelope> =
+            oldest.filter(|envelope| self.view.focus.includes(&envelope.message, self.frame)).collect();
         // Those that left together would lie on top of each other.
         shown.dedup_by_key(|envelope| (envelope.link, envelope.step));
         shown.into_iter().for_each(|envelope| self.arrow(envelope, None));
     }
 
     fn arrow(&mut self, envelope: &Envelope, fate: Option<Fate>) {
-        if !self.view.focus.includes(&envelope.message) {
+        if !self.view.focus.includes(&envelope.message, self.frame) {
             return;
         }
         let (frame, left) = (self.frame, self.frame.chart.departure(envelope.id));
@@ -58,8 +64,8 @@ impl Painter<'_> {
                 let to = self.at(frame.chart.event(step).x, envelope.link.to);
                 let taken = &frame.run.steps()[step - 1];
                 let is_marked = !marks::of(taken, frame.palette()).is_empty();
-                // A message that fired no rule is drawn thin, so that those that mattered stand out.
-                let width = if taken.effects.is_empty() { HAIRLINE } else { pen.width };
+                // A message that changed nothing is drawn thin, so that those that mattered stand out.
+                let width = if taken.is_idle { HAIRLINE } else { pen.width };
                 (to - (to - from).unit() * if is_marked { 13.0 } else { 0.0 }, Pen { arrow: true, width, ..pen })
             }
             Some(Fate::Dropped(_) | Fate::Vanished(_)) => (short_of(left + HOP * 2 / 3, 0.66), pen.dashed()),

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::{GUTTER, Painter, marks};
-use crate::protocol::{ProcessId, Round};
-use crate::scene::algorithms::unit;
+use crate::model::{ProcessId, Round};
 use crate::scene::chart::Lane;
 use crate::scene::drawing::{Ink, Pen, Rect, point};
 use crate::scene::text::width;
+use crate::scene::wording::Unit;
 
 const BAND: f32 = 17.0;
 
@@ -57,7 +57,7 @@ impl Painter<'_> {
 
     /// Names each band inside it, in the widest gap between the events on it.
     pub(super) fn band_labels(&mut self, p: ProcessId, lane: &Lane) {
-        let (long, short) = unit(self.frame.setup().algorithm);
+        let Some(Unit { name: long, sign: short }) = self.frame.palette().wording().unit(0) else { return };
         let extent = |&step: &usize| {
             let marks = marks::of(&self.frame.run.steps()[step - 1], self.frame.palette());
             marks::extent(&marks, self.at(self.frame.chart.event(step).x, p).x)

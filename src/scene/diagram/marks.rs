@@ -1,10 +1,10 @@
 //! The signs that a step leaves on its process's line.
 
-use crate::protocol::Entry;
+use crate::model::{Entry, Value};
 use crate::scene::drawing::{Drawing, Ink, Pen, Point, Rect, point};
-use crate::scene::text::{clipped, width};
+use crate::scene::text::{clipped, plain, width};
 use crate::scene::{Hue, Palette};
-use crate::sim::{Action, Step, Suspicion};
+use crate::sim::{Action, Observation, Step, Suspicion};
 
 /// Between two marks.
 pub const GAP: f32 = 3.0;
@@ -21,23 +21,26 @@ pub enum Mark {
 }
 
 pub fn of(step: &Step, palette: &Palette) -> Vec<Mark> {
-    let number = |number: i64| (clipped(&number.to_string(), 8), palette.of_number(number));
+    let value = |value: &Value| (clipped(&plain(&palette.value(value)), 8), palette.of(value));
     let entry = |entry: &Entry| (clipped(&entry.text, 8), palette.of_entry(entry));
     let request = |(text, hue)| Some(Mark::Request(text, hue));
     let tag = |text: &str| Some(Mark::Tag(text.into(), Ink::Muted));
     let cause = match (&step.action, step.suspicion) {
-        (Action::Propose(_, value), _) => request(number(*value)),
-        (Action::Broadcast(from, text), _) => request(entry(&Entry { from: *from, text: text.clone() })),
+        (Action::Request(_, asked), _) => match step.observations.first() {
+            Some(Observation::Proposed(proposal)) => request(value(proposal)),
+            Some(Observation::Broadcast(broadcast)) => request(entry(broadcast)),
+            _ => tag(asked.verb.keyword),
+        },
         (Action::Suspect { target, .. }, Some(Suspicion::False)) => Some(Mark::Tag(format!("⚠ {target}?"), Ink::Bad)),
         (Action::Suspect { target, .. }, _) => tag(&format!("{target}?")),
         (Action::Restore { target, .. }, _) => tag(&format!("{target} ok")),
-        (Action::Read(..), _) => tag("read"),
         (Action::Recover(_), _) => tag("up"),
         (Action::Wipe(_), _) => Some(Mark::Tag("wiped".into(), Ink::Bad)),
         (Action::Slow(_), _) => tag("slow"),
         (Action::Release(_), _) => tag("released"),
         (
-            Action::Deliver(..)
+            Action::Start(_)
+            | Action::Deliver(..)
             | Action::Drop(..)
             | Action::Resend(..)
             | Action::Crash(_)
@@ -48,11 +51,12 @@ pub fn of(step: &Step, palette: &Palette) -> Vec<Mark> {
     };
     let outcomes = step
         .decision()
-        .map(number)
+        .map(value)
         .into_iter()
         .chain(step.logged().take(MOST_ENTRIES).map(|ordered| entry(&ordered.entry)));
     let mut marks: Vec<Mark> = cause.into_iter().chain(outcomes.map(|(text, hue)| Mark::Outcome(text, hue))).collect();
     marks.extend(step.logged().count().checked_sub(MOST_ENTRIES + 1).and_then(|more| tag(&format!("+{}", more + 1))));
+    marks.extend(step.error.as_ref().map(|_| Mark::Tag("error".into(), Ink::Bad)));
     marks.extend(step.crashed().then_some(Mark::Crash));
     marks
 }

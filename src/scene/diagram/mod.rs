@@ -14,8 +14,8 @@ use super::chart::{HOP, Lane, lane_of};
 use super::drawing::{Drawing, Ink, Pen, Point, Rect, point, whole};
 use super::{Focus, Frame};
 use crate::check::{Blame, Property};
-use crate::protocol::ProcessId;
-use crate::sim::Action;
+use crate::model::ProcessId;
+use crate::sim::{Action, Step};
 
 /// The room for the processes' names, and the gap between them and x = 0.
 const GUTTER: f32 = 40.0;
@@ -130,6 +130,8 @@ impl<'a> Painter<'a> {
         } else if with_cursor {
             self.cursor();
         }
+        let starts = if self.window.start <= 0 { &frame.world().opening[..] } else { &[] };
+        starts.iter().for_each(|start| self.departures(start));
         for (_, lane) in lanes() {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= now).for_each(|&step| self.arrows(step));
         }
@@ -142,6 +144,11 @@ impl<'a> Painter<'a> {
             lane.steps[self.in_view(lane)].iter().filter(|&&step| step <= last).for_each(|&step| self.event(p, step));
         }
         self.drawing.fading = false;
+        for start in starts {
+            if let Some(p) = start.actor() {
+                self.marks(start, self.at(0, p) + point(INSET as f32, 0.0));
+            }
+        }
         if let Some(blame) = &blame {
             self.ends(&blame.chain);
         }
@@ -216,16 +223,21 @@ impl<'a> Painter<'a> {
         let at = self.at(self.frame.chart.event(step).x, p);
         self.targets.push((at, step));
         self.drawing.fading = step > self.frame.number() || self.is_beside_the_point(step);
-        let marks = marks::of(taken, self.frame.palette());
-        if marks.is_empty() && step > self.frame.number() {
+        if !self.marks(taken, at) && step > self.frame.number() {
             self.drawing.line(at - point(0.0, 4.0), at + point(0.0, 4.0), Pen::new(Ink::Text, 20));
         }
+    }
+
+    /// Returns whether the step has any.
+    fn marks(&mut self, taken: &Step, at: Point) -> bool {
+        let marks = marks::of(taken, self.frame.palette());
         let (mut left, _) = marks::extent(&marks, at.x);
-        for mark in marks {
+        for mark in &marks {
             if left >= GUTTER - 4.0 && left + mark.width() <= self.view.size.x {
                 mark.draw(point(left + mark.width() / 2.0, at.y), self.mark_height(), &mut self.drawing);
             }
             left += mark.width() + marks::GAP;
         }
+        !marks.is_empty()
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{GUTTER, Painter, marks};
 use crate::check::Chain;
-use crate::protocol::ProcessId;
+use crate::model::ProcessId;
 use crate::scene::Frame;
 use crate::scene::chart::{HOP, lane_of};
 use crate::scene::drawing::{Ink, Pen, Point, Rect, point};
@@ -80,6 +80,7 @@ impl Painter<'_> {
         }
         for &(p, step) in &chain.witnesses {
             match step {
+                Some(0) => {}
                 Some(step) => self.ring(p, step, Ink::Text),
                 None => self.tag(self.at(end(self.frame, None), p), "waits", Ink::Text),
             }

@@ -9,10 +9,10 @@ mod stacks;
 
 use placement::{Floor, Ring};
 
-use super::algorithms::Label;
 use super::drawing::{Point, Rect, point};
+use super::naming::Label;
 use super::{Focus, Frame, Hue};
-use crate::protocol::ProcessId;
+use crate::model::ProcessId;
 use crate::sim::{Link, MessageId};
 
 /// The size of a chip's or a label's text.
@@ -35,7 +35,7 @@ pub struct Node {
     pub id: ProcessId,
     pub centre: Point,
     pub up: bool,
-    pub decision: Option<i64>,
+    pub decision: Option<String>,
     /// Written inside it, under its name.
     pub value: String,
     pub value_size: u8,

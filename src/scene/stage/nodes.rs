@@ -2,10 +2,12 @@
 
 use super::placement::{Floor, OUTWARD, Ring, around};
 use super::{LINE, Node, Note, ROOMY, TEXT};
-use crate::protocol::{List, Ordered, ProcessId, ProcessSet, STANDALONE};
-use crate::scene::algorithms::{Quorum, unit};
+use crate::interface::{Ordered, View};
+use crate::model::{List, ProcessId, ProcessSet, Value};
+use crate::scene::annotations::Kind;
 use crate::scene::drawing::{Point, Rect, point};
 use crate::scene::text::{clipped, each_name, plain, width};
+use crate::scene::wording::Quorum;
 use crate::scene::{Frame, logs};
 
 pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Point) -> Node {
@@ -13,10 +15,11 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
     let decision = judge.decision(id);
     let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id));
     let most = (ring.radius / 5.0) as usize + 1;
-    let number = |number: i64| clipped(&number.to_string(), most);
+    let (written, has_log) = (|value: &Value| plain(&frame.palette().value(value)), frame.setup().view() == View::Log);
+    let number = |value| clipped(&written(value), most);
     let (value, grand) = match (decision, proposal) {
         _ if !up => (if ring.radius < 30.0 { "✗" } else { "down" }.into(), false),
-        _ if frame.setup().algorithm.is_total_order() => (log_ending(judge.log(id), ring.radius * 1.7), false),
+        _ if has_log => (log_ending(judge.log(id), ring.radius * 1.7), false),
         (Some(decision), _) => (number(decision), true),
         (None, Some(proposal)) => (format!("{}?", number(proposal)), false),
         (None, None) => ("–".into(), false),
@@ -24,19 +27,15 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
     let tallest = ring.radius * if grand { 0.75 } else { 0.5 };
     let value_size = tallest.max(TEXT.into()).min(ring.radius * 1.7 / width(&value, 1.0)) as u8;
 
-    let viewer = frame.viewer(id);
-    let knowledge = viewer
-        .instance(STANDALONE)
-        .filter(|_| up && decision.is_none())
-        .and_then(|instance| instance.knowledge(viewer));
+    let knowledge = if decision.is_none() && !has_log { frame.viewer(id).said(Kind::Knows) } else { Vec::new() };
     let (full, short) = (notes(frame, id, true), notes(frame, id, false));
     let mut fullest = full.clone();
-    fullest.splice(1..1, knowledge.map(|text| Note { text: plain(&text), is_alarm: false }));
+    fullest.splice(1..1, knowledge.iter().map(|(_, text)| Note { text: plain(text), is_alarm: false }));
     let wordings = [fullest, full, short];
     let holding = match (decision, proposal) {
-        (Some(decision), _) => format!(", decided {decision}"),
-        (None, Some(proposal)) => format!(", proposed {proposal}"),
-        (None, None) if frame.setup().algorithm.is_total_order() => {
+        (Some(decision), _) => format!(", decided {}", written(decision)),
+        (None, Some(proposal)) => format!(", proposed {}", written(proposal)),
+        (None, None) if has_log => {
             format!(", a log of {}", logs::log_of(frame, id).len())
         }
         (None, None) => String::new(),
@@ -46,8 +45,8 @@ pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor,
         wordings[0].iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join(", ")
     );
     let (notes_at, notes) = place(wordings, frame.setup().processes, centre, ring.radius, size, floor);
-    let hue = decision.or(proposal).map(|number| frame.palette().of_number(number));
-    Node { id, centre, up, decision, value, value_size, hue, description, notes, notes_at }
+    let hue = decision.or(proposal).map(|value| frame.palette().of(value));
+    Node { id, centre, up, decision: decision.map(written), value, value_size, hue, description, notes, notes_at }
 }
 
 /// Takes the fullest wording that has room, best of all outside the ring, where no link runs.
@@ -104,17 +103,15 @@ fn log_ending(log: &List<Ordered>, room: f32) -> String {
 
 /// What to write beside a process: in full, or as one short line.
 fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
-    let (world, viewer, algorithm) = (frame.world(), frame.viewer(p), frame.setup().algorithm);
-    let host = world.host(p);
-    let (unit, letter) = unit(algorithm);
-    let leadership = viewer.process.consensus.leadership.as_ref().map(|leaders| &leaders.ec).filter(|_| host.node.up);
+    let (world, viewer) = (frame.world(), frame.viewer(p));
+    let (host, unit) = (world.host(p), viewer.reader.wording.unit(0));
     let (wrong, right) = (host.suspected.intersection(world.up()), host.suspected.minus(world.up()));
     let listed = |set: ProcessSet, most: usize| {
         if set.len() <= most { each_name(set).join(" ") } else { format!("×{}", set.len()) }
     };
     let is_cut_off = host.side.len() == 1;
     if !at_length {
-        let leads = leadership.is_some_and(|ec| ec.last.leader == p).then(|| "★".into());
+        let leads = viewer.said(Kind::Badge).first().map(|(_, badge)| plain(badge));
         let suspects = if wrong.is_empty() {
             (!right.is_empty()).then(|| format!("{}?", listed(right, 1)))
         } else {
@@ -122,7 +119,9 @@ fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
         };
         let words = [
             leads,
-            Some(format!("{letter}{}", host.round)),
+            Some(unit.map_or(if host.node.up { "up" } else { "down" }.into(), |unit| {
+                format!("{}{}", unit.sign, host.round)
+            })),
             suspects,
             host.slow.then(|| "slow".into()),
             is_cut_off.then(|| "cut".into()),
@@ -132,24 +131,20 @@ fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
             is_alarm: !wrong.is_empty(),
         }];
     }
-    let status = match (frame.now.judge.decision(p), leadership) {
-        (Some(decision), _) if !host.node.up => format!("had decided {}", clipped(&decision.to_string(), 8)),
-        _ if !host.node.up => format!("crashed in {unit} {}", host.round),
-        (_, Some(ec)) if algorithm.is_total_order() && ec.last.leader == p => {
-            format!("instance {}, leads epoch {}", host.round, ec.last.ts)
-        }
-        (_, Some(ec)) if algorithm.is_total_order() => {
-            format!("instance {}, epoch {} of {}", host.round, ec.last.ts, ec.last.leader)
-        }
-        _ => viewer.instance(STANDALONE).map_or(format!("{unit} {}", host.round), |instance| instance.status(viewer)),
+    let status = match (frame.now.judge.decision(p), unit) {
+        _ if world.error.as_ref().is_some_and(|error| error.process == p) => "stopped by an error".into(),
+        _ if host.node.up => plain(&viewer.status()),
+        (Some(decision), _) => format!("had decided {}", clipped(&plain(&frame.palette().value(decision)), 8)),
+        (None, Some(unit)) => format!("crashed in {} {}", unit.name, host.round),
+        (None, None) => "crashed".into(),
     };
-    let quorum = viewer.instance(viewer.current()).and_then(|instance| instance.quorum(viewer));
+    let quorum = viewer.quorum();
     let lines = [
         Some((
             format!("{status}{}{}", if host.slow { ", slow" } else { "" }, if is_cut_off { ", cut off" } else { "" }),
             false,
         )),
-        leadership.filter(|ec| ec.trusted != ec.last.leader).map(|ec| (format!("now trusts {}", ec.trusted), false)),
+        viewer.said(Kind::Note).first().map(|(_, note)| (plain(note), false)),
         quorum.map(|Quorum { of, have, need }| (format!("has {have} {of}, needs {} more", need - have), false)),
         (!wrong.is_empty()).then(|| (format!("⚠ wrongly suspects {}", listed(wrong, 4)), true)),
         (!right.is_empty()).then(|| (format!("suspects {}", listed(right, 4)), false)),

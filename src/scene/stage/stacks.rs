@@ -2,10 +2,10 @@
 
 use super::placement::{Floor, Ring, along, anywhere_near};
 use super::{CHIP_HEIGHT, Chip, ROOMY, Stack, TEXT};
-use crate::protocol::ProcessId;
-use crate::scene::algorithms::hue;
+use crate::model::ProcessId;
 use crate::scene::drawing::{Point, Rect, point};
 use crate::scene::text::width;
+use crate::scene::wording::hue;
 use crate::scene::{Focus, Frame, naming};
 use crate::sim::Link;
 
@@ -64,7 +64,7 @@ fn unplaced(frame: &Frame, link: Link, links: usize, focus: Focus, ring: &Ring) 
         nth,
         hue: hue(&envelope.message, frame.palette()),
         label,
-        is_folded: !focus.includes(&envelope.message),
+        is_folded: !focus.includes(&envelope.message, frame),
     });
     let (folded, mut chips): (Vec<Chip>, Vec<Chip>) = chips.partition(|chip| chip.is_folded);
     chips.extend(folded);

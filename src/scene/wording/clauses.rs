@@ -1,0 +1,224 @@
+//! What came of a step, as clauses that follow the name of its process: "decides 3".
+
+use super::conditions::{Count, conjuncts};
+use super::outline::{bodies, statements};
+use super::{Firing, Label, Reader, Trace, Unit, Viewer};
+use crate::listing::Below;
+use crate::listing::program::{Does, Port, Rule, When};
+use crate::listing::runtime::{Event, Refusal};
+use crate::model::{Address, Effect, Indication, ProcessSet, Value};
+use crate::scene::annotations::{Annotation, Kind};
+use crate::scene::palette::{heart, spelled};
+use crate::scene::text::{Rich, and, first_few, names};
+
+/// More than this and the back row stops reading.
+const MOST_CLAUSES: usize = 3;
+
+struct Clause {
+    text: Rich,
+    is_decision: bool,
+}
+
+/// The clauses that matter: the last, and a decision wherever it comes.
+pub(in crate::scene) fn clauses(trace: &Trace, reader: Reader) -> Vec<Rich> {
+    let mut all: Vec<Clause> = Vec::new();
+    for firing in &trace.firings {
+        let decides =
+            firing.effects.iter().any(|effect| matches!(effect, Effect::Indicate(it) if &*it.event == "Decide"));
+        let texts = reader.told(firing);
+        let last = texts.iter().rposition(|text| text.starts_with("decides")).unwrap_or(texts.len().saturating_sub(1));
+        for (index, text) in texts.into_iter().enumerate() {
+            if !text.is_empty() && all.last().is_none_or(|last| last.text != text) {
+                all.push(Clause { text, is_decision: decides && index == last });
+            }
+        }
+    }
+    let cut = all.len().saturating_sub(MOST_CLAUSES);
+    if let Some(decision) = all.iter().rposition(|clause| clause.is_decision).filter(|&index| index < cut) {
+        all.swap(decision, cut);
+    }
+    all.drain(cut..).map(|clause| clause.text).collect()
+}
+
+/// What a step with no clauses did to the variables of modules that do not word their own steps.
+pub(in crate::scene) fn notes(trace: &Trace, reader: Reader) -> Vec<Rich> {
+    let unworded = trace.firings.iter().filter(|firing| !reader.is_worded(firing) && !reader.is_opening(firing));
+    let changes = unworded.filter_map(|firing| Some(reader.changes(firing.end.as_ref()?, &firing.start)));
+    changes.flatten().take(MOST_CLAUSES - 1).collect()
+}
+
+/// Why an input came to nothing, to follow "but". `viewer` is the process before the step.
+pub(in crate::scene) fn dismissal(trace: &Trace, is_idle: bool, viewer: &Viewer) -> Option<Rich> {
+    let reader = viewer.reader;
+    let mut firings = trace.firings.iter().filter(|firing| !reader.is_opening(firing));
+    let Some(first) = firings.next() else {
+        let (module, event, why) = trace.refusal.as_ref()?;
+        return Some(refused(module, event, why, viewer));
+    };
+    // Whatever follows one of its own messages is no longer about the input.
+    let passed_on = firings.take_while(|firing| firing.event.is_some() && !reader.is_from_outside(firing));
+    let worded = [first].into_iter().chain(passed_on).find_map(|firing| {
+        let head = reader.rule(firing).body.head.start;
+        reader.first(&firing.start, &|it| it.kind == Kind::But && it.body == Some(head))
+    });
+    if worded.is_some() || !is_idle || reader.is_worded(first) {
+        return worded.filter(|text| !text.is_empty());
+    }
+    Some(match trace.firings.iter().rev().find_map(|firing| reader.declined(firing)) {
+        Some(why) => format!("does nothing, since {why}"),
+        None => "that changes nothing".into(),
+    })
+}
+
+fn refused(module: &Address, event: &Event, why: &Refusal, viewer: &Viewer) -> Rich {
+    let reader = viewer.reader;
+    let unit = reader.wording.memberships(module).next().map(|(unit, _)| unit);
+    let later = || viewer.current_key(module).filter(|key| Some(key) > module.keys.last());
+    match (why, unit) {
+        (Refusal::Held(rule, scope), _) => {
+            let head = reader.wording.listing(module.layer).rules[*rule].body.head.start;
+            let worded = reader.first(scope, &|it| it.kind == Kind::But && it.body == Some(head));
+            worded
+                .filter(|text| !text.is_empty())
+                .unwrap_or_else(|| format!("holds it, since {}", reader.reason(event, why)))
+        }
+        (Refusal::Early | Refusal::Halted, Some(unit)) if let Some(key) = later() => {
+            let verb = if matches!(why, Refusal::Early) { "has no use for" } else { "discards" };
+            format!("{verb} it, being in {} {key} already", unit.name)
+        }
+        (Refusal::Early, Some(unit)) => format!("holds it until it starts that {}", unit.name),
+        _ => format!("ignores it, since {}", reader.reason(event, why)),
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn rule(self, firing: &Firing) -> &'a Rule {
+        &self.wording.listing(firing.start.module.layer).rules[firing.rule]
+    }
+
+    fn is_worded(self, firing: &Firing) -> bool {
+        self.wording.sheet(firing.start.module.layer).is_worded
+    }
+
+    fn is_opening(self, firing: &Firing) -> bool {
+        matches!(self.rule(firing).when, When::Init(_) | When::Recovery)
+    }
+
+    fn is_from_outside(self, firing: &Firing) -> bool {
+        let below = &self.wording.layer(firing.start.module.layer).below;
+        let is_built_in = |port: u8| matches!(below[usize::from(port)], Below::BuiltIn(_));
+        matches!(firing.event, Some(Event { port: Port::Below(port), .. }) if is_built_in(port))
+    }
+
+    /// The false condition that a firing ended on.
+    fn declined(self, firing: &Firing) -> Option<Rich> {
+        let (span, scope) = firing.declined.as_ref()?;
+        let mut all = bodies(self.wording.listing(scope.module.layer)).flat_map(statements);
+        let Does::If { condition, .. } = &all.find(|statement| statement.span == *span)?.kind else { return None };
+        Some(self.explain(self.false_parts(condition, scope).first()?, " is false", scope))
+    }
+
+    fn told(self, firing: &Firing) -> Vec<Rich> {
+        let (module, rule) = (&firing.start.module, self.rule(firing));
+        if let Some(Event { port: Port::Own, name, values, .. }) = &firing.event
+            && let ("Propose", [value]) = (&**name, &values[..])
+            && let Some((_, key)) = self.wording.memberships(module).find(|(unit, _)| *unit == Unit::INSTANCE)
+        {
+            // What the instance then does about it is a detail.
+            let is_instance = self.wording.layer(module.layer).is_family && module.keys.len() == 1;
+            return Vec::from_iter(
+                is_instance.then(|| format!("proposes {} in instance {key}", self.palette.value(value))),
+            );
+        }
+        if !firing.said.is_empty() {
+            return firing.said.clone();
+        }
+        let is_its =
+            |it: &Annotation| it.kind == Kind::Says && it.statement.is_none() && it.body == Some(rule.body.head.start);
+        if let Some(text) = firing.end.as_ref().and_then(|end| self.first(end, &is_its)) {
+            return vec![text];
+        }
+        let mut texts = Vec::new();
+        if !self.is_worded(firing) && !self.is_opening(firing) {
+            texts.extend(self.counted(firing).into_iter().chain(self.moved(firing)));
+        }
+        self.add_effects(firing, &mut texts);
+        texts
+    }
+
+    /// Whom a standing rule has counted.
+    fn counted(self, firing: &Firing) -> Option<Rich> {
+        let condition = self.rule(firing).condition.as_ref().filter(|_| firing.event.is_none())?;
+        let tally = conjuncts(condition).into_iter().find_map(|part| self.tally(part, &firing.start))?;
+        Some(match tally.count {
+            Count::All { heard, .. } if heard == self.wording.setup.everyone() => "has heard from everyone".into(),
+            Count::All { heard, .. } => format!("has heard from {}", names(heard)),
+            Count::Enough { have, .. } => format!("has {have} {}", tally.of),
+        })
+    }
+
+    fn moved(self, firing: &Firing) -> Option<Rich> {
+        let (unit, round) = (self.wording.unit(firing.start.module.layer)?, self.round(firing.end.as_ref()?)?);
+        let is_news = self.round(&firing.start) != Some(round) && unit != Unit::INSTANCE;
+        is_news.then(|| format!("moves to {} {}", unit.name, self.palette.written(round, false)))
+    }
+
+    fn add_effects(self, firing: &Firing, texts: &mut Vec<Rich>) {
+        let (mut entries, mut sent) = (Vec::new(), None);
+        // What a recovery announces again, its sentence has already said.
+        let is_news = !matches!(self.rule(firing).when, When::Recovery);
+        let label = |message| Label::of(message, self.palette).long.trim_end_matches(',').to_owned();
+        for effect in &firing.effects {
+            let text = match effect {
+                Effect::Indicate(indication) if let Some(entry) = delivered(indication) => {
+                    entries.extend(is_news.then_some(entry));
+                    continue;
+                }
+                _ if texts.len() > 2 * MOST_CLAUSES => continue,
+                Effect::Broadcast(message) => format!("sends {} to everyone", label(message)),
+                // One message for several processes is one clause.
+                Effect::Send(to, message) => match &mut sent {
+                    Some((at, last, all)) if *last == message => {
+                        *all = ProcessSet::with(*all, *to);
+                        texts[*at] = format!("sends {} to {}", label(message), names(*all));
+                        continue;
+                    }
+                    _ => {
+                        sent = Some((texts.len(), message, [*to].into_iter().collect()));
+                        texts.push(format!("sends {} to {to}", label(message)));
+                        continue;
+                    }
+                },
+                Effect::Store(record) if !self.is_worded(firing) => {
+                    format!(
+                        "stores {}",
+                        and(&record.writes.iter().map(|(name, _)| name.to_string()).collect::<Vec<_>>())
+                    )
+                }
+                Effect::Indicate(indication) if is_news => match (&*indication.event, &indication.values[..]) {
+                    ("Decide", [value]) => format!("decides {}", self.palette.value(value)),
+                    (event, values) => format!("indicates {}", self.event(event, values)),
+                },
+                Effect::Store(_) | Effect::Indicate(_) | Effect::Answer(_) => continue,
+            };
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+        if !entries.is_empty() {
+            let shown = first_few(&mut entries.iter().map(|entry| self.palette.value(entry)), entries.len(), 5);
+            texts.push(format!("appends {} to its log", shown.join(", ")));
+        }
+    }
+
+    /// An event's name and its values.
+    pub fn event(self, name: &str, values: &[Value]) -> Rich {
+        spelled(&[name.into()].into_iter().chain(values.iter().map(|it| self.palette.value(it))).collect::<Vec<_>>())
+    }
+}
+
+/// What the module on top hands over, if that is an entry of its log.
+fn delivered(indication: &Indication) -> Option<&Value> {
+    let last = indication.values.last().filter(|_| &*indication.event == "Deliver")?;
+    Some(if matches!(heart(last), Value::Entry(_)) && indication.values.len() == 1 { heart(last) } else { last })
+}

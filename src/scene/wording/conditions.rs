@@ -1,0 +1,172 @@
+//! Why a rule does not fire: the parts of its condition that are false, their values, and whom they count.
+
+use std::rc::Rc;
+
+use super::Reader;
+use super::outline::operands;
+use crate::listing::program::{Expression, Form, Function, Operator, Pattern, Rule, Slot, When};
+use crate::listing::runtime::{Event, Refusal, Scope};
+use crate::model::{ProcessSet, Value};
+use crate::scene::text::{Rich, one_line};
+
+/// How many values one explanation gives.
+const MOST_VALUES: usize = 4;
+
+/// A part of a condition that counts processes.
+pub(super) struct Tally {
+    /// The variable that it counts.
+    pub variable: usize,
+    /// The message that adds to that variable, or else the variable's name.
+    pub of: Rc<str>,
+    pub count: Count,
+}
+
+pub(super) enum Count {
+    /// As in `correct ⊆ receivedfrom`.
+    All { heard: ProcessSet, missing: ProcessSet },
+    /// As in `#(accepted) > N/2`.
+    Enough { have: usize, need: usize },
+}
+
+pub(super) fn conjuncts(condition: &Expression) -> Vec<&Expression> {
+    match &condition.form {
+        Form::Binary(Operator::And, sides) => sides.iter().flat_map(conjuncts).collect(),
+        _ => vec![condition],
+    }
+}
+
+/// The variables that an expression names, from left to right.
+pub(super) fn variables(expression: &Expression) -> Vec<usize> {
+    match expression.form {
+        Form::Slot(Slot::Variable(variable)) => vec![variable],
+        _ => operands(expression).iter().flat_map(variables).collect(),
+    }
+}
+
+/// Whether a value fits a pattern, leaving aside its known names. Those are added to `known`, with what they meet.
+pub(super) fn bind<'a>(
+    pattern: &'a Pattern,
+    value: &'a Value,
+    scope: &mut Scope,
+    known: &mut Vec<(&'a Expression, &'a Value)>,
+) -> bool {
+    match (pattern, value) {
+        (Pattern::Bind(local), _) => scope.locals.get_mut(*local).map(|slot| *slot = Some(value.clone())).is_some(),
+        (Pattern::Constant(constant), _) => constant == value,
+        (Pattern::Known(name), _) => {
+            known.push((name, value));
+            true
+        }
+        (Pattern::Sequence(patterns), Value::Sequence(parts)) if patterns.len() == parts.len() => {
+            patterns.iter().zip(parts.iter()).all(|(pattern, part)| bind(pattern, part, scope, known))
+        }
+        (Pattern::Sequence(_), _) => false,
+    }
+}
+
+impl Reader<'_> {
+    /// One that cannot be worked out, because it rests on one before it, is not among them.
+    pub(super) fn false_parts<'e>(self, condition: &'e Expression, scope: &Scope) -> Vec<&'e Expression> {
+        conjuncts(condition).into_iter().filter(|part| self.value(part, scope) == Some(Value::Bool(false))).collect()
+    }
+
+    fn source(self, expression: &Expression, scope: &Scope) -> String {
+        let lines = self.wording.listing(scope.module.layer).source(expression.span).lines();
+        one_line(&lines.map(|line| line.split("//").next().unwrap_or(line)).collect::<Vec<_>>().join(" "))
+    }
+
+    /// "r ≤ round (r is 2, round is 1)", with `verb` after the condition.
+    pub(super) fn explain(self, part: &Expression, verb: &str, scope: &Scope) -> Rich {
+        let mut values = Vec::new();
+        self.add_values(part, scope, &mut values);
+        let values = if values.is_empty() { String::new() } else { format!(" ({})", values.join(", ")) };
+        format!("{}{verb}{values}", self.source(part, scope))
+    }
+
+    fn add_values(self, expression: &Expression, scope: &Scope, values: &mut Vec<Rich>) {
+        if !matches!(expression.form, Form::Slot(_) | Form::Index(_) | Form::Function(..) | Form::Count) {
+            return operands(expression).iter().for_each(|operand| self.add_values(operand, scope, values));
+        }
+        let Some(value) = self.value(expression, scope).filter(|_| values.len() < MOST_VALUES) else { return };
+        let text = format!("{} is {}", self.source(expression, scope), self.palette.written(&value, false));
+        if !values.contains(&text) {
+            values.push(text);
+        }
+    }
+
+    /// What is false of a standing rule's condition.
+    pub fn unmet(self, rule: &Rule, scope: &Scope) -> Option<Rich> {
+        let mut scope = scope.clone();
+        scope.locals = vec![None; rule.body.locals.len()];
+        let parts = match (&rule.when, &rule.condition) {
+            (When::Condition, Some(condition)) => self.false_parts(condition, &scope),
+            (When::Exists(_, among), _) => {
+                let members = self.palette.written(&self.value(among, &scope)?, false);
+                return Some(format!("nothing in {} fits (it is {members})", self.source(among, &scope)));
+            }
+            _ => return None,
+        };
+        let texts: Vec<Rich> = parts.iter().map(|part| self.explain(part, " is false", &scope)).collect();
+        (!texts.is_empty()).then(|| texts.join("; "))
+    }
+
+    /// Why an event is not taken. It can follow "since".
+    pub fn reason(self, event: &Event, why: &Refusal) -> Rich {
+        match why {
+            Refusal::Held(rule, scope) => {
+                let rule = &self.wording.listing(scope.module.layer).rules[*rule];
+                let part = || self.false_parts(rule.condition.as_ref()?, scope).first().copied();
+                (self.mismatch(rule, event, scope).or_else(|| Some(self.explain(part()?, " is false", scope))))
+                    .unwrap_or("no rule can take it yet".into())
+            }
+            Refusal::Early => "its instance has not been initialised".into(),
+            Refusal::Halted => "its module has halted".into(),
+            Refusal::NoRule => "no rule takes it".into(),
+        }
+    }
+
+    /// The first known name in a rule's pattern that is not what the event has in its place.
+    fn mismatch(self, rule: &Rule, event: &Event, scope: &Scope) -> Option<Rich> {
+        let When::Event { member, values, .. } = &rule.when else { return None };
+        let (mut scope, mut known) = (scope.clone(), Vec::new());
+        for (pattern, value) in member.iter().zip(&event.member).chain(values.iter().zip(&event.values)) {
+            bind(pattern, value, &mut scope, &mut known);
+        }
+        known.into_iter().find_map(|(name, given)| {
+            let wanted = self.value(name, &scope).filter(|wanted| wanted != given)?;
+            let [wanted, given] = [&wanted, given].map(|value| self.palette.written(value, false));
+            Some(format!("{} is {wanted}, not {given}", self.source(name, &scope)))
+        })
+    }
+
+    /// `None` also while it has counted nobody, which means that this process has not asked anything.
+    pub(super) fn tally(self, part: &Expression, scope: &Scope) -> Option<Tally> {
+        use Operator::{AtLeast, AtMost, Equal, Greater, Less, Subset, Superset};
+        let Form::Binary(operator, sides) = &part.form else { return None };
+        let is_turned = matches!(operator, Subset | Less | AtMost);
+        let (counted, goal) = if is_turned { (&sides[1], &sides[0]) } else { (&sides[0], &sides[1]) };
+        let count = match (operator, &counted.form) {
+            (Subset | Superset, _) => {
+                let heard = processes(&self.value(counted, scope)?).filter(|heard| !heard.is_empty())?;
+                Count::All { heard, missing: processes(&self.value(goal, scope)?)?.minus(heard) }
+            }
+            (Greater | Less | AtLeast | AtMost | Equal, Form::Function(Function::Size, _)) => {
+                let [(have, _), (above, below)] =
+                    [self.value(counted, scope)?.ratio()?, self.value(goal, scope)?.ratio()?];
+                let [have, above, below] = [have, above, below].map(|number| number.clamp(0, 1 << 20) as usize);
+                let need = if matches!(operator, Greater | Less) { above / below + 1 } else { above.div_ceil(below) };
+                (have > 0).then_some(Count::Enough { have, need })?
+            }
+            _ => return None,
+        };
+        let (layer, variable) = (scope.module.layer, *variables(counted).first()?);
+        let tag = self.wording.sheet(layer).outline.filled_by[variable].clone();
+        let of = tag.unwrap_or_else(|| format!("in {}", self.wording.listing(layer).variables[variable]).into());
+        Some(Tally { variable, of, count })
+    }
+}
+
+fn processes(value: &Value) -> Option<ProcessSet> {
+    let Value::Set(members) = value else { return None };
+    members.keys().map(|member| if let Value::Process(p) = member { Some(*p) } else { None }).collect()
+}

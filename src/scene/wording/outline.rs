@@ -1,0 +1,134 @@
+//! What can be told of a listing from its text alone.
+
+use std::rc::Rc;
+
+use crate::listing::Listing;
+use crate::listing::program::{
+    Body, Does, Expression, Form, Function, Operator, Pattern, Rule, Slot, Statement, Target, When,
+};
+use crate::model::Value;
+
+#[derive(Debug)]
+pub(in crate::scene) struct Outline {
+    /// For each variable, whether it holds rounds, ranks and the like, which must not get the colour of a proposal
+    /// that happens to be the same number.
+    pub counts: Vec<bool>,
+    /// The parts of messages that hold such numbers, by tag and place.
+    counting_parts: Vec<(Value, usize)>,
+    /// For each variable, the tag of the first message whose rule assigns it.
+    pub filled_by: Vec<Option<Rc<str>>>,
+    /// The variable `round`, or else `ets`, with what it counts.
+    pub round: Option<(usize, &'static str)>,
+}
+
+impl Outline {
+    pub fn of(listing: &Listing) -> Self {
+        let variables = listing.variables.len();
+        let round = [("round", "round"), ("ets", "epoch")].iter().find_map(|it| Some((listing.variable(it.0)?, it.1)));
+        let mut outline = Self {
+            counts: vec![false; variables],
+            counting_parts: Vec::new(),
+            filled_by: vec![None; variables],
+            round,
+        };
+        listing.parameters.iter().for_each(|&(_, variable)| outline.counts[variable] = true);
+        // The second pass finds those that are copied from a counter further down.
+        for statement in bodies(listing).chain(bodies(listing)).flat_map(statements) {
+            match &statement.kind {
+                Does::Assign(target, value) => outline.note_assignment(target, value),
+                Does::Trigger { values, .. } => values.iter().for_each(|value| outline.note_message(value)),
+                _ => {}
+            }
+        }
+        for rule in listing.rules.iter().rev() {
+            for statement in statements(&rule.body) {
+                if let Does::Assign(target, _) | Does::Append(target, _) = &statement.kind
+                    && let (Target::Slot(Slot::Variable(variable), _), Some(tag)) = (target, tag_of(rule))
+                {
+                    outline.filled_by[*variable] = Some(tag.clone());
+                }
+            }
+        }
+        outline
+    }
+
+    pub fn is_counting_part(&self, tag: &Value, place: usize) -> bool {
+        self.counting_parts.iter().any(|part| part.0 == *tag && part.1 == place)
+    }
+
+    fn note_assignment(&mut self, target: &Target, value: &Expression) {
+        match (target, &value.form) {
+            (Target::Slot(Slot::Variable(variable), _), _) => self.counts[*variable] |= self.is_count(value),
+            (Target::Sequence(targets), Form::Sequence(values)) => {
+                targets.iter().zip(values).for_each(|(target, value)| self.note_assignment(target, value));
+            }
+            (Target::Slot(Slot::Local(_), _) | Target::Sequence(_), _) => {}
+        }
+    }
+
+    fn note_message(&mut self, message: &Expression) {
+        if let Form::Sequence(parts) = &message.form
+            && let Some(Form::Constant(tag)) = parts.first().map(|part| &part.form)
+        {
+            for (place, part) in parts.iter().enumerate() {
+                if self.is_count(part) {
+                    self.counting_parts.push((tag.clone(), place));
+                }
+            }
+        }
+    }
+
+    fn is_count(&self, expression: &Expression) -> bool {
+        use Operator::{Divide, Minus, Modulo, Plus, Times};
+        match &expression.form {
+            Form::Constant(Value::Number(_))
+            | Form::Count
+            | Form::Binary(Times | Divide | Modulo | Plus | Minus, _)
+            | Form::Function(Function::Size | Function::Rank, _) => true,
+            Form::Slot(Slot::Variable(variable)) => self.counts[*variable],
+            Form::Index(parts) => self.is_count(&parts[0]),
+            Form::Sequence(_) => false,
+            _ => operands(expression).iter().any(|part| self.is_count(part)),
+        }
+    }
+}
+
+/// The tag of the message that a rule takes.
+fn tag_of(rule: &Rule) -> Option<&Rc<str>> {
+    let When::Event { values, .. } = &rule.when else { return None };
+    let Pattern::Sequence(parts) = values.last()? else { return None };
+    if let Pattern::Constant(Value::Word(tag)) = parts.first()? { Some(tag) } else { None }
+}
+
+pub(in crate::scene) fn bodies(listing: &Listing) -> impl Iterator<Item = &Body> {
+    listing.rules.iter().map(|rule| &rule.body).chain(listing.routines.iter().map(|routine| &routine.body))
+}
+
+/// All of them as written, those inside others too.
+pub(in crate::scene) fn statements(body: &Body) -> Vec<&Statement> {
+    fn add<'a>(block: &'a [Statement], all: &mut Vec<&'a Statement>) {
+        for statement in block {
+            all.push(statement);
+            match &statement.kind {
+                Does::If { then, otherwise, .. } => [then, otherwise].into_iter().for_each(|block| add(block, all)),
+                Does::Forall(_, block) | Does::While(_, block) | Does::WhileExists(_, block) => add(block, all),
+                _ => {}
+            }
+        }
+    }
+    let mut all = Vec::new();
+    add(&body.statements, &mut all);
+    all
+}
+
+/// The parts of an expression that mean something outside it.
+pub(super) fn operands(expression: &Expression) -> &[Expression] {
+    match &expression.form {
+        Form::Constant(_) | Form::Slot(_) | Form::Me | Form::Everyone | Form::Count => &[],
+        Form::Sequence(parts) | Form::Set(parts) | Form::Function(_, parts) | Form::Call(_, parts) => parts,
+        Form::Range(parts) | Form::Index(parts) | Form::Binary(_, parts) => &parts[..],
+        Form::Table(part) | Form::Not(part) | Form::Negate(part) => std::slice::from_ref(part),
+        Form::Comprehension(parts) => std::slice::from_ref(&parts.1.among),
+        Form::Exists(choice) | Form::Forall(choice) => std::slice::from_ref(&choice.among),
+    }
+}
