@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The value of a module's `round` or `ets`.
-    pub fn round<'s>(self, scope: &'s Scope) -> Option<&'s Value> {
+    pub fn round(self, scope: &Scope) -> Option<&Value> {
         scope.variables.get(self.wording.sheet(scope.module.layer).outline.round?.0)
     }
 }
