@@ -1,13 +1,15 @@
 //! From a listing's text to a [`Listing`], in three passes.
 //!
 //! `scan` cuts the text into tokens, `parse` builds a `tree` of them, and `resolve` finds out what each name stands
-//! for. Each pass stops at its first error, and takes time in proportion to the text.
+//! for. Each pass stops at its first error, and takes time in proportion to the text. Then `traps` adds the warnings.
 
 mod parse;
 mod resolve;
 mod scan;
+mod skeleton;
 mod style;
 mod token;
+mod traps;
 mod tree;
 
 use std::rc::Rc;
@@ -15,7 +17,9 @@ use std::rc::Rc;
 use super::program::{Expression, Span};
 use super::{Error, Listing};
 
+pub use skeleton::skeleton;
 pub use style::{Style, styles};
+pub use token::SYMBOLS;
 
 /// The most bytes in a listing.
 pub const MOST_BYTES: usize = 100_000;
@@ -35,7 +39,8 @@ type Result<T> = std::result::Result<T, Error>;
 pub fn read(text: &str, without: &[Rc<str>]) -> Result<Listing> {
     let scan::Scanned { lexemes, safeguards, absent_lines } = scan::scan(text, without)?;
     let (header, definitions) = parse::listing(text, &lexemes)?;
-    Ok(Listing { safeguards, absent_lines, ..resolve::listing(text, header, &definitions)? })
+    let listing = Listing { safeguards, absent_lines, ..resolve::listing(text, header, &definitions)? };
+    Ok(Listing { warnings: traps::warnings(&listing), ..listing })
 }
 
 /// Reads an expression over a listing's variables and routines, and these locals. Any that it binds are added to them.

@@ -111,6 +111,12 @@ fn invisible(text: &str, span: Span) -> Option<String> {
     let mut rest = text.get(span.start as usize..)?.chars();
     let code =
         rest.next().filter(|c| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{E000}'..='\u{F8FF}'))?;
+    if matches!(code, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}') {
+        return Some(format!(
+            "there is another program's line or page break here (U+{:04X}); delete it and press Enter",
+            code as u32
+        ));
+    }
     let mend = match rest.find(|&c| c != ' ') {
         Some('=') => "It may be the stroke of a `≠`: retype the sign as `!=`, or as `=`",
         Some('∈') => "It may be the stroke of a `∉`: retype the sign as `not in`, or as `in`",

@@ -13,7 +13,7 @@ pub enum Token {
     Name,
     #[regex("[0-9]+")]
     Number,
-    #[regex(r"//[^\r\n]*", allow_greedy = true)]
+    #[regex(r"//[^\n-\r\u{85}\u{2028}\u{2029}]*", allow_greedy = true)]
     Comment,
     #[regex(r"\r?\n")]
     LineEnd,
@@ -59,7 +59,7 @@ pub enum Token {
     Caret,
     #[token("#")]
     Hash,
-    #[regex(":=|[←≔]")]
+    #[regex(": ?=|[←≔]")]
     Assign,
 
     #[regex("[*×·∗⋅]", |_| Operator::Times)]
@@ -160,6 +160,31 @@ const WORDS: &[(&str, Token)] = &[
     ("FALSE", Token::False),
     ("False", Token::False),
     ("false", Token::False),
+];
+
+/// The signs that a keyboard lacks, each with a way to type it in ASCII and its name in TeX.
+pub const SYMBOLS: &[(&str, &str, &str)] = &[
+    ("⟨", "<", "langle"),
+    ("⟩", ">", "rangle"),
+    ("⊥", "nil", "bot"),
+    ("∅", "{}", "empty"),
+    ("Π", "Pi", "Pi"),
+    ("∈", "in", "in"),
+    ("∉", "not in", "notin"),
+    ("∪", "union", "cup"),
+    ("∩", "intersect", "cap"),
+    ("⊆", "subseteq", "subseteq"),
+    ("⊊", "subsetneq", "subsetneq"),
+    ("⊇", "supseteq", "supseteq"),
+    ("≠", "!=", "ne"),
+    ("≤", "<=", "le"),
+    ("≥", ">=", "ge"),
+    ("∧", "and", "land"),
+    ("∨", "or", "lor"),
+    ("¬", "not", "neg"),
+    ("ℓ", "l", "ell"),
+    ("Ω", "Omega", "Omega"),
+    ("◇", "<>", "diamond"),
 ];
 
 impl Token {

@@ -116,6 +116,12 @@ impl Term {
         Self { span, shape, parts, height }
     }
 
+    /// Whether it is made only of names, constants and sequences.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.shape, Shape::Name(_) | Shape::Constant(_) | Shape::Sequence)
+            && self.parts.iter().all(Self::is_plain)
+    }
+
     pub fn name(&self) -> Option<Name> {
         let Shape::Name(text) = &self.shape else { return None };
         Some(Name { span: self.span, text: text.clone() })

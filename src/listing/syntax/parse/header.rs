@@ -18,9 +18,12 @@ impl Parser<'_> {
         let (mut parameters, mut uses, mut assumes) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(section) = self.section() {
             let span = self.advance();
-            self.take(Token::Colon);
+            let has_colon = self.take(Token::Colon);
             match section {
-                "Algorithm" => (number, title) = self.title(),
+                "Algorithm" => {
+                    number = if has_colon { None } else { self.number() };
+                    title = self.title();
+                }
                 "Implements" if implements.is_some() => {
                     return Err(self.error(span, "a listing implements one interface; give the other its own listing"));
                 }
@@ -31,6 +34,9 @@ impl Parser<'_> {
             }
         }
         self.check_section_spelling()?;
+        if self.next().token == Token::Hash {
+            return Err(self.outside_a_rule());
+        }
         let Some(implements) = implements else {
             let cause = "expected a line such as `Implements: Consensus, instance c.` here, above the rules";
             return Err(self.error(self.next().span, cause));
@@ -56,8 +62,9 @@ impl Parser<'_> {
     fn is_at_end_of_section(&self) -> bool {
         let next = self.next();
         let is_heading = self.ahead(1).token == Token::Colon;
+        let is_no_entry = next.token == Token::Hash || self.word_ahead(1) == "event";
         next.token == Token::TextEnd
-            || next.starts_line && (next.token.starts_a_definition() || is_heading)
+            || next.starts_line && (next.token.starts_a_definition() || is_heading || is_no_entry)
             || self.section().is_some() && (next.starts_line || is_heading)
     }
 
@@ -70,25 +77,28 @@ impl Parser<'_> {
         !self.is_at_end_of_section()
     }
 
-    fn title(&mut self) -> (Option<Rc<str>>, Option<Rc<str>>) {
-        let start = self.next().span;
-        let mut number = None;
-        if self.is_on_this_line(Token::Number) {
-            self.advance();
-            while self.is_on_this_line(Token::Dot) && self.ahead(1).token == Token::Number {
-                self.at += 2;
-            }
-            number = Some(start.to(self.last()).of(self.text).into());
-            let _ = self.take(Token::Colon) || self.take(Token::Dot);
+    /// Passes `5.1:`, but not the start of `2-phase commit`.
+    fn number(&mut self) -> Option<Rc<str>> {
+        let (before, start) = (self.at, self.next().span);
+        while self.take(Token::Number) && self.ahead(1).token == Token::Number && self.take(Token::Dot) {}
+        let span = start.to(self.last());
+        let is_apart = self.next().span.start > span.end || self.next().starts_line;
+        if self.at > before && (self.take(Token::Colon) || self.take(Token::Dot) || is_apart) {
+            return Some(span.of(self.text).into());
         }
-        if self.next().starts_line && (self.section().is_some() || self.is_at_end_of_section()) {
-            return (number, None);
+        self.at = before;
+        None
+    }
+
+    fn title(&mut self) -> Option<Rc<str>> {
+        if self.next().starts_line && self.is_at_end_of_section() {
+            return None;
         }
         let start = self.advance();
         while !self.next().starts_line {
             self.advance();
         }
-        (number, Some(start.to(self.last()).of(self.text).into()))
+        Some(start.to(self.last()).of(self.text).into())
     }
 
     fn implements(&mut self, parameters: &mut Vec<(Rc<str>, Name)>) -> Result<Interface> {
@@ -150,7 +160,7 @@ impl Parser<'_> {
             let opened = is_bracketed.then(|| self.open());
             if self.take_word("multiple") {
                 is_family = true;
-                if !self.take_word("instances") {
+                if !self.take_word("instances") && !self.take_word("instance") {
                     return Err(self.expected("`instances`"));
                 }
             } else if self.take_word("instance") || is_bracketed {

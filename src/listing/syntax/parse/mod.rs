@@ -162,9 +162,8 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Error {
         let (next, found) = (self.next(), self.word_ahead(0));
-        if self.peek() == Token::LineEnd
-            || next.starts_line && next.span.line > self.last().line && self.closer.is_some()
-        {
+        let is_left_open = self.closer.is_some() && next.token != Token::Unknown || next.token.starts_a_definition();
+        if self.peek() == Token::LineEnd || next.starts_line && is_left_open {
             let end = Span { start: self.last().end, ..self.last() };
             return self.error(end, &format!("expected {what} before the end of the line"));
         }

@@ -63,7 +63,7 @@ impl Parser<'_> {
     /// The operator that comes next, and how many tokens it has.
     fn operator(&self) -> Option<(Operator, usize)> {
         let after = self.ahead(1);
-        let is_before_operand = !after.starts_line && starts_operand(after.token);
+        let is_before_operand = !after.starts_line && starts_operand(after.token) && self.word_ahead(1) != "where";
         match self.peek() {
             Token::Operator(Operator::Greater) if self.is_at_closer() && !is_before_operand => None,
             Token::Operator(operator) => Some((operator, 1)),
@@ -279,7 +279,9 @@ impl Parser<'_> {
         let [first] = &mut parts[..] else { return Ok(Shape::Set) };
         let has_bar = self.take(Token::Bar) || self.take(Token::Colon);
         // `{p ∈ S | C}` is short for `{p | p ∈ S such that C}`.
-        if let (Shape::Binary(Operator::In), [pattern, set]) = (&first.shape, &first.parts[..]) {
+        if let (Shape::Binary(Operator::In), [pattern, set]) = (&first.shape, &first.parts[..])
+            && pattern.is_plain()
+        {
             let condition = if has_bar { Some(self.term()?) } else { self.such_that()? };
             if condition.is_some() {
                 let among = Among { pattern: pattern.clone(), set: set.clone(), condition };

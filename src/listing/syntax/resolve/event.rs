@@ -7,7 +7,7 @@ use crate::listing::Error;
 use crate::listing::program::{Does, Interface, Port, When};
 use crate::listing::signatures;
 use crate::listing::syntax::tree::{Event, Name, Term};
-use crate::listing::syntax::{Result, nearest};
+use crate::listing::syntax::{Result, nearest, skeleton};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -234,13 +234,11 @@ impl Resolver<'_> {
         let names: Vec<&str> = events.iter().map(|event| event.name).collect();
         let cause = match self.find(port, role, written) {
             Some(event) if event.arity().contains(&values) => return Ok(event.name.into()),
-            Some(signatures::Event { name, values: wanted }) => {
-                let wanted = wanted.unwrap_or_default();
-                let (count, bar) = (wanted.len(), if wanted.is_empty() { "" } else { " | " });
+            Some(event) => {
+                let (count, usual) = (*event.arity().start(), skeleton::written(instance, event));
                 let plural = if count == 1 { "" } else { "s" };
-                let mend = if values > count && count > 0 { ". To send several as one, put them in `[ ]`" } else { "" };
-                let usual = format!("⟨ {instance}, {name}{bar}{} ⟩", wanted.join(", "));
-                format!("`{name}` has {count} value{plural}, as in `{usual}`, but here it has {values}{mend}")
+                let mend = if values > count && count > 0 { ". To pass several as one, put them in `[ ]`" } else { "" };
+                format!("`{}` has {count} value{plural}, as in `{usual}`, but here it has {values}{mend}", event.name)
             }
             None if self.find(port, opposite, written).is_some() => match role {
                 Role::Awaited => format!("this module triggers `{written}` of `{instance}`, and cannot wait for it"),

@@ -14,9 +14,6 @@ use crate::listing::program::{Body, Expression, Interface, Routine, Rule, Span, 
 use crate::listing::{Error, Listing};
 use scope::Scope;
 
-/// More warnings than this help nobody.
-const MOST_WARNINGS: usize = 50;
-
 pub fn listing(text: &str, header: Header, definitions: &[Definition]) -> Result<Listing> {
     let Header { number, title, implements, parameters, uses, assumes, promises } = header;
     let mut resolver = Resolver::new(text, implements, uses);
@@ -36,7 +33,7 @@ pub fn listing(text: &str, header: Header, definitions: &[Definition]) -> Result
         resolver.definition(definition, &mut rules, &mut routines)?;
     }
     resolver.name_unused_families();
-    let Resolver { implements, uses, variables, warnings, .. } = resolver;
+    let Resolver { implements, uses, variables, .. } = resolver;
     Ok(Listing {
         text: text.into(),
         number,
@@ -51,7 +48,7 @@ pub fn listing(text: &str, header: Header, definitions: &[Definition]) -> Result
         variables,
         rules,
         routines,
-        warnings,
+        warnings: Vec::new(),
     })
 }
 
@@ -75,23 +72,16 @@ struct Resolver<'a> {
     /// That of the rule or the routine at hand.
     scope: Scope,
     is_in_routine: bool,
-    warnings: Vec<Error>,
 }
 
 impl<'a> Resolver<'a> {
     fn new(text: &'a str, implements: Interface, uses: Vec<Use>) -> Self {
-        let (variables, routines, warnings) = Default::default();
-        Self { text, implements, uses, variables, routines, scope: Scope::default(), is_in_routine: false, warnings }
+        let (variables, routines) = Default::default();
+        Self { text, implements, uses, variables, routines, scope: Scope::default(), is_in_routine: false }
     }
 
     fn error(&self, span: Span, cause: &str) -> Error {
         Error::at(self.text, span, cause)
-    }
-
-    fn warn(&mut self, span: Span, cause: &str) {
-        if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(self.error(span, cause));
-        }
     }
 
     /// Refuses one more name, if there are so many already.

@@ -83,7 +83,7 @@ impl Resolver<'_> {
             "l" if self.slot("ℓ").is_some() => "; did you mean `ℓ`?".into(),
             "null" | "none" | "None" | "bottom" | "undefined" => "; for nothing, write `⊥` or `nil`".into(),
             "empty" | "emptyset" => "; for the empty set, write `∅` or `{}`".into(),
-            "pi" | "me" => "; this process is `self`, and all of them are `Π`".into(),
+            "pi" | "me" | "S" => "; this process is `self`, and all of them are `Π`".into(),
             _ if name.len() > 2 && name.starts_with(|c: char| c.is_ascii_uppercase()) => {
                 format!("; if it is a tag, write `{}`", name.to_ascii_uppercase())
             }

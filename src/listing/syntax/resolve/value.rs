@@ -53,7 +53,11 @@ impl Resolver<'_> {
             Shape::Not => Form::Not(Box::new(self.expression(&parts[0])?)),
             Shape::Negate => Form::Negate(Box::new(self.expression(&parts[0])?)),
             Shape::Binary(Operator::And) => {
-                Form::Binary(Operator::And, Box::new([self.condition(&parts[0])?, self.condition(&parts[1])?]))
+                let left = self.condition(&parts[0])?;
+                let witnesses = self.scope.known.split_off(outer);
+                let right = self.condition(&parts[1])?;
+                self.scope.known.extend(witnesses);
+                Form::Binary(Operator::And, Box::new([left, right]))
             }
             Shape::Binary(operator) => Form::Binary(*operator, self.pair(parts)?),
             Shape::Function(function) => Form::Function(*function, self.expressions(parts)?),
@@ -142,18 +146,11 @@ impl Resolver<'_> {
             return self.patterns(&term.parts).map(Pattern::Sequence);
         }
         let expression = self.expression(term)?;
-        match expression.form {
-            Form::Constant(value) => return Ok(Pattern::Constant(value)),
-            Form::Slot(_) => {
-                let name = term.span.of(self.text);
-                let cause = format!(
-                    "`{name}` has a value already, so this matches only what equals it. To take any value, choose a new name"
-                );
-                self.warn(term.span, &cause);
-            }
-            _ => {}
-        }
-        Ok(Pattern::Known(expression))
+        Ok(if let Form::Constant(value) = expression.form {
+            Pattern::Constant(value)
+        } else {
+            Pattern::Known(expression)
+        })
     }
 
     pub(super) fn patterns(&mut self, terms: &[Term]) -> Result<Vec<Pattern>> {
