@@ -74,7 +74,7 @@ fn history() {
         let playback = run_of(steps);
         let run = playback.last();
         let anywhere = |sample: usize| sample * 7_919 % steps;
-        let line = Line::parse("broadcast p2 more", run.scene().setup).expect("a valid line");
+        let line = Line::parse("broadcast p2 more", &run.scene().setup).expect("a valid line");
         let fork = |step| {
             let (mut branch, mut scene) = (playback.clone(), run.scene_until(step));
             scene.lines.push(line.clone());

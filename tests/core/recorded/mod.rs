@@ -1,19 +1,17 @@
 //! Holds today's code to the runs, stories and searches that release 0.1.0 recorded.
 
+mod compiled;
 mod recorder;
+mod searches;
 mod trace;
 
 use std::fs;
 use std::path::Path;
 
 use roundtable::scenario::Playback;
-use roundtable::search::{Request, Verdict, search};
-use serde::Deserialize;
+use roundtable::sim::Setup;
 
 use crate::cli::roundtable;
-
-/// The most states that a recorded search may have had to be repeated on every test run.
-const QUICK_STATES: u64 = 5_000;
 
 /// A scenario, and the lines that were recorded for it.
 struct Recording {
@@ -30,6 +28,17 @@ fn read(file: &str) -> String {
         bytes = miniz_oxide::inflate::decompress_to_vec(&bytes[GZIP_HEADER_BYTES..]).unwrap();
     }
     String::from_utf8(bytes).unwrap()
+}
+
+/// A stack whole, without each of its safeguards, and without them all.
+fn variants(whole: &Setup) -> Vec<Setup> {
+    let safeguards = whole.stack.safeguards();
+    let mut all = vec![whole.clone()];
+    all.extend(safeguards.iter().map(|name| whole.toggled(name).unwrap()));
+    if safeguards.len() > 1 {
+        all.push(safeguards.iter().fold(whole.clone(), |setup, name| setup.toggled(name).unwrap()));
+    }
+    all
 }
 
 fn recordings(file: &str) -> Vec<Recording> {
@@ -110,37 +119,4 @@ fn a_told_story_keeps_its_steps_captions_outcome_and_verdicts() {
             assert!(today.any(|line| line == recorded), "{name} no longer tells `{recorded}`:\n{story}");
         }
     }
-}
-
-#[derive(Deserialize)]
-struct Search {
-    scenario: String,
-    question: String,
-    verdict: Verdict,
-    states: u64,
-}
-
-fn repeat_searches(quick: bool) {
-    for line in read("searches.jsonl").lines() {
-        let Search { scenario, question, verdict, states } = serde_json::from_str(line).unwrap();
-        if quick == (states <= QUICK_STATES) {
-            // The recorded proofs for these kept `timely-links`, which they do not assume, and so covered fewer runs.
-            let has_leader = Playback::load(&scenario).unwrap().last().end().algorithm().has_leader();
-            let states = if has_leader && verdict == Verdict::Holds { 5 * states } else { states };
-            let answer = search(&Request { scenario, question, memory_bytes: 1 << 30 }, &mut |_| {}).unwrap();
-            assert_eq!(answer.verdict, verdict, "{line}");
-            assert!(answer.states <= states + states / 4 + 20, "{} states for {line}", answer.states);
-        }
-    }
-}
-
-#[test]
-fn a_search_gives_the_recorded_verdict_in_hardly_more_states() {
-    repeat_searches(true);
-}
-
-#[test]
-#[ignore = "slow without --release"]
-fn a_large_search_gives_the_recorded_verdict_in_hardly_more_states() {
-    repeat_searches(false);
 }

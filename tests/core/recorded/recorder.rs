@@ -3,13 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use roundtable::protocol::{Safeguard, Setup};
 use roundtable::scenario::Playback;
-use strum::VariantArray;
 
-use super::trace;
+use super::{trace, variants};
 use crate::cli::roundtable;
-use crate::driver::{files, stacks};
+use crate::driver::{files, setups};
 use crate::random;
 
 /// Names, with their scenarios.
@@ -25,19 +23,13 @@ fn prepared() -> Scenarios {
     [named("tests/stories"), named("static/lessons"), solved.collect()].concat()
 }
 
-/// Every stack whole, without each of its safeguards, and without them all.
 fn random_runs() -> Scenarios {
     let mut runs = Vec::new();
-    for algorithm in stacks() {
-        let safeguards: Vec<_> = Safeguard::VARIANTS.iter().copied().filter(|one| one.is_part_of(algorithm)).collect();
-        let mut variants = vec![(Vec::new(), if algorithm.is_logged() { 70 } else { 28 })];
-        variants.extend(safeguards.iter().map(|&one| (vec![one], 10)));
-        variants.extend((safeguards.len() > 1).then_some((safeguards, 5)));
-        for (without, count) in variants {
-            for _ in 0..count {
+    for whole in setups() {
+        for (variant, setup) in variants(&whole).iter().enumerate() {
+            for _ in 0..[if whole.is_logged() { 70 } else { 28 }, 10][variant.min(1)] {
                 let seed = runs.len() as u32;
-                let setup = Setup { without: without.iter().copied().collect(), ..random::setup(algorithm, seed) };
-                runs.push((format!("random/{seed}"), random::run(setup, seed).0.text()));
+                runs.push((format!("random/{seed}"), random::run(random::setup(setup, seed), seed).0.text()));
             }
         }
     }

@@ -2,28 +2,28 @@
 //!
 //! The recordings are in this form. When the types here change, the text that comes out must not.
 
-use roundtable::check::{Assumption, Moment, Property};
-use roundtable::protocol::reliable_broadcast::Data;
-use roundtable::protocol::{
-    Announcement, ConsensusMessage, Effect, Entry, Message, Ordered, Record, Value, epoch_change, epoch_consensus,
-    flooding, hierarchical, hierarchical_uniform, leader_driven,
-};
+use roundtable::check::Moment;
+use roundtable::interface::{Assumption, Ordered, Property, View};
+use roundtable::model::{Address, Effect, Entry, Indication, List, Message, Record, Value, Write};
 use roundtable::scenario::{Command, Playback};
-use roundtable::sim::{Disk, Envelope, Observation, Step};
+use roundtable::sim::{Envelope, Observation, Setup, Step};
 
 /// Each scene begins with how it stands. Each step then names the facts that it changed.
 pub fn of(playback: &Playback) -> Vec<String> {
     let mut lines = Vec::new();
     for run in playback.runs() {
-        let mut moment = Moment::new(run.scene().setup);
+        let mut moment = Moment::new(run.scene().setup.clone());
         let mut before = facts(&moment);
         lines.push(format!("start {}", before.join(" ")));
         for (step, number) in run.steps().iter().zip(1..) {
             let action = Command::Act(moment.world.spell(&step.action));
+            let log = |moment: &Moment| step.actor().map(|p| moment.judge.log(p).clone()).unwrap_or_default();
+            let log_before = log(&moment);
             moment.replay(step);
+            let happenings = happenings(step, moment.setup(), &log_before, &log(&moment));
             let after = facts(&moment);
             let changed = after.iter().filter(|fact| !before.contains(fact));
-            lines.push(format!("{number} {action}{} => {}", happenings(step), spaced(changed, String::clone)));
+            lines.push(format!("{number} {action}{happenings} => {}", spaced(changed, String::clone)));
             before = after;
         }
         let end = run.end();
@@ -39,7 +39,7 @@ pub fn of(playback: &Playback) -> Vec<String> {
 }
 
 fn facts(moment: &Moment) -> Vec<String> {
-    let (world, algorithm) = (&moment.world, moment.algorithm());
+    let (world, setup) = (&moment.world, moment.setup());
     let mut facts = vec![
         format!("flying={}", world.network.len()),
         format!("messages={}", world.costs.messages),
@@ -48,10 +48,10 @@ fn facts(moment: &Moment) -> Vec<String> {
     ];
     facts.extend(world.setup.everyone().iter().map(|p| format!("{p}.round={}", world.host(p).round)));
     let mut verdicts = Vec::new();
-    for &property in Property::of(algorithm) {
+    for &property in Property::of(setup) {
         verdicts.push(format!("{}={}", property.name(), moment.status(property).name()));
     }
-    for assumption in Assumption::of(algorithm) {
+    for &assumption in Assumption::of(setup) {
         let standing = if moment.breach(assumption).is_some() { "broken" } else { "kept" };
         verdicts.push(format!("{}={standing}", assumption.name()));
     }
@@ -60,14 +60,17 @@ fn facts(moment: &Moment) -> Vec<String> {
 }
 
 /// Everything about one step that can be told from outside its process.
-fn happenings(step: &Step) -> String {
-    let effects = |effects: &[Effect]| effects.iter().filter_map(effect).collect::<Vec<_>>().join("; ");
+fn happenings(step: &Step, setup: &Setup, log_before: &List<Ordered>, log_after: &List<Ordered>) -> String {
+    let mut length = log_before.len();
+    let mut effects = |effects: &[Effect]| {
+        effects.iter().map(|one| effect(one, setup, log_before, &mut length)).collect::<Vec<_>>().join("; ")
+    };
     let id = |envelope: &Envelope| format!("#{}", envelope.id);
     let parts = [
-        ("of", spaced(&step.message, |envelope| format!("{} {}", id(envelope), message(&envelope.message)))),
+        ("of", spaced(&step.message, |envelope| format!("{} {}", id(envelope), message(&envelope.message, setup)))),
         ("does", effects(&step.effects)),
         ("undone", effects(&step.undone)),
-        ("seen", step.observations.iter().map(observation).collect::<Vec<_>>().join("; ")),
+        ("seen", step.observations.iter().map(|seen| observation(seen, log_after)).collect::<Vec<_>>().join("; ")),
         ("sent", spaced(&step.sent, copy)),
         ("vanished", spaced(&step.vanished, id)),
         ("lost", spaced(&step.lost_for_good, id)),
@@ -75,85 +78,76 @@ fn happenings(step: &Step) -> String {
     parts.iter().filter(|(_, part)| !part.is_empty()).map(|(name, part)| format!(" | {name} {part}")).collect()
 }
 
-fn effect(effect: &Effect) -> Option<String> {
-    Some(match effect {
-        Effect::Fired(..) => return None,
-        Effect::Send(to, sent) => format!("send {to} {}", message(sent)),
-        Effect::Broadcast(sent) => format!("send all {}", message(sent)),
-        Effect::Store(stored) => format!("store {}B {}", Disk::bytes(stored), record(stored)),
-        Effect::Announce(Announcement::Decide { instance, value: decided }) => {
-            format!("decide c{instance} {}", value(decided))
+/// `length` is that of the log, with all that the step has delivered so far.
+fn effect(effect: &Effect, setup: &Setup, log: &List<Ordered>, length: &mut usize) -> String {
+    match effect {
+        Effect::Send(to, sent) => format!("send {to} {}", message(sent, setup)),
+        Effect::Broadcast(sent) => format!("send all {}", message(sent, setup)),
+        Effect::Store(stored) => format!("store {}B {}", stored.bytes, record(stored, setup)),
+        Effect::Answer(from) => format!("answer [{}]", spaced(log.iter().skip(from - 1), ordered)),
+        Effect::Indicate(indication) => {
+            let Indication { module, event, values, round } = &**indication;
+            match (&**event, &values[..]) {
+                ("Decide", [decided]) => format!("decide {} {}", instance(module, setup), value(decided)),
+                ("Deliver", [Value::Number(position), next]) => format!("deliver {position} {}@{round}", value(next)),
+                ("Deliver", pair) => {
+                    *length += 1;
+                    format!("deliver {length} {}@{round}", value(&Value::sequence(pair.to_vec())))
+                }
+                _ => format!("{indication:?}"),
+            }
         }
-        Effect::Announce(Announcement::Deliver { position, ordered: next }) => {
-            format!("deliver {position} {}", ordered(next))
-        }
-        Effect::Announce(Announcement::Log(log)) => format!("answer [{}]", spaced(log, ordered)),
-    })
+    }
 }
 
-fn observation(observation: &Observation) -> String {
+fn observation(observation: &Observation, log_after: &List<Ordered>) -> String {
     match observation {
         Observation::Proposed(number) => format!("proposed {number}"),
         Observation::Broadcast(sent) => format!("broadcast {}", entry(sent)),
         Observation::Decided(number) => format!("decided {number}"),
         Observation::Logged(next) => format!("logged {}", ordered(next)),
+        Observation::Relogged(log) => format!("relogged {}", spaced(log, ordered)),
         Observation::Crashed => "crashed".into(),
         Observation::Restarted { has_proposed, decision, log } => {
-            format!(
-                "restarted proposed={has_proposed} decision=[{}] log=[{}]",
-                spaced(decision, i64::to_string),
-                spaced(log, ordered)
-            )
+            // The judge knows the rounds of the entries that the disk held.
+            let found = log.iter().zip(log_after).map(|(it, known)| Ordered { round: known.round, ..it.clone() });
+            let (decision, log) = (spaced(decision, value), spaced(found, |it| ordered(&it)));
+            format!("restarted proposed={has_proposed} decision=[{decision}] log=[{log}]")
         }
     }
 }
 
-fn message(message: &Message) -> String {
-    match message {
-        Message::Data(Data { origin, payload }) => format!("[DATA {origin} {}]", entry(payload)),
-        Message::EpochChange(epoch_change::Message::NewEpoch(ts)) => format!("[NEWEPOCH {ts}]"),
-        Message::EpochChange(epoch_change::Message::Nack { nts, seen }) => format!("[NACK {nts} {seen}]"),
-        Message::Consensus { instance, message } => format!("c{instance}[{}]", of_consensus(message)),
+/// The consensus that a module is, or lies beneath. One that runs alone is `c0`.
+fn instance(module: &Address, setup: &Setup) -> String {
+    if setup.view() == View::Log { format!("c{}", module.keys[0]) } else { "c0".into() }
+}
+
+fn message(Message { module, body, .. }: &Message, setup: &Setup) -> String {
+    let implements = &*setup.stack.layers[usize::from(module.layer)].listing.implements.key;
+    let Value::Sequence(parts) = body else { return format!("{body:?}") };
+    let parts = spaced(parts.iter(), value);
+    match (implements, module.keys.last()) {
+        ("epochconsensus", Some(ts)) => format!("{}[ep{ts} {parts}]", instance(module, setup)),
+        ("epochchange", _) => format!("[{parts}]"),
+        (_, None) if setup.view() == View::Log => format!("[{parts}]"),
+        _ => format!("{}[{parts}]", instance(module, setup)),
     }
 }
 
-fn of_consensus(message: &ConsensusMessage) -> String {
-    use ConsensusMessage::{Flooding, FloodingUniform, Hierarchical, HierarchicalUniform, LeaderDriven};
-    match message {
-        Flooding(flooding::Message::Proposal { round, values }) => {
-            format!("PROPOSAL {round} {{{}}}", spaced(values, value))
-        }
-        FloodingUniform(proposal) => format!("PROPOSAL {} {{{}}}", proposal.round, spaced(&proposal.values, value)),
-        Flooding(flooding::Message::Decided(v))
-        | Hierarchical(hierarchical::Message::Decided(v))
-        | HierarchicalUniform(hierarchical_uniform::Message::BareDecided(v))
-        | LeaderDriven(leader_driven::Message::Decided(v)) => format!("DECIDED {}", value(v)),
-        HierarchicalUniform(hierarchical_uniform::Message::Proposal(v)) => format!("PROPOSAL {}", value(v)),
-        HierarchicalUniform(hierarchical_uniform::Message::Ack) => "ACK".into(),
-        HierarchicalUniform(hierarchical_uniform::Message::Decided(Data { origin, payload })) => {
-            format!("DATA {origin} [DECIDED {}]", value(payload))
-        }
-        LeaderDriven(leader_driven::Message::Epoch(ts, message)) => match message {
-            epoch_consensus::Message::Read => format!("ep{ts} READ"),
-            epoch_consensus::Message::State(state) => {
-                format!("ep{ts} STATE {} {}", state.valts, state.val.as_ref().map_or("⊥".into(), value))
-            }
-            epoch_consensus::Message::Write(v) => format!("ep{ts} WRITE {}", value(v)),
-            epoch_consensus::Message::Accept => format!("ep{ts} ACCEPT"),
-        },
-    }
-}
-
-fn record(record: &Record) -> String {
-    match record {
-        Record::Pending(stored) => format!("pending {}", entry(stored)),
-        Record::Delivered(stored) => format!("delivered {}", entry(stored)),
-        Record::Announced(ts) => format!("announced {ts}"),
-        Record::Started(epoch) => format!("started {} {}", epoch.ts, epoch.leader),
-        Record::Accepted { instance, valts, val } => format!("accepted c{instance} {valts} {}", value(val)),
-        Record::Proposed { instance, value: v } => format!("proposed c{instance} {}", value(v)),
-        Record::Decision { instance, value: v } => format!("decision c{instance} {}", value(v)),
-        Record::Ordered(next) => format!("ordered {}", ordered(next)),
+fn record(Record { module, writes, .. }: &Record, setup: &Setup) -> String {
+    let written = |(_, write): &(_, Write)| match write {
+        Write::Whole(whole) => value(whole),
+        Write::Added(members) => spaced(members, value),
+    };
+    let values = spaced(writes, written);
+    match writes.iter().map(|(name, _)| &**name).collect::<Vec<_>>()[..] {
+        ["ts"] => format!("announced {values}"),
+        ["lastts", "leader"] => format!("started {values}"),
+        ["valts", "val"] => format!("accepted {} {values}", instance(module, setup)),
+        ["val"] => format!("proposed {} {values}", instance(module, setup)),
+        ["decision"] => format!("decision {} {values}", instance(module, setup)),
+        ["delivered", "round"] => format!("ordered {}@{}", written(&writes[0]), written(&writes[1])),
+        ref names => format!("{} {values}", names.join(" ")),
     }
 }
 
@@ -162,10 +156,15 @@ fn copy(envelope: &Envelope) -> String {
     format!("#{id}:{}>{}{}", link.from, link.to, if *repeat { ":again" } else { "" })
 }
 
-fn value(value: &Value) -> String {
-    match value {
-        Value::Number(number) => number.to_string(),
-        Value::Batch(batch) => format!("{{{}}}", spaced(batch, entry)),
+fn value(any: &Value) -> String {
+    match any {
+        Value::Entry(sent) => entry(sent),
+        Value::Set(members) => format!("{{{}}}", spaced(members.keys(), value)),
+        Value::Sequence(parts) => match parts.iter().collect::<Vec<_>>()[..] {
+            [&Value::Process(from), Value::Entry(sent)] if sent.from == from => entry(sent),
+            _ => format!("[{}]", spaced(parts.iter(), value)),
+        },
+        _ => any.to_string(),
     }
 }
 
