@@ -1,7 +1,6 @@
 //! What a violation is blamed on, case by case, as the page and the story word it.
 
 use roundtable::check::{Property, Status};
-use roundtable::protocol::{Safeguards, Setup};
 use roundtable::scenario::Playback;
 use roundtable::scene::costs::costs;
 use roundtable::scene::diagram::{self, View};
@@ -107,7 +106,7 @@ fn a_crash_is_blamed_for_the_order_of_its_last_words() {
             files("tests/stories", "txt").into_iter().find(|(path, _)| path.file_stem().unwrap() == story).unwrap();
         let playback = Playback::load(&text).unwrap();
         let (run, end) = (playback.last(), playback.last().end());
-        let promises = Property::of(end.algorithm()).iter().filter(|it| it.is_promised(end.algorithm()));
+        let promises = Property::of(end.setup()).iter().filter(|it| it.is_promised(end.setup()));
         let blame = promises.filter_map(|&property| run.blame(end, property)).next().unwrap();
         assert!(blame.breaches.iter().all(|(it, _)| it.name() == assumption), "{story}: {blame:?}");
         assert_eq!(Some(blame.breaches[0].1), end.breach(blame.breaches[0].0), "{story}");
@@ -126,9 +125,9 @@ fn a_safeguard_is_named_only_if_putting_it_back_helps() {
     );
 
     let driver = Driver::new(stall);
-    let setup = driver.end().world.setup;
-    assert_eq!(driver.run().under(setup).judge, driver.end().judge);
-    let whole = driver.run().under(Setup { without: Safeguards::default(), ..setup });
+    let setup = driver.end().setup();
+    assert_eq!(driver.run().under(setup.clone()).judge, driver.end().judge);
+    let whole = driver.run().under(crate::driver::setup("total-order"));
     assert_eq!(whole.status(Property::Validity), Status::Holds);
 }
 

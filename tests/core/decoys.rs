@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use roundtable::check::{Assumption, Blame, Breach, Moment, Property, Status, Witness};
-use roundtable::protocol::{Algorithm, ProcessId};
+use roundtable::model::ProcessId;
 use roundtable::scenario::{Command, Run};
-use roundtable::sim::{Action, Setting, Step, Suspicion, Which};
+use roundtable::sim::{Action, Setting, Setup, Step, Suspicion, Which};
 
-use crate::driver::{Driver, stacks};
-use crate::random::{self, Dice, cases};
+use crate::driver::{Driver, has_logs, setups};
+use crate::random::{self, Dice};
 
 fn broken_promises(end: &Moment) -> Vec<Property> {
-    let promises = Property::of(end.algorithm()).iter().filter(|property| property.is_promised(end.algorithm()));
+    let promises = Property::of(end.setup()).iter().filter(|property| property.is_promised(end.setup()));
     promises.copied().filter(|&property| end.status(property) == Status::Violated).collect()
 }
 
@@ -34,7 +34,7 @@ fn decoy(now: &Moment, dice: &mut Dice) -> Option<Vec<Action>> {
     };
     let mut after = world.clone();
     let is_silent = |step: Step| {
-        step.sent.is_empty() && step.vanished.is_empty() && step.effects.iter().all(|effect| !effect.is_outward())
+        step.sent.is_empty() && step.vanished.is_empty() && step.effects.is_empty()
     };
     let is_harmless = world.settings().interrupts.iter().all(Option::is_none)
         && actions.iter().all(|action| after.apply(action).is_ok_and(is_silent))
@@ -46,7 +46,7 @@ fn decoy(now: &Moment, dice: &mut Dice) -> Option<Vec<Action>> {
 /// The same run with decoys all through it, and with real faults at a bystander once it is over. Also says which
 /// steps those are.
 fn with_decoys(run: &Run, witnesses: Option<Vec<ProcessId>>, dice: &mut Dice) -> (Driver, BTreeSet<usize>) {
-    let (mut driver, mut decoys) = (Driver::of(run.scene().setup), BTreeSet::new());
+    let (mut driver, mut decoys) = (Driver::of(run.scene().setup.clone()), BTreeSet::new());
     let mut add = |mut driver: Driver, actions: Vec<Action>| {
         for action in actions {
             driver = driver.then(&Command::Act(action).to_string());
@@ -75,7 +75,7 @@ fn with_decoys(run: &Run, witnesses: Option<Vec<ProcessId>>, dice: &mut Dice) ->
 #[test]
 fn no_decoy_is_ever_blamed() {
     let (mut tried, mut fooled) = (0, BTreeSet::new());
-    for (algorithm, seed) in stacks().flat_map(|algorithm| (0..cases(150)).map(move |seed| (algorithm, seed))) {
+    for (ref algorithm, seed) in random::seeded(setups(), 150) {
         let original = random::run(random::setup(algorithm, seed), seed);
         for property in broken_promises(original.end()) {
             let blame = original.run().blame(original.end(), property).unwrap();
@@ -103,11 +103,11 @@ fn no_decoy_is_ever_blamed() {
 }
 
 /// A run whose only faults are false suspicions, some of them withdrawn, or else lost messages.
-fn troubled(algorithm: Algorithm, seed: u32, loses: bool) -> Driver {
+fn troubled(algorithm: &Setup, seed: u32, loses: bool) -> Driver {
     let (mut dice, setup) = (Dice::new(seed), random::setup(algorithm, seed));
-    let verb = if algorithm.is_total_order() { "broadcast" } else { "propose" };
+    let verb = if has_logs(algorithm) { "broadcast" } else { "propose" };
     let requests: Vec<String> = setup.everyone().iter().map(|p| format!("{verb} {p} {}", p.rank())).collect();
-    let mut driver = Driver::of(setup).then(&requests.join("; "));
+    let mut driver = Driver::of(setup.clone()).then(&requests.join("; "));
     for _ in 0..60 {
         let world = &driver.end().world;
         let observer = dice.pick(setup.everyone().iter()).unwrap();
@@ -175,8 +175,8 @@ fn shows(witness: &Witness, mut now: Moment) -> bool {
 fn what_is_blamed_suffices_and_no_part_of_it_does() {
     for loses in [false, true] {
         let (mut sizes, mut spared) = (BTreeSet::new(), 0);
-        let unlogged = stacks().filter(|algorithm| !algorithm.is_logged());
-        for (algorithm, seed) in unlogged.flat_map(|algorithm| (0..cases(40)).map(move |seed| (algorithm, seed))) {
+        let unlogged = setups().filter(|algorithm| !algorithm.is_logged());
+        for (ref algorithm, seed) in random::seeded(unlogged, 40) {
             let driver = troubled(algorithm, seed, loses);
             let Some(&property) = broken_promises(driver.end()).iter().find(|it| it.is_liveness(algorithm) == loses)
             else {

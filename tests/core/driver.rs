@@ -4,9 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use roundtable::check::Moment;
-use roundtable::protocol::{Algorithm, ConsensusKind, Effect, Process, ProcessId, Record, Rule, Setup};
+use roundtable::interface::View;
+use roundtable::model::ProcessId;
 use roundtable::scenario::{Error, Line, Playback, Run, Scene, Script};
-use roundtable::sim::{Link, Step};
+use roundtable::sim::{Algorithm, Link, Setup, Step};
+
+use crate::inside::spelled;
 
 pub const PROPOSALS: &str = "propose p1 1; propose p2 2; propose p3 3";
 
@@ -17,8 +20,22 @@ pub fn p(rank: usize) -> ProcessId {
 
 /// The eight algorithms, with 6.1 over each consensus.
 pub fn stacks() -> impl Iterator<Item = Algorithm> {
-    let over_each = ConsensusKind::ALL.iter().map(|&kind| Algorithm::TotalOrder(kind));
-    Algorithm::all().filter(|algorithm| !matches!(algorithm, Algorithm::TotalOrder(_))).chain(over_each)
+    let (over_each, others): (Vec<_>, Vec<_>) = Algorithm::all().into_iter().partition(|it| it.consensus.is_some());
+    others.into_iter().chain(over_each)
+}
+
+/// Those, for three processes.
+pub fn setups() -> impl Iterator<Item = Setup> {
+    stacks().map(|algorithm| Setup::new(algorithm, 3))
+}
+
+/// One of them, by its key in a link.
+pub fn setup(key: &str) -> Setup {
+    Setup::new(Algorithm::from_key(key).expect(key), 3)
+}
+
+pub fn has_logs(setup: &Setup) -> bool {
+    setup.view() == View::Log
 }
 
 /// Tests write a scenario on one line, with `; ` between its commands.
@@ -60,22 +77,22 @@ impl Driver {
 
     pub fn then(mut self, commands: &str) -> Self {
         for line in text(commands).lines() {
-            self.0.push(Line::parse(line, self.end().world.setup).unwrap());
+            self.0.push(Line::parse(line, self.end().setup()).unwrap());
         }
         self.played()
     }
 
-    /// Delivers the oldest message on a link whose debug form holds `kind`.
+    /// Delivers the oldest message on a link that, [spelled] out, holds `kind`.
     pub fn deliver(self, from: usize, to: usize, kind: &str) -> Self {
         let place = self.on(from, to).iter().position(|message| message.contains(kind));
         let place = place.unwrap_or_else(|| panic!("no {kind} in {:?} after\n{}", self.on(from, to), self.0.text()));
         self.then(&format!("deliver p{from} p{to} {}", place + 1))
     }
 
-    /// The debug forms of a link's messages, oldest first.
+    /// A link's messages, [spelled] out, oldest first.
     pub fn on(&self, from: usize, to: usize) -> Vec<String> {
         let messages = self.end().world.network.on(Link { from: p(from), to: p(to) });
-        messages.map(|envelope| format!("{:?}", envelope.message)).collect()
+        messages.map(|envelope| spelled(self.stack(), &envelope.message)).collect()
     }
 
     pub fn run(&self) -> &Run {
@@ -90,16 +107,8 @@ impl Driver {
         self.run().steps().last().unwrap()
     }
 
-    pub fn process(&self, rank: usize) -> &Process {
-        &self.end().world.host(p(rank)).node.process
-    }
-
     pub fn round(&self, rank: usize) -> u32 {
         self.end().world.host(p(rank)).round
-    }
-
-    pub fn disk(&self, rank: usize) -> Vec<&Record> {
-        self.end().world.host(p(rank)).node.disk.records().collect()
     }
 
     /// A log as `p1:a p2:b`.
@@ -108,15 +117,9 @@ impl Driver {
         entries.map(|entry| format!("{}:{}", entry.from, entry.text)).collect::<Vec<_>>().join(" ")
     }
 
-    /// How often a rule has fired in the whole run.
-    pub fn fired(&self, rule: Rule) -> usize {
-        let effects = self.run().steps().iter().flat_map(|step| &step.effects);
-        effects.filter(|effect| matches!(effect, Effect::Fired(fired, _) if *fired == rule)).count()
-    }
-
-    /// How many copies, of those that the last step sent for the first time, hold `kind` in their debug form.
+    /// How many copies, of those that the last step sent for the first time, hold `kind`.
     pub fn just_sent(&self, kind: &str) -> usize {
-        self.last().sent.iter().filter(|copy| !copy.repeat && format!("{:?}", copy.message).contains(kind)).count()
+        self.last().sent.iter().filter(|copy| !copy.repeat && spelled(self.stack(), &copy.message).contains(kind)).count()
     }
 
     fn played(mut self) -> Self {

@@ -1,74 +1,67 @@
 //! The details of Algorithms 3.1, 3.3 and 5.1 to 5.4 that no `expect` line can see.
 
-use roundtable::protocol::{Instance, STANDALONE, Value, flooding, hierarchical, hierarchical_uniform};
-
 use crate::driver::{Driver, PROPOSALS, p};
 
 fn proposed(algorithm: &str) -> Driver {
     Driver::new(&format!("algorithm {algorithm}; {PROPOSALS}"))
 }
 
-fn flooding_at(driver: &Driver, rank: usize) -> &flooding::Flooding {
-    let Instance::Flooding(instance) = &driver.process(rank).consensus.by_round[&STANDALONE] else { panic!() };
-    instance
-}
-
 #[test]
 fn a_broadcast_reaches_its_sender_at_once_and_leaves_in_rank_order() {
     let driver = Driver::new("algorithm flooding; processes 4; propose p3 3");
     assert_eq!(driver.last().sent.iter().map(|copy| copy.link.to).collect::<Vec<_>>(), [p(1), p(2), p(4)]);
-    assert!(flooding_at(&driver, 3).heard(1).contains(p(3)));
+    assert_eq!(driver.variable(3, "flooding", &[], "receivedfrom"), "[0: {p1, p2, p3, p4}, 1: {p3}]");
 }
 
 #[test]
 fn reliable_broadcast_relays_once_and_names_the_origin() {
     let driver = Driver::new("algorithm total-order; broadcast p1 a; crash p1; drop p1 p3; drop p1 p3; drop p1 p3");
-    let driver = driver.deliver(1, 2, "Data");
-    assert_eq!(driver.just_sent("Data"), 2);
-    let driver = driver.deliver(1, 2, "Data");
-    assert_eq!(driver.just_sent("Data"), 0);
+    let driver = driver.deliver(1, 2, "DATA");
+    assert_eq!(driver.just_sent("DATA"), 2);
+    let driver = driver.deliver(1, 2, "DATA");
+    assert_eq!(driver.just_sent("DATA"), 0);
     assert_eq!(driver.then("run").log(3), "p1:a");
 }
 
 #[test]
 fn flooding_keeps_only_the_rounds_that_it_used() {
     let driver = proposed("flooding").then("run");
-    assert_eq!(flooding_at(&driver, 2).receivedfrom.keys().collect::<Vec<_>>(), [&0, &1]);
-    assert_eq!(flooding_at(&driver, 2).proposals.keys().collect::<Vec<_>>(), [&1]);
+    assert_eq!(driver.variable(2, "flooding", &[], "receivedfrom"), "[0: {p1, p2, p3}, 1: {p1, p2, p3}]");
+    assert_eq!(driver.variable(2, "flooding", &[], "proposals"), "[1: {1, 2, 3}]");
 }
 
 #[test]
 fn flooding_sends_the_closed_rounds_values_under_the_new_number() {
     let driver = proposed("flooding").then("deliver p3 p2; suspect p2 p1");
-    assert_eq!(flooding_at(&driver, 2).values(2).iter().collect::<Vec<_>>(), [&Value::Number(2), &Value::Number(3)]);
+    assert_eq!(driver.on(2, 3)[1], "flooding [PROPOSAL, 2, {2, 3}]");
 }
 
 #[test]
 fn flooding_closes_a_round_whose_messages_were_already_waiting() {
     let driver = proposed("flooding").then("suspect p2 p1; suspect p3 p1; deliver p3 p2; deliver p2 p3 2");
     let driver = driver.then("expect p3 undecided; deliver p2 p3; expect p3 decides 2");
-    assert_eq!((driver.fired(flooding::ADVANCE), driver.fired(flooding::DECIDE)), (2, 1));
+    assert_eq!((driver.ran("flooding", "round := round + 1"), driver.ran("flooding", "settle(min(")), (2, 1));
 }
 
 #[test]
 fn hierarchical_stops_after_the_last_round() {
     let driver = proposed("hierarchical").then("run; suspect p1 p3; suspect p3 p1");
     assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [4; 3]);
-    assert_eq!(driver.fired(hierarchical::IMPOSE), 3);
+    assert_eq!(driver.ran("hierarchical", "broadcast := TRUE"), 3);
 }
 
 #[test]
 fn hierarchical_uniform_stays_in_round_one_and_speaks_once() {
     let driver = proposed("hierarchical-uniform").then("run; expect termination holds");
     assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [1; 3]);
-    assert_eq!((driver.fired(hierarchical_uniform::OFFER), driver.fired(hierarchical_uniform::ANNOUNCE)), (1, 1));
+    assert_eq!((driver.ran("hierarchical-uniform", "sent := TRUE"), driver.ran("hierarchical-uniform", "announced := TRUE")), (1, 1));
 }
 
 #[test]
 fn hierarchical_uniform_acknowledges_a_later_round_but_not_an_earlier_one() {
-    let driver = proposed("hierarchical-uniform").then("crash p1; suspect p2 p1").deliver(2, 3, "Proposal");
-    assert_eq!((driver.round(3), driver.just_sent("Ack")), (1, 1));
-    assert_eq!(driver.deliver(1, 2, "Proposal").just_sent("Ack"), 0);
+    let driver = proposed("hierarchical-uniform").then("crash p1; suspect p2 p1").deliver(2, 3, "PROPOSAL");
+    assert_eq!((driver.round(3), driver.just_sent("ACK")), (1, 1));
+    assert_eq!(driver.deliver(1, 2, "PROPOSAL").just_sent("ACK"), 0);
 }
 
 #[test]

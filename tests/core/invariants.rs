@@ -2,7 +2,7 @@
 
 use roundtable::check::{Moment, Property, Status};
 use roundtable::scenario::link::Address;
-use roundtable::scenario::{Challenge, Line, Playback, Script};
+use roundtable::scenario::{Challenge, Command, Line, Playback, Script, SetupLine};
 
 /// Enough to reach every rule, and few enough to try many texts.
 const STEPS: usize = 2_000;
@@ -16,8 +16,11 @@ pub fn check_text(text: &str) {
     assert_eq!(Script::parse(&script.text()).as_ref(), Ok(&script));
     for scene in &script.scenes {
         for command in scene.commands() {
+            if matches!(command, Command::Setup(SetupLine::Text(_))) {
+                continue;
+            }
             let printed = command.to_string();
-            assert_eq!(Line::parse(&printed, scene.setup).map(|line| line.command), Ok(Some(command.clone())));
+            assert_eq!(Line::parse(&printed, &scene.setup).map(|line| line.command), Ok(Some(command.clone())));
         }
     }
     let mut playback = Playback::new(script);
@@ -41,12 +44,12 @@ pub fn check_link(link: &str) {
     }
 }
 
-/// With every safeguard in place, a broken promise has a witness and a broken assumption to blame.
+/// With the library's listings and every safeguard, a broken promise has a witness and a broken assumption to blame.
 pub fn check_promise(moment: &Moment) {
-    if moment.world.setup.without.iter().next().is_some() {
+    if !moment.setup().without().is_empty() || moment.setup().stack.is_edited() {
         return;
     }
-    for &property in Property::of(moment.algorithm()) {
+    for &property in Property::of(moment.setup()) {
         let verdict = moment.verdict(property);
         assert_eq!(verdict.witness.is_some(), verdict.status == Status::Violated, "{verdict:?}");
         if verdict.promised && verdict.status == Status::Violated {

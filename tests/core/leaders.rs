@@ -1,8 +1,6 @@
 //! The traps of the leader detector, epoch-change, epoch consensus and leader-driven consensus, in
 //! both the unlogged and the logged form.
 
-use roundtable::protocol::{Instance, STANDALONE, epoch_change, epoch_consensus, leader_detector, leader_driven};
-
 use crate::driver::Driver;
 
 fn in_both_forms(commands: &str, check: impl Fn(Driver)) {
@@ -11,23 +9,23 @@ fn in_both_forms(commands: &str, check: impl Fn(Driver)) {
     }
 }
 
-fn accepted(driver: &Driver, rank: usize) -> &epoch_consensus::State {
-    let Instance::LeaderDriven(instance) = &driver.process(rank).consensus.by_round[&STANDALONE] else { panic!() };
-    &instance.ep.state
+/// The timestamp and the value, in the present epoch.
+fn accepted(driver: &Driver, rank: usize) -> [String; 2] {
+    ["valts", "val"].map(|name| driver.variable(rank, "epoch-consensus", &[driver.round(rank).into()], name))
 }
 
 #[test]
 fn a_run_without_faults_stays_in_epoch_zero_and_relays_nothing() {
     in_both_forms("propose p1 1; run; expect termination holds", |driver| {
         assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [0; 3]);
-        assert_eq!((driver.fired(leader_detector::TRUST), driver.fired(leader_driven::RELAY)), (0, 0));
+        assert_eq!((driver.ran("leader-detector", "leader := min("), driver.ran("leader-driven", "informant := self")), (0, 0));
     });
 }
 
 #[test]
 fn trust_is_announced_only_on_a_change() {
     in_both_forms("suspect p3 p2; suspect p1 p2; suspect p3 p1; suspect p3 p1", |driver| {
-        assert_eq!(driver.fired(leader_detector::TRUST), 1);
+        assert_eq!(driver.ran("leader-detector", "leader := min("), 1);
     });
 }
 
@@ -42,7 +40,7 @@ fn an_untrusted_offer_is_not_answered_and_starts_once_it_is_trusted() {
 #[test]
 fn a_leader_that_never_noticed_is_told_and_retries_once() {
     in_both_forms("suspect p2 p1; suspect p3 p1; run; restore p2 p1; restore p3 p1; run", |driver| {
-        assert_eq!((driver.fired(epoch_change::REFUSE), driver.fired(epoch_change::RETRY)), (2, 1));
+        assert_eq!((driver.ran("epoch-change", "[NACK, offered"), driver.ran("epoch-change", "offer(seen)")), (2, 1));
         assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [4; 3]);
     });
 }
@@ -53,7 +51,7 @@ fn a_retry_jumps_the_whole_gap() {
         &("slow p2; ".to_owned() + &"suspect p2 p1; restore p2 p1; ".repeat(4) + "release p2; run"),
         |driver| {
             // p2 has reached epoch 11. Its first refusal is stale and earns epoch 4, and its second earns 13.
-            assert_eq!((driver.fired(epoch_change::RETRY), driver.round(1)), (2, 13));
+            assert_eq!((driver.ran("epoch-change", "offer(seen)"), driver.round(1)), (2, 13));
         },
     );
 }
@@ -61,7 +59,7 @@ fn a_retry_jumps_the_whole_gap() {
 #[test]
 fn a_late_offer_does_not_replace_a_newer_one() {
     in_both_forms("suspect p2 p1; restore p2 p1; suspect p2 p1", |driver| {
-        let driver = driver.deliver(2, 3, "NewEpoch(5)").deliver(2, 3, "NewEpoch(2)");
+        let driver = driver.deliver(2, 3, "[NEWEPOCH, 5]").deliver(2, 3, "[NEWEPOCH, 2]");
         assert_eq!(driver.then("suspect p3 p1").round(3), 5);
     });
 }
@@ -69,24 +67,24 @@ fn a_late_offer_does_not_replace_a_newer_one() {
 #[test]
 fn a_process_that_no_longer_trusts_itself_does_not_retry() {
     in_both_forms("suspect p2 p1; suspect p3 p1; suspect p3 p2; restore p3 p2; deliver p2 p3", |driver| {
-        assert_eq!(driver.then("restore p2 p1").deliver(3, 2, "Nack").fired(epoch_change::RETRY), 0);
+        assert_eq!(driver.then("restore p2 p1").deliver(3, 2, "NACK").ran("epoch-change", "offer(seen)"), 0);
     });
 }
 
 #[test]
 fn a_leader_that_has_decided_does_not_read_again() {
     in_both_forms("propose p1 1; propose p2 2; run; crash p1; run", |driver| {
-        assert_eq!((driver.round(2), driver.fired(leader_driven::LEAD)), (2, 1));
+        assert_eq!((driver.round(2), driver.ran("leader-driven", "Propose | val")), (2, 1));
     });
 }
 
 #[test]
 fn a_read_that_overtakes_its_epoch_is_held() {
     in_both_forms("crash p1; propose p2 2; suspect p2 p1; suspect p3 p1", |driver| {
-        let driver = driver.deliver(2, 3, "Read");
-        assert_eq!(driver.just_sent("State"), 0);
-        let driver = driver.deliver(2, 3, "NewEpoch");
-        assert_eq!(driver.just_sent("State"), 1);
+        let driver = driver.deliver(2, 3, "READ");
+        assert_eq!(driver.just_sent("STATE"), 0);
+        let driver = driver.deliver(2, 3, "NEWEPOCH");
+        assert_eq!(driver.just_sent("STATE"), 1);
     });
 }
 
@@ -94,8 +92,8 @@ fn a_read_that_overtakes_its_epoch_is_held() {
 fn a_write_may_overtake_its_read() {
     in_both_forms("propose p1 1; deliver p1 p2; deliver p2 p1", |driver| {
         driver
-            .deliver(1, 3, "Write")
-            .deliver(3, 1, "Accept")
+            .deliver(1, 3, "WRITE")
+            .deliver(3, 1, "ACCEPT")
             .then("expect p1 decides 1; run; expect termination holds");
     });
 }
@@ -103,32 +101,32 @@ fn a_write_may_overtake_its_read() {
 #[test]
 fn a_write_of_an_aborted_epoch_is_not_accepted() {
     in_both_forms("propose p1 1; wave 2; suspect p2 p1", |driver| {
-        let driver = driver.deliver(1, 2, "Write");
-        assert_eq!((driver.just_sent("Accept"), &accepted(&driver, 2).val), (0, &None));
+        let driver = driver.deliver(1, 2, "WRITE");
+        assert_eq!((driver.just_sent("ACCEPT"), &*accepted(&driver, 2)[1]), (0, "⊥"));
     });
 }
 
 #[test]
 fn a_new_epoch_inherits_what_was_accepted() {
     in_both_forms("propose p1 1; wave 3", |driver| {
-        let before = accepted(&driver, 2).clone();
+        let before = accepted(&driver, 2);
         let driver = driver.then("suspect p2 p1");
-        assert!(before.val.is_some());
-        assert_eq!((driver.round(2), accepted(&driver, 2)), (2, &before));
+        assert_eq!(before, ["0", "1"]);
+        assert_eq!((driver.round(2), accepted(&driver, 2)), (2, before));
     });
 }
 
 #[test]
 fn a_decision_counts_in_any_epoch() {
     in_both_forms("propose p1 1; wave 4; suspect p2 p1", |driver| {
-        driver.deliver(1, 2, "Decided").then("expect p2 decides 1");
+        driver.deliver(1, 2, "DECIDED").then("expect p2 decides 1");
     });
 }
 
 #[test]
 fn a_process_that_has_decided_still_answers_a_new_leader() {
     in_both_forms("propose p1 1; propose p2 2; wave 4; deliver p1 p3; crash p1; drop p1 p2; suspect p2 p1", |driver| {
-        let driver = driver.then("suspect p3 p1").deliver(2, 3, "NewEpoch").deliver(2, 3, "Read");
-        driver.deliver(3, 2, "State").deliver(2, 3, "Write").deliver(3, 2, "Accept").then("expect p2 decides 1");
+        let driver = driver.then("suspect p3 p1").deliver(2, 3, "NEWEPOCH").deliver(2, 3, "READ");
+        driver.deliver(3, 2, "STATE").deliver(2, 3, "WRITE").deliver(3, 2, "ACCEPT").then("expect p2 decides 1");
     });
 }

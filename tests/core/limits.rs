@@ -1,10 +1,9 @@
 //! Each limit lets through what is just within it, and refuses by name what is just past it.
 
-use roundtable::protocol::Setup;
 use roundtable::scenario::link::Address;
 use roundtable::scenario::{Playback, Script, limits};
 
-use crate::driver::{Driver, refusal, stacks, text};
+use crate::driver::{Driver, has_logs, refusal, setups, text};
 
 fn assert_limit(within: &str, past: &str, name: &str) {
     assert!(Playback::load(within).is_ok(), "{name}");
@@ -51,15 +50,12 @@ fn few_steps_that_each_do_much_are_limited_by_their_work() {
 
 #[test]
 fn an_ordinary_run_meets_the_limit_on_steps_before_that_on_work() {
-    for (algorithm, processes) in stacks().flat_map(|algorithm| [2, 5, 12].map(|processes| (algorithm, processes))) {
-        if !algorithm.is_total_order() {
-            continue;
-        }
-        let mut driver = Driver::of(Setup::new(algorithm, processes));
+    for setup in setups().filter(has_logs).flat_map(|setup| [2, 5, 12].map(|count| setup.with_processes(count))) {
+        let (processes, mut driver) = (setup.processes, Driver::of(setup));
         for entry in (0..).take_while(|entry| entry * usize::from(processes).pow(2) < 600) {
             driver = driver.then(&format!("broadcast p1 a{entry}; broadcast p2 b{entry}; run"));
         }
         let world = driver.then("crash p1; broadcast p2 last; run").end().world.clone();
-        assert!(world.costs.work / (world.steps as u64) < limits::WORK / limits::STEPS as u64, "{:?}", world.setup);
+        assert!(world.costs.work / (world.steps as u64) < limits::WORK / limits::STEPS as u64, "{}", world.setup.title());
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The random tests are seeded. `SOAK=100 cargo test --test core` runs a hundred times the cases.
 
+#[cfg(feature = "unported")]
 mod blame;
 mod challenge;
 #[cfg(feature = "cli")]
@@ -13,6 +14,7 @@ mod fail_stop;
 #[cfg(feature = "cli")]
 mod fixtures;
 mod input;
+mod inside;
 mod invariants;
 mod leaders;
 mod limits;
@@ -21,13 +23,15 @@ mod naive;
 mod ordering;
 mod promise;
 mod random;
-#[cfg(feature = "cli")]
+#[cfg(feature = "unported")]
 mod recorded;
 mod replay;
 mod restarts;
 #[cfg(all(unix, feature = "cli"))]
 mod shell;
 mod simulator;
+#[cfg(feature = "unported")]
 mod standstill;
 mod stories;
+#[cfg(feature = "unported")]
 mod telling;

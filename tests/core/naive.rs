@@ -1,19 +1,21 @@
 //! The verdicts worked out the slow way, from whole histories, as the definitions say them.
 
 use roundtable::check::{Assumption, Breach, Cause, Property, Status};
-use roundtable::protocol::{Algorithm, Entry, ProcessId, ProcessSet, Setup};
-use roundtable::sim::{Action, Link, Observation, Step, World};
+use roundtable::model::{Entry, ProcessId, ProcessSet, Value};
+use roundtable::sim::{Action, Link, Observation, Setup, Step, World};
+
+use crate::driver::has_logs;
 
 /// All that the applications have seen.
 pub struct History {
-    algorithm: Algorithm,
+    has_logs: bool,
     up: ProcessSet,
     never_crashed: ProcessSet,
     proposers: ProcessSet,
-    proposed: Vec<i64>,
+    proposed: Vec<Value>,
     broadcast: Vec<Entry>,
-    decisions: Vec<(ProcessId, i64)>,
-    pub decision: Vec<Option<i64>>,
+    decisions: Vec<(ProcessId, Value)>,
+    pub decision: Vec<Option<Value>>,
     pub logs: Vec<Vec<Entry>>,
     logs_before_restarts: Vec<Vec<Entry>>,
     invented: bool,
@@ -21,9 +23,9 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(setup: Setup) -> Self {
+    pub fn new(setup: &Setup) -> Self {
         Self {
-            algorithm: setup.algorithm,
+            has_logs: has_logs(setup),
             up: setup.everyone(),
             never_crashed: setup.everyone(),
             proposers: ProcessSet::EMPTY,
@@ -43,23 +45,24 @@ impl History {
             Observation::Proposed(_) if self.proposers.contains(p) => {}
             Observation::Proposed(value) => {
                 self.proposers.insert(p);
-                self.proposed.push(*value);
+                self.proposed.push(value.clone());
             }
             Observation::Broadcast(entry) => self.broadcast.push(entry.clone()),
             Observation::Decided(value) => {
                 self.invented |= !self.proposed.contains(value);
-                self.decisions.push((p, *value));
-                self.decision[p.index()] = Some(*value);
+                self.decisions.push((p, value.clone()));
+                self.decision[p.index()] = Some(value.clone());
             }
             Observation::Logged(ordered) => {
                 self.invented |= !self.broadcast.contains(&ordered.entry);
                 self.logs[p.index()].push(ordered.entry.clone());
             }
+            Observation::Relogged(_) => unreachable!("the library only adds to its logs"),
             Observation::Crashed => (self.up, self.never_crashed) = (self.up.without(p), self.never_crashed.without(p)),
             Observation::Restarted { has_proposed, decision, log } => {
                 self.up.insert(p);
                 self.proposers = if *has_proposed { self.proposers.with(p) } else { self.proposers.without(p) };
-                self.decision[p.index()] = *decision;
+                self.decision[p.index()] = decision.clone();
                 let log = log.iter().map(|ordered| ordered.entry.clone()).collect();
                 let before = std::mem::replace(&mut self.logs[p.index()], log);
                 self.shortened |= !self.logs[p.index()].starts_with(&before);
@@ -69,7 +72,7 @@ impl History {
     }
 
     pub fn status(&self, property: Property, quiet: bool) -> Status {
-        let (is_met, is_final) = if self.algorithm.is_total_order() {
+        let (is_met, is_final) = if self.has_logs {
             let is_liveness = matches!(property, Property::Validity | Property::Agreement | Property::UniformAgreement);
             (self.logs_meet(property), quiet || !is_liveness)
         } else {
@@ -84,7 +87,7 @@ impl History {
     }
 
     fn decisions_meet(&self, property: Property) -> bool {
-        let correct: Vec<Option<i64>> = self.up.iter().map(|p| self.decision[p.index()]).collect();
+        let correct: Vec<Option<Value>> = self.up.iter().map(|p| self.decision[p.index()].clone()).collect();
         match property {
             Property::Validity => !self.invented,
             Property::Integrity => each_pair(&self.decisions, |one, other| one.0 != other.0),
@@ -148,7 +151,7 @@ pub struct Faults {
 impl Faults {
     pub fn new(world: &World) -> Self {
         let snapshots = vec![Snapshot::of(world)];
-        Self { setup: world.setup, snapshots, events: Vec::new(), dropped: Vec::new(), arrived: Vec::new() }
+        Self { setup: world.setup.clone(), snapshots, events: Vec::new(), dropped: Vec::new(), arrived: Vec::new() }
     }
 
     pub fn observe(&mut self, before: &World, step: &Step, after: &World) {
@@ -195,6 +198,7 @@ impl Faults {
                 });
                 return assert_eq!(breach, broken.min_by_key(|breach| breach.step));
             }
+            Assumption::CoordinatorUp | Assumption::NoCrash => unreachable!("the library assumes neither"),
             Assumption::CleanCrash => everyone.iter().any(|p| self.crashed_uncleanly(p, now)),
             Assumption::Majority => 2 * up.len() <= everyone.len(),
             Assumption::Completeness => {

@@ -1,13 +1,14 @@
 //! One suite for total-order broadcast: 6.1 over each consensus, and 6.12.
 
 use roundtable::check::{Property, Status};
-use roundtable::protocol::{Announcement, ConsensusKind, Effect, Message, Setup};
+use roundtable::model::{Effect, Value};
 
-use crate::driver::{Driver, p, stacks};
+use crate::driver::{Driver, has_logs, p, setups};
+use crate::inside::instances;
 
 fn on_every_stack(processes: u8, check: impl Fn(Driver)) {
-    for algorithm in stacks().filter(|algorithm| algorithm.is_total_order()) {
-        check(Driver::of(Setup::new(algorithm, processes)));
+    for setup in setups().filter(has_logs) {
+        check(Driver::of(setup.with_processes(processes)));
     }
 }
 
@@ -16,7 +17,7 @@ pub fn settled(driver: Driver) -> String {
     let driver = driver.then("run");
     let end = driver.end();
     assert!(end.world.is_quiet(), "{}", driver.0.text());
-    for &property in Property::of(end.algorithm()).iter().filter(|property| property.is_promised(end.algorithm())) {
+    for &property in Property::of(end.setup()).iter().filter(|property| property.is_promised(end.setup())) {
         assert_eq!(end.status(property), Status::Holds, "{property:?} in\n{}", driver.0.text());
     }
     let logs: Vec<String> = end.world.up().iter().map(|p| driver.log(p.index() + 1)).collect();
@@ -24,12 +25,11 @@ pub fn settled(driver: Driver) -> String {
     logs[0].clone()
 }
 
-/// The process's own answer to a read, which sends nothing.
+/// The answer to a read, which sends nothing.
 pub fn read(driver: &Driver, rank: usize, from: usize) -> String {
     let driver = driver.clone().then(&format!("read p{rank} from {from}"));
-    let Some(Effect::Announce(Announcement::Log(log))) = driver.last().effects.last() else { panic!("no answer") };
-    assert!(driver.last().sent.is_empty());
-    log.iter().map(|ordered| format!("{}:{}", ordered.entry.from, ordered.entry.text)).collect::<Vec<_>>().join(" ")
+    assert!(driver.last().effects == [Effect::Answer(from)] && driver.last().sent.is_empty());
+    driver.end().judge.log(p(rank)).iter().skip(from - 1).map(|ordered| format!("{}:{}", ordered.entry.from, ordered.entry.text)).collect::<Vec<_>>().join(" ")
 }
 
 fn sorted(log: &str) -> String {
@@ -42,7 +42,7 @@ fn sorted(log: &str) -> String {
 fn with_nothing_to_order_nothing_happens() {
     on_every_stack(3, |driver| {
         let driver = driver.then("run");
-        assert_eq!((driver.run().steps().len(), driver.process(1).consensus.by_round.size()), (0, 0));
+        assert_eq!((driver.run().steps().len(), instances(driver.process(1)).len()), (0, 0));
     });
 }
 
@@ -83,7 +83,7 @@ fn each_batch_is_delivered_sorted() {
         let log: Vec<_> = driver.end().judge.log(p(3)).iter().collect();
         assert!(log.len() == 5 && log.is_sorted());
         // Over 5.2, p1 decides each entry the moment it sees it.
-        let has_batches = driver.end().algorithm().consensus() != ConsensusKind::Hierarchical;
+        let has_batches = driver.end().setup().algorithm().unwrap().key() != "total-order/hierarchical";
         assert_eq!(log.windows(2).any(|pair| pair[0].round == pair[1].round), has_batches);
     });
 }
@@ -120,9 +120,9 @@ fn an_instance_is_made_by_a_message_for_a_round_not_yet_reached() {
             let (link, message) = (copy.link, copy.message.clone());
             let (round, count) = (driver.end().world.host(link.to).round, driver.end().world.network.count(link));
             driver = driver.then(&format!("deliver {} {} {count}", link.from, link.to));
-            if let Message::Consensus { instance, .. } = *message {
-                was_early |= instance > round;
-                assert!(driver.process(link.to.index() + 1).consensus.by_round.contains_key(&instance));
+            if let Some(instance) = message.module.keys.first() {
+                was_early |= *instance > Value::Number(round.into());
+                assert!(instances(driver.process(link.to.index() + 1)).contains(instance));
             }
         }
         assert!(was_early, "{}", driver.0.text());
@@ -135,10 +135,11 @@ fn an_early_decision_is_held_until_its_round() {
     for setup in ["algorithm total-order; consensus leader-driven", "algorithm logged-total-order"] {
         let driver =
             Driver::new(setup).then("partition p3; detection manual; broadcast p1 a; run; broadcast p1 b; run; heal");
-        let driver = driver.deliver(1, 3, "instance: 2, message: LeaderDriven(Decided").then("expect p3 log");
-        let driver = driver.deliver(1, 3, "instance: 1, message: LeaderDriven(Decided").then("expect p3 log a b");
+        let driver = driver.deliver(1, 3, "leader-driven.2 [DECIDED").then("expect p3 log");
+        let driver = driver.deliver(1, 3, "leader-driven.1 [DECIDED").then("expect p3 log a b");
         let driver = driver.then("run");
-        assert!(driver.process(3).ordering.as_ref().unwrap().1.proposals.is_empty(), "p3 learned without proposing");
+        let proposals = [1, 2].map(|instance| driver.variable(3, "leader-driven", &[instance], "val"));
+        assert_eq!(proposals, ["⊥"; 2], "p3 learned without proposing");
     }
 }
 
@@ -146,9 +147,9 @@ fn an_early_decision_is_held_until_its_round() {
 fn all_instances_share_one_epoch_change() {
     for setup in ["algorithm total-order; consensus leader-driven", "algorithm logged-total-order"] {
         let driver = Driver::new(setup).then("broadcast p1 a; run; broadcast p1 b; run; crash p1; suspect p2 p1");
-        assert_eq!(driver.just_sent("NewEpoch"), 2);
+        assert_eq!(driver.just_sent("NEWEPOCH"), 2);
         let driver = driver.then("run; broadcast p3 c; run; expect p3 log a b c");
-        assert_eq!(driver.process(3).consensus.by_round.values().map(|c| c.round()).collect::<Vec<_>>(), [2; 3]);
+        assert_eq!([1, 2, 3].map(|instance| driver.variable(3, "leader-driven", &[instance], "ets")), ["2"; 3]);
     }
 }
 
@@ -156,7 +157,7 @@ fn all_instances_share_one_epoch_change() {
 fn a_false_suspicion_forks_the_log_unless_there_is_a_leader() {
     on_every_stack(3, |driver| {
         let driver = driver.then("partition p1; broadcast p1 a; broadcast p2 b; run; heal; run");
-        let expected = if driver.end().algorithm().has_leader() { Status::Holds } else { Status::Violated };
+        let expected = if driver.end().setup().has_leader() { Status::Holds } else { Status::Violated };
         assert_eq!(driver.end().status(Property::TotalOrder), expected);
     });
 }

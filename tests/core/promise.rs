@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use roundtable::check::{Assumption, Judge, Moment, Property, Status};
-use roundtable::protocol::{Algorithm, ConsensusKind, Entry, Ordered, ProcessId, Safeguard, Setup};
-use roundtable::sim::Observation;
+use roundtable::interface::Ordered;
+use roundtable::model::{Entry, ProcessId};
+use roundtable::sim::{Observation, Setup};
 
 use crate::conduct::Conduct;
-use crate::driver::{Driver, stacks};
+use crate::driver::{Driver, has_logs, setup, setups};
 use crate::invariants::check_promise;
 use crate::naive::{Faults, History};
 use crate::random::{self, Dice, cases};
@@ -17,8 +18,8 @@ use crate::random::{self, Dice, cases};
 /// Checks every step, and notes what the run came to, such as `agreement violated`.
 fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
     let mut moment = driver.run().moment_at(0);
-    let algorithm = moment.algorithm();
-    let (mut history, mut faults) = (History::new(moment.world.setup), Faults::new(&moment.world));
+    let algorithm = driver.end().setup();
+    let (mut history, mut faults) = (History::new(algorithm), Faults::new(&moment.world));
     let mut conduct = Conduct::default();
     for step in driver.run().steps() {
         let before = moment.clone();
@@ -29,7 +30,7 @@ fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
         for &property in Property::of(algorithm) {
             assert_eq!(moment.status(property), history.status(property, quiet), "{property:?}");
         }
-        for assumption in Assumption::of(algorithm) {
+        for &assumption in Assumption::of(algorithm) {
             faults.check(assumption, moment.breach(assumption), quiet);
         }
         check_promise(&moment);
@@ -47,75 +48,77 @@ fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
         }
     }
     let has_outcome = |p| moment.judge.decision(p).is_some() || moment.judge.log(p).len() > 2;
-    let is_excused = Assumption::of(algorithm).into_iter().any(|assumption| moment.breach(assumption).is_some());
+    let is_excused = Assumption::of(algorithm).iter().any(|&assumption| moment.breach(assumption).is_some());
     if !is_excused && moment.world.up().iter().any(has_outcome) && driver.run().steps().iter().any(|s| s.crashed()) {
         seen.insert("survived a crash".into());
     }
 }
 
-fn holds_in_random_runs(algorithm: Algorithm) {
+fn holds_in_random_runs(algorithm: Setup) {
+    let algorithm = &algorithm;
     let mut seen = BTreeSet::new();
     for seed in 0..cases(400) {
         let driver = random::run(random::setup(algorithm, seed), seed);
         let outcome = catch_unwind(AssertUnwindSafe(|| audit(&driver, &mut seen)));
         assert!(outcome.is_ok(), "seed {seed}:\n{}", driver.0.text());
     }
-    let (split, stall) = if algorithm.is_total_order() {
+    let (split, stall) = if has_logs(algorithm) {
         (if algorithm.has_leader() { "durability" } else { "total-order" }, "validity")
     } else {
         (if algorithm.has_leader() { "integrity" } else { "agreement" }, "termination")
     };
     let outcomes = [format!("{split} violated"), format!("{stall} violated"), "survived a crash".into()];
-    let suspects = Assumption::of(algorithm).into_iter().map(|assumption| format!("{} suspect", assumption.name()));
+    let suspects = Assumption::of(algorithm).iter().map(|assumption| format!("{} suspect", assumption.name()));
     for wanted in outcomes.into_iter().chain(suspects) {
-        assert!(seen.contains(&wanted), "no run of {algorithm:?} came to `{wanted}`");
+        assert!(seen.contains(&wanted), "no run of {} came to `{wanted}`", algorithm.title());
     }
 }
 
 #[test]
 fn holds_for_fail_stop_consensus() {
-    stacks().filter(|stack| !stack.is_total_order() && !stack.has_leader()).for_each(holds_in_random_runs);
+    setups().filter(|stack| !has_logs(stack) && !stack.has_leader()).for_each(holds_in_random_runs);
 }
 
 #[test]
 fn holds_for_leader_driven_consensus() {
-    stacks().filter(|stack| !stack.is_total_order() && stack.has_leader()).for_each(holds_in_random_runs);
+    setups().filter(|stack| !has_logs(stack) && stack.has_leader()).for_each(holds_in_random_runs);
 }
 
 #[test]
 fn holds_for_total_order_over_fail_stop_consensus() {
-    stacks().filter(|stack| stack.is_total_order() && !stack.has_leader()).for_each(holds_in_random_runs);
+    setups().filter(|stack| has_logs(stack) && !stack.has_leader()).for_each(holds_in_random_runs);
 }
 
 #[test]
 fn holds_for_total_order_over_a_leader() {
-    stacks().filter(|stack| stack.is_total_order() && stack.has_leader()).for_each(holds_in_random_runs);
+    setups().filter(|stack| has_logs(stack) && stack.has_leader()).for_each(holds_in_random_runs);
 }
 
 /// So these runs would also find such a fault in an algorithm that has all its safeguards.
 #[test]
 fn random_runs_catch_each_missing_safeguard() {
     let has_no_excuse = |end: &Moment| {
-        let mut verdicts = Property::of(end.algorithm()).iter().map(|&property| end.verdict(property));
+        let mut verdicts = Property::of(end.setup()).iter().map(|&property| end.verdict(property));
         verdicts.any(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.broken.is_empty())
     };
     for (safeguard, algorithm) in [
-        (Safeguard::Sorting, Algorithm::LoggedTotalOrder),
-        (Safeguard::InstanceInit, Algorithm::TotalOrder(ConsensusKind::Flooding)),
-        (Safeguard::EarlyDecisions, Algorithm::TotalOrder(ConsensusKind::LeaderDriven)),
-        (Safeguard::ProposerCheck, Algorithm::TotalOrder(ConsensusKind::Hierarchical)),
-        (Safeguard::ReliableDecided, Algorithm::Consensus(ConsensusKind::HierarchicalUniform)),
-        (Safeguard::LockIn, Algorithm::Consensus(ConsensusKind::LeaderDriven)),
-        (Safeguard::StoredAccept, Algorithm::LoggedLeaderDriven),
+        ("sorting", "logged-total-order"),
+        ("instance-init", "total-order"),
+        ("early-decisions", "total-order/leader-driven"),
+        ("proposer-check", "total-order/hierarchical"),
+        ("reliable-decided", "hierarchical-uniform"),
+        ("lock-in", "leader-driven"),
+        ("stored-accept", "logged-leader-driven"),
     ] {
-        let setup = |seed| Setup { without: [safeguard].into_iter().collect(), ..random::setup(algorithm, seed) };
+        let stack = setup(algorithm).toggled(safeguard).unwrap();
+        let setup = |seed| random::setup(&stack, seed);
         assert!((0..50_000).any(|seed| has_no_excuse(random::run(setup(seed), seed).end())), "{safeguard:?}");
     }
 }
 
 /// No real algorithm invents a value or repeats an entry, so these histories are forged.
 fn forged(dice: &mut Dice, p: ProcessId, judge: &Judge, total_order: bool) -> Observation {
-    let (entry, value) = (Entry { from: p, text: ["a", "b"][dice.below(2)].into() }, dice.below(2) as i64);
+    let (entry, value) = (Entry { from: p, text: ["a", "b"][dice.below(2)].into() }, (dice.below(2) as i64).into());
     match (dice.below(8), total_order) {
         (0, _) => Observation::Crashed,
         (1..4, true) => Observation::Broadcast(entry),
@@ -123,25 +126,25 @@ fn forged(dice: &mut Dice, p: ProcessId, judge: &Judge, total_order: bool) -> Ob
         (_, false) => Observation::Decided(value),
         (_, true) => {
             let next_of_a_peer = judge.log(ProcessId::at(dice.below(3))).get(judge.log(p).len());
-            Observation::Logged(next_of_a_peer.cloned().unwrap_or(Ordered { round: 1, entry }))
+            Observation::Logged(next_of_a_peer.cloned().unwrap_or(Ordered { round: 1, entry, is_made_up: false }))
         }
     }
 }
 
 #[test]
 fn each_checker_fails_exactly_when_its_definition_does() {
-    for algorithm in [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder] {
-        let (setup, mut seen) = (Setup::new(algorithm, 3), BTreeSet::new());
+    for algorithm in &["logged-leader-driven", "logged-total-order"].map(setup) {
+        let mut seen = BTreeSet::new();
         for seed in 0..cases(1_000) {
-            let (mut dice, mut judge, mut history) = (Dice::new(seed), Judge::new(setup), History::new(setup));
-            let mut up = setup.everyone();
+            let (mut dice, mut judge, mut history) = (Dice::new(seed), Judge::new(algorithm), History::new(algorithm));
+            let mut up = algorithm.everyone();
             for _ in 0..25 {
                 let p = ProcessId::at(dice.below(3));
                 let observation = if up.contains(p) {
-                    forged(&mut dice, p, &judge, algorithm.is_total_order())
+                    forged(&mut dice, p, &judge, has_logs(algorithm))
                 } else {
                     let log = judge.log(p).iter().take(dice.below(6)).cloned().collect();
-                    let decision = judge.decision(p).filter(|_| dice.one_in(2));
+                    let decision = judge.decision(p).filter(|_| dice.one_in(2)).cloned();
                     Observation::Restarted { has_proposed: dice.one_in(2), decision, log }
                 };
                 up = if observation == Observation::Crashed { up.without(p) } else { up.with(p) };
@@ -168,7 +171,8 @@ fn each_checker_fails_exactly_when_its_definition_does() {
 
 #[test]
 fn the_promises_and_assumptions_are_those_of_the_reference() {
-    let row = |algorithm| {
+    let row = |algorithm: Setup| {
+        let algorithm = &algorithm;
         let unpromised = Property::of(algorithm).iter().filter(|property| !property.is_promised(algorithm));
         let (safety, all) = (Assumption::for_safety(algorithm), Assumption::of(algorithm));
         let names = |assumptions: &[Assumption]| assumptions.iter().map(|it| it.name()).collect::<Vec<_>>().join(" ");
@@ -193,5 +197,5 @@ fn the_promises_and_assumptions_are_those_of_the_reference() {
         ["durability", fail_stop, detected],
         ["durability uniform-agreement", "no-restart", led],
     ];
-    assert_eq!(stacks().map(row).collect::<Vec<_>>(), rows);
+    assert_eq!(setups().map(row).collect::<Vec<_>>(), rows);
 }

@@ -5,14 +5,19 @@
 
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
-use roundtable::protocol::{Algorithm, ProcessId, ProcessSet, Setup};
-use roundtable::sim::{Action, World};
+use roundtable::model::{ProcessId, ProcessSet};
+use roundtable::sim::{Action, Setup, World};
 
-use crate::driver::Driver;
+use crate::driver::{Driver, has_logs};
 
 /// This many cases, or a multiple of it under `SOAK`.
 pub fn cases(count: u32) -> u32 {
     count * std::env::var("SOAK").map_or(1, |factor| factor.parse().expect("SOAK is a whole number"))
+}
+
+/// Each set-up with each of this many seeds.
+pub fn seeded(setups: impl Iterator<Item = Setup>, count: u32) -> impl Iterator<Item = (Setup, u32)> {
+    setups.flat_map(move |setup| (0..cases(count)).map(move |seed| (setup.clone(), seed)))
 }
 
 pub struct Dice(Pcg32);
@@ -119,26 +124,26 @@ fn clean_crash(dice: &mut Dice, world: &World) -> Option<String> {
 
 fn request(dice: &mut Dice, world: &World) -> Option<String> {
     let at = dice.member(world.up())?;
-    Some(match world.setup.algorithm.is_total_order() {
+    Some(match has_logs(&world.setup) {
         false => format!("propose {at} {}", dice.below(9)),
         true if dice.one_in(8) => format!("read {at} from {}", 1 + dice.below(3)),
         true => format!("broadcast {at} {}", dice.pick(["a", "b", "c", "\"d #e\""])?),
     })
 }
 
-pub fn setup(algorithm: Algorithm, seed: u32) -> Setup {
-    Setup::new(algorithm, [3, 2, 3, 4, 3, 5, 4][seed as usize % 7])
+pub fn setup(stack: &Setup, seed: u32) -> Setup {
+    stack.with_processes([3, 2, 3, 4, 3, 5, 4][seed as usize % 7])
 }
 
 /// Requests and faults, and then a calm in which nothing is held and whatever is due may happen.
 pub fn run(setup: Setup, seed: u32) -> Driver {
-    let (mut dice, mut driver) = (Dice::new(seed), Driver::of(setup));
+    let (mut dice, mut driver) = (Dice::new(seed), Driver::of(setup.clone()));
     let faults: Vec<Move> = FAULTS.iter().copied().filter(|_| dice.one_in(3)).collect();
     let (odds, mut strikes) = (3 + dice.below(8), dice.one_in(2));
     if dice.one_in(4) {
         driver = driver.then("detection manual");
     }
-    if !setup.algorithm.is_total_order() {
+    if !has_logs(&setup) {
         for p in setup.everyone().iter().filter(|_| !dice.one_in(8)) {
             driver = driver.then(&format!("propose {p} {}", 10 - p.rank()));
         }
@@ -176,12 +181,12 @@ fn calm(mut driver: Driver, dice: &mut Dice) -> Driver {
             actions.extend(suspected.map(|target| Action::Restore { observer, target, auto: false }));
         }
     }
-    if world.setup.algorithm.is_logged() && dice.one_in(2) {
+    if world.setup.is_logged() && dice.one_in(2) {
         actions.extend(down(&world).iter().map(Action::Recover));
     }
     for action in actions {
         driver = driver.then(&roundtable::scenario::Command::Act(action).to_string());
     }
     // Lasting false suspicions can keep flooding going for ever.
-    driver.then(if world.setup.algorithm.has_leader() { "run" } else { "round; run 1000" })
+    driver.then(if world.setup.has_leader() { "run" } else { "round; run 1000" })
 }

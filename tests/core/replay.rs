@@ -5,12 +5,12 @@ use roundtable::check::Moment;
 use roundtable::scenario::{Command, Line, Playback, Scene, Script};
 use roundtable::sim::{Action, Settings};
 
-use crate::driver::{Driver, PROPOSALS, files, stacks, text};
+use crate::driver::{Driver, PROPOSALS, files, setups, text};
 use crate::random::{self, Dice, cases};
 
 fn each_random_run(count: u32, check: impl Fn(&Driver, &mut Dice)) {
-    for (algorithm, seed) in stacks().flat_map(|algorithm| (0..cases(count)).map(move |seed| (algorithm, seed))) {
-        check(&random::run(random::setup(algorithm, seed), seed), &mut Dice::new(seed));
+    for (stack, seed) in random::seeded(setups(), count) {
+        check(&random::run(random::setup(&stack, seed), seed), &mut Dice::new(seed));
     }
 }
 
@@ -55,7 +55,7 @@ fn any_run_prints_to_text_and_replays() {
 #[test]
 fn any_run_can_be_spelled_as_single_steps() {
     each_random_run(20, |driver, _| {
-        let (mut clicked, mut moment) = (Driver::of(driver.end().world.setup), driver.run().moment_at(0));
+        let (mut clicked, mut moment) = (Driver::of(driver.end().setup().clone()), driver.run().moment_at(0));
         for step in driver.run().steps() {
             if let Some((p, cut)) = step.actor().and_then(|p| Some((p, step.settings.interrupts[p.index()]?)))
                 && !matches!(step.action, Action::Wipe(_))

@@ -2,29 +2,28 @@
 //!
 //! Stubborn links alone could rebuild a log, so these tests look at it before anything is delivered.
 
-use roundtable::protocol::{Announcement, Effect, Record};
+use roundtable::model::Effect;
 
-use crate::driver::{Driver, PROPOSALS, p};
+use crate::driver::{Driver, PROPOSALS, has_logs, p};
+use crate::inside::kind;
 use crate::ordering::{read, settled};
 
 fn total_order(commands: &str) -> Driver {
     Driver::new(&format!("algorithm logged-total-order; {commands}"))
 }
 
-fn outward(effects: &[Effect]) -> usize {
-    effects.iter().filter(|effect| effect.is_outward()).count()
-}
-
 /// Recovers a process, and checks that it has read back its log and announced each entry with its position.
 fn recover(driver: Driver, rank: usize) -> Driver {
     let before = driver.log(rank);
     let driver = driver.then(&format!("recover p{rank}"));
-    if driver.end().algorithm().is_total_order() {
+    if has_logs(driver.end().setup()) {
         let announced = driver.last().effects.iter().filter_map(|effect| match effect {
-            Effect::Announce(Announcement::Deliver { position, ordered }) => Some((*position, ordered)),
+            Effect::Indicate(it) if &*it.event == "Deliver" => Some(format!("{} {}", it.values[0], it.values[1])),
             _ => None,
         });
-        assert!(announced.eq((1..).zip(driver.end().judge.log(p(rank)))), "{}", driver.0.text());
+        let log = (1..).zip(driver.end().judge.log(p(rank)));
+        let expected = log.map(|(position, it)| format!("{position} [{}, {}]", it.entry.from, it.entry.text));
+        assert!(announced.eq(expected), "{}", driver.0.text());
         assert_eq!(read(&driver, rank, 1), driver.log(rank));
         assert!(driver.log(rank).starts_with(&before), "{}", driver.0.text());
     }
@@ -59,9 +58,9 @@ fn with_each_crash(whole: &Driver, check: impl Fn(Driver, usize)) {
         let before =
             Driver::new(roundtable::scenario::Script { scenes: vec![run.scene_until(index)] }.text().trim_end());
         let action = roundtable::scenario::Command::Act(before.end().world.spell(&step.action));
-        for cut in 0..=outward(&step.effects) {
+        for cut in 0..=step.effects.len() {
             let driver = before.clone().then(&format!("interrupt {actor} after {cut}; {action}"));
-            assert!(driver.last().crashed() && outward(&driver.last().effects) == cut);
+            assert!(driver.last().crashed() && driver.last().effects.len() == cut);
             check(driver, actor.index() + 1);
         }
     }
@@ -70,7 +69,7 @@ fn with_each_crash(whole: &Driver, check: impl Fn(Driver, usize)) {
 /// Recovers the process: at once, and after a recovery that is cut short at each of its effects.
 fn with_each_recovery(crashed: Driver, rank: usize, check: impl Fn(Driver)) {
     let recovered = recover(crashed.clone(), rank);
-    for cut in 0..outward(&recovered.last().effects) {
+    for cut in 0..recovered.last().effects.len() {
         check(recover(crashed.clone().then(&format!("interrupt p{rank} after {cut}; recover p{rank}")), rank));
     }
     check(recovered);
@@ -102,7 +101,7 @@ fn a_crash_after_any_single_effect_changes_no_decision() {
 fn recovery_finishes_a_batch_that_a_crash_cut_short() {
     let driver = total_order("partition p3; broadcast p1 a; broadcast p2 b; broadcast p2 c; run; heal");
     // The decision is stored and announced, and then the first entry of the batch is stored.
-    let driver = driver.deliver(1, 3, "Decided").then("restore p3 p1; interrupt p3 after 3").deliver(1, 3, "Decided");
+    let driver = driver.deliver(1, 3, "DECIDED").then("restore p3 p1; interrupt p3 after 3").deliver(1, 3, "DECIDED");
     let (torn, whole) = (driver.log(3), driver.log(1));
     assert_eq!((torn.split(' ').count(), whole.split(' ').count()), (2, 3));
     assert_eq!(recover(driver, 3).log(3), whole);
@@ -118,20 +117,19 @@ fn a_recovered_process_proposes_its_stored_batch_and_no_other() {
 
 #[test]
 fn a_round_decided_without_the_process_does_not_end_its_history() {
-    let driver = total_order("partition p3; detection manual; broadcast p1 a; run; heal").deliver(1, 3, "Decided");
+    let driver = total_order("partition p3; detection manual; broadcast p1 a; run; heal").deliver(1, 3, "DECIDED");
     let driver = driver.then("run; broadcast p3 b; run; slow p1; broadcast p3 c; run; crash p3");
     let driver = recover(driver, 3);
-    let proposals = driver.disk(3).into_iter().filter(|record| matches!(record, Record::Proposed { .. }));
-    assert_eq!(proposals.filter_map(Record::instance).collect::<Vec<_>>(), [2, 3]);
+    let proposals = driver.stored(3, ("leader-driven", "val"));
+    assert_eq!(proposals.iter().map(|record| record.module.keys[0].to_string()).collect::<Vec<_>>(), ["2", "3"]);
     assert_eq!(settled(driver.then("release p1")), "p1:a p3:b p3:c");
 }
 
 #[test]
 fn the_broadcast_and_the_log_share_one_sequence_of_records() {
     let driver = total_order("broadcast p1 a; run");
-    let kinds =
-        driver.end().world.host(p(2)).node.disk.sequence.iter().map(|record| format!("{record:?}")[..7].to_owned());
-    assert_eq!(kinds.collect::<Vec<_>>(), ["Pending", "Deliver", "Propose", "Decisio", "Ordered"]);
+    let kinds = driver.process(2).disk().records().map(|record| kind(driver.stack(), record).1);
+    assert_eq!(kinds.collect::<Vec<_>>(), ["pending", "delivered", "val", "valts", "decision", "delivered"]);
 }
 
 #[test]

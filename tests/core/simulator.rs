@@ -75,7 +75,7 @@ fn an_interrupt_waits_for_the_next_step_of_its_process() {
     assert!(driver.end().world.is_up(p(2)));
     assert!(driver.then("deliver p1 p2").last().crashed());
     let driver = flooding("deliver p1 p2; interrupt p2 after 1; deliver p3 p2; expect p2 undecided");
-    assert_eq!(driver.just_sent("Decided"), 2);
+    assert_eq!(driver.just_sent("DECIDED"), 2);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_seed_gives_one_order_however_the_steps_are_asked_for() {
 fn a_breach_that_a_crash_has_ended_is_remembered() {
     let driver = flooding("slow p1; suspect p2 p1; suspect p3 p1; round 2; crash p1");
     let episode = driver.end().verdict(Property::Agreement).episode.unwrap();
-    assert_eq!(driver.run().steps()[episode.began - 1].decision(), Some(2));
+    assert_eq!(driver.run().steps()[episode.began - 1].decision(), Some(&2.into()));
     assert_eq!(episode.ended, Some(driver.run().steps().len()));
 }
 

@@ -1,11 +1,11 @@
 //! Plays every story, and every scenario that the documentation prints.
 
-use roundtable::check::{Property, Status};
-use roundtable::protocol::Safeguard;
-use roundtable::scenario::{Command, Playback, Script};
-use strum::VariantArray;
+use std::collections::BTreeSet;
 
-use crate::driver::files;
+use roundtable::check::{Property, Status};
+use roundtable::scenario::{Command, Playback, Script};
+
+use crate::driver::{files, setups};
 use crate::invariants::check_promise;
 
 fn check(name: &str, text: &str) {
@@ -43,15 +43,17 @@ fn every_scenario_in_the_docs_passes() {
 fn each_safeguard_has_a_story_that_fails_without_it_and_only_then() {
     let broken_promises = |playback: &Playback| {
         let end = playback.last().end();
-        let verdicts = Property::of(end.algorithm()).iter().map(|&property| end.verdict(property));
+        let verdicts = Property::of(end.setup()).iter().map(|&property| end.verdict(property));
         verdicts
             .filter(|verdict| verdict.promised && verdict.status == Status::Violated && verdict.broken.is_empty())
             .count()
     };
     let stories = files("tests/stories", "txt");
-    for safeguard in Safeguard::VARIANTS {
-        let line = format!("without {}", safeguard.name());
-        let name = format!("without-{}.txt", safeguard.name());
+    let safeguards: BTreeSet<_> = setups().flat_map(|setup| setup.stack.safeguards()).collect();
+    assert_eq!(safeguards.len(), 7);
+    for safeguard in safeguards {
+        let line = format!("without {safeguard}");
+        let name = format!("without-{safeguard}.txt");
         let (_, text) = stories.iter().find(|(path, _)| path.to_string_lossy().ends_with(&name)).expect(&name);
         assert!(broken_promises(&Playback::load(text).unwrap()) > 0, "{line}");
         let guarded = Script::parse(&text.replace(&line, "")).unwrap().scenes.remove(0);

@@ -1,24 +1,21 @@
 //! Whatever happens in a run, it can be told and drawn, and the words make sense.
 
-use roundtable::protocol::Safeguard;
 use roundtable::scene::export::Picture;
 use roundtable::scene::standstill::standstill;
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Focus, Frame, disk, inspector, logs, sentence, verdicts};
-use strum::VariantArray;
 
-use crate::driver::stacks;
-use crate::random::{self, cases};
+use crate::driver::setups;
+use crate::random;
 
 const NONSENSE: [&str; 6] = ["from nobody", "without nobody", "with nobody back", " 0 more", "  ", " ,"];
 
 #[test]
 fn every_step_of_a_random_run_is_told_in_words_that_make_sense() {
-    for (algorithm, seed) in stacks().flat_map(|algorithm| (0..cases(12)).map(move |seed| (algorithm, seed))) {
-        let mut setup = random::setup(algorithm, seed);
-        let safeguards = Safeguard::VARIANTS.iter().copied().filter(|safeguard| safeguard.is_part_of(algorithm));
-        setup.without = safeguards.skip(seed as usize % 4).take(1).collect();
-        let driver = random::run(setup, seed);
+    for (stack, seed) in random::seeded(setups(), 12) {
+        let safeguard = stack.stack.safeguards().into_iter().nth(seed as usize % 4);
+        let setup = random::setup(&safeguard.map_or(stack.clone(), |name| stack.toggled(&name).unwrap()), seed);
+        let driver = random::run(setup.clone(), seed);
         let chart = Chart::of(driver.run());
         for frame in std::iter::successors(Some(Frame::at(driver.run(), &chart, 0)), Frame::next).take(400) {
             let mut words = vec![sentence::tell(&frame)];
