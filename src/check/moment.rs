@@ -1,6 +1,7 @@
 //! A world at one step, together with everything that the checks have made of the run so far.
 
 use super::{Assumption, Breach, Judge, Monitor, Property, Status, Witness};
+use crate::model::Effect;
 use crate::sim::{Action, Refusal, Setup, Step, World};
 
 /// The latest stretch of the run during which a safety property was violated.
@@ -43,16 +44,22 @@ pub struct Moment {
 
 impl Moment {
     pub fn new(setup: Setup) -> Self {
-        let mut moment = Self {
+        let mut moment = Self::unstarted(setup);
+        moment.world.start();
+        moment.world.opening.clone().iter().for_each(|step| moment.judge(step));
+        moment
+    }
+
+    /// See [`World::unstarted`].
+    pub(crate) fn unstarted(setup: Setup) -> Self {
+        Self {
             judge: Judge::new(&setup),
             monitor: Monitor::new(setup.processes),
-            world: World::new(setup),
+            world: World::unstarted(setup),
             steps_to_decide: None,
             last_disturbance: 0,
             episodes: Vec::new(),
-        };
-        moment.world.opening.clone().iter().for_each(|step| moment.judge(step));
-        moment
+        }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -66,6 +73,10 @@ impl Moment {
             self.last_disturbance = self.world.steps;
         }
         self.judge(&step);
+        if let (Some(p), [Effect::Answer(from)]) = (step.actor(), &step.effects[..]) {
+            // Whoever shows the answer goes through it.
+            self.world.costs.work += (self.judge.log(p).len() + 1).saturating_sub(*from) as u64 / 2;
+        }
         Ok(step)
     }
 

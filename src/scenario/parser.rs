@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use strum::VariantArray;
 
-use super::lexer::{Words, false_line_end, is_letter, is_space};
+use super::lexer::{Words, false_line_end, is_letter};
 use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, limits};
 use crate::check::{Assumption, Status};
 use crate::interface::{self, Argument, Interface, Request, View};
@@ -151,10 +151,7 @@ pub(super) fn in_listing(line: &str) -> SetupLine {
 pub fn parse_value(text: &str) -> Parsed<Value> {
     let mut parser = Parser { words: Words::new(text), setup: None };
     let value = parser.value()?;
-    if parser.words.remaining() > 0 && !text.ends_with(is_space) || !parser.words.is_done() {
-        return Err("the value must be one number or one word".into());
-    }
-    Ok(value)
+    if parser.words.caption().is_empty() { Ok(value) } else { Err("the value must be one number or one word".into()) }
 }
 
 fn read(line: &str, setup: Option<Context>) -> Parsed<Option<Command>> {

@@ -16,7 +16,9 @@ pub struct Playback {
 impl Playback {
     /// A playback that has yet to be played.
     pub fn new(script: Script) -> Self {
-        Self { runs: script.scenes.into_iter().map(Run::new).collect(), lines_added: 0 }
+        let mut playback = Self { runs: Vec::new(), lines_added: 0 };
+        playback.retarget(script);
+        playback
     }
 
     /// Reads a text and plays it to the end.
@@ -60,10 +62,11 @@ impl Playback {
     pub fn retarget(&mut self, script: Script) {
         self.lines_added = 0;
         self.runs.truncate(script.scenes.len());
+        let spent = &mut 0;
         for (index, scene) in script.scenes.into_iter().enumerate() {
             match self.runs.get_mut(index) {
-                Some(run) => run.retarget(scene),
-                None => self.runs.push(Run::new(scene)),
+                Some(run) => run.retarget(scene, spent),
+                None => self.runs.push(Run::after(scene, spent)),
             }
         }
     }

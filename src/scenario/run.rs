@@ -10,6 +10,9 @@ use super::{Command, Expectation, Line, Note, Pace, Scene, Spot, limits};
 use crate::check::{Moment, Property, Status};
 use crate::sim::{Action, Setting, Settings, Step, World};
 
+/// See [`Run::after`].
+const EAGER_WORK: u64 = 20_000;
+
 /// How many steps lie between two checkpoints, and so the most that a seek replays. A checkpoint keeps
 /// a copy of whatever changes before the next, so they thin out in a long run or a crowded network.
 fn checkpoint_interval(world: &World) -> usize {
@@ -87,12 +90,27 @@ pub struct Run {
     remarks: Vec<Remark>,
     /// Lines before this index that cannot happen are turned into comments, not refused.
     lenient_until: usize,
+    has_started: bool,
 }
 
 impl Run {
     /// A run that has yet to be played.
     pub(super) fn new(scene: Scene) -> Self {
-        let end = Moment::new(scene.setup.clone());
+        Self { has_started: true, ..Self::from(Moment::new(scene.setup.clone()), scene) }
+    }
+
+    /// The same, for a scene that follows others whose starts have cost this much work. A listing's `Init` can be
+    /// dear and a file can have many scenes, so past a point it is left to [`play`](Self::play), with its limits.
+    pub(super) fn after(scene: Scene, spent: &mut u64) -> Self {
+        if *spent > EAGER_WORK {
+            return Self::from(Moment::unstarted(scene.setup.clone()), scene);
+        }
+        let run = Self::new(scene);
+        *spent += run.used().work;
+        run
+    }
+
+    fn from(end: Moment, scene: Scene) -> Self {
         let checkpoints = vec![Rc::new(end.clone())];
         Self {
             scene,
@@ -104,6 +122,7 @@ impl Run {
             captions: Vec::new(),
             remarks: Vec::new(),
             lenient_until: 0,
+            has_started: false,
         }
     }
 
@@ -221,9 +240,9 @@ impl Run {
     }
 
     /// Takes other lines, and goes back to where they first differ in meaning.
-    pub(super) fn retarget(&mut self, scene: Scene) {
+    pub(super) fn retarget(&mut self, scene: Scene, spent: &mut u64) {
         if scene.setup != self.scene.setup {
-            *self = Self::new(scene);
+            *self = Self::after(scene, spent);
             return;
         }
         let same = self.scene.lines.iter().zip(&scene.lines).take_while(|(old, new)| old == new).count();
@@ -267,6 +286,10 @@ impl Run {
 
     /// Plays until the scene ends or `budget` runs out. An error comes with the index of its line.
     pub(super) fn play(&mut self, budget: &mut usize, earlier: Used) -> Result<(), (usize, String)> {
+        if !self.has_started && *budget > 0 {
+            *self = Self::new(self.scene.clone());
+            *budget = budget.saturating_sub(self.used().work as usize / 16);
+        }
         if self.check_limits(earlier).is_err() {
             // An earlier scene has grown, or this one was refused before. Playing it again finds the line.
             self.rewind(0);

@@ -137,7 +137,7 @@ impl Script {
         if text.len() > limits::TEXT_BYTES {
             return Err(Error::too_long());
         }
-        if is_listing(text) {
+        if is_only_a_listing(text) {
             return Ok(Self { scenes: vec![Self::around(text)?] });
         }
         let (mut scenes, mut draft, composed) = (Vec::new(), Draft::default(), &mut Composed::new());
@@ -157,7 +157,7 @@ impl Script {
 
     /// How many lines the script has before the first of this text. A file that is only a listing gains one.
     pub(super) fn lines_before(text: &str) -> usize {
-        is_listing(text).into()
+        is_only_a_listing(text).into()
     }
 
     /// The scene that a file which is only a listing opens as.
@@ -177,6 +177,15 @@ impl Script {
         self.scenes.iter().for_each(|scene| scene.write_to(&mut text));
         text
     }
+}
+
+fn is_only_a_listing(text: &str) -> bool {
+    is_listing(text) && end_of_listing(text).is_none()
+}
+
+/// The number of the first line that would close a `listing` block.
+pub(super) fn end_of_listing(text: &str) -> Option<usize> {
+    lines(text).position(|line| parser::in_listing(line) == SetupLine::EndListing).map(|index| index + 1)
 }
 
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {

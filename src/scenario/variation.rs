@@ -34,6 +34,9 @@ pub fn with_text(run: &Run, layer: u8, text: Option<&str>, keep: Keep) -> Result
     if text.is_some_and(|text| text.len() > super::limits::TEXT_BYTES) {
         return Err(Error::too_long());
     }
+    if let Some(number) = text.and_then(script::end_of_listing) {
+        return Err(Error::at(number, "`end listing` belongs to a scenario, and not to the listing itself"));
+    }
     // Just as it will be read back from the scene's lines.
     let text = text.map(|text| script::lines(text).flat_map(|line| [line, "\n"]).collect::<String>());
     let setup = run.scene().setup.with_text(layer, text.as_deref()).map_err(|error| match error {

@@ -77,7 +77,8 @@ impl Setup {
         let place = own.unwrap_or(recipe.listings.len());
         recipe.listings.splice(place..place + usize::from(own.is_some()), text.map(Rc::from));
         let outcome = Self::pruned(recipe.clone(), self.processes);
-        if outcome.is_err() && layer == 0 && text.is_some() && recipe.algorithm.take().is_some() {
+        let is_on_top = outcome.as_ref().is_ok_and(|setup| setup.stack.top().own == Some(place));
+        if !is_on_top && layer == 0 && text.is_some() && recipe.algorithm.take().is_some() {
             // It may now implement something else, and so be an algorithm of its own.
             recipe.listings[..=place].rotate_right(1);
             return Self::pruned(recipe, self.processes).map_err(|error| match error {

@@ -9,7 +9,7 @@ use super::{Action, Observation, Step, Which, World};
 pub(super) const PER_COPY: usize = 4;
 
 /// A step that fails does not say what it cost, and may have gone on until it was stopped.
-pub(super) const PER_ERROR: u64 = 20_000;
+pub(super) const PER_ERROR: u64 = 4_000;
 
 /// Of what a process [says](crate::model::Reaction::work) that its rules cost.
 pub(super) fn of_rules(work: u32) -> u64 {

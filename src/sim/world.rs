@@ -59,12 +59,19 @@ pub struct World {
 
 impl World {
     pub fn new(setup: Setup) -> Self {
+        let mut world = Self::unstarted(setup);
+        world.start();
+        world
+    }
+
+    /// One in which no `Init` has run yet, and which can take no step.
+    pub(crate) fn unstarted(setup: Setup) -> Self {
         let (nobody, side) = (ProcessSet::EMPTY, setup.everyone());
         let host = |p| {
             let node = Node::new(p, &setup);
             Host { node, suspected: nobody, timed_out: nobody, slow: false, side, round: 0, sends: 0, depth: 0 }
         };
-        let mut world = Self {
+        Self {
             hosts: side.iter().map(host).collect(),
             network: Network::new(setup.processes),
             setup,
@@ -74,10 +81,13 @@ impl World {
             opening: Rc::new([]),
             error: None,
             settings: Settings::default(),
-        };
-        let starts = side.iter().map_while(|p| world.error.is_none().then(|| world.take(&Action::Start(p), None)));
-        world.opening = starts.filter(|step| !step.effects.is_empty() || step.error.is_some()).collect();
-        world
+        }
+    }
+
+    pub(crate) fn start(&mut self) {
+        let everyone = self.setup.everyone().iter();
+        let starts = everyone.map_while(|p| self.error.is_none().then(|| self.take(&Action::Start(p), None)));
+        self.opening = starts.filter(|step| !step.effects.is_empty() || step.error.is_some()).collect();
     }
 
     pub fn host(&self, p: ProcessId) -> &Host {

@@ -87,15 +87,19 @@ fn is_backed(stack: &Stack, effect: &Effect, disk: &[Rc<Record>]) -> bool {
         })
     };
     match effect {
-        Effect::Indicate(it) if &*it.event == "Decide" => has(("leader-driven", "decision"), &it.module.keys, &it.values[0]),
+        Effect::Indicate(it) if &*it.event == "Decide" => {
+            has(("leader-driven", "decision"), &it.module.keys, &it.values[0])
+        }
         Effect::Indicate(it) => has(("total-order", "delivered"), &[], &it.values[1]),
-        Effect::Broadcast(message) | Effect::Send(_, message) => match (parts(message), message.module.keys.split_last()) {
-            (("DATA", values), _) => has(("reliable-broadcast", "pending"), &[], &Value::sequence(values)),
-            (("NEWEPOCH", values), _) => has(("epoch-change", "ts"), &[], &values[0]),
-            (("READ", _), Some((_, instance))) => !writes(("leader-driven", "val"), instance).is_empty(),
-            (("ACCEPT", _), Some((epoch, instance))) => has(("epoch-consensus", "valts"), instance, epoch),
-            _ => true,
-        },
+        Effect::Broadcast(message) | Effect::Send(_, message) => {
+            match (parts(message), message.module.keys.split_last()) {
+                (("DATA", values), _) => has(("reliable-broadcast", "pending"), &[], &Value::sequence(values)),
+                (("NEWEPOCH", values), _) => has(("epoch-change", "ts"), &[], &values[0]),
+                (("READ", _), Some((_, instance))) => !writes(("leader-driven", "val"), instance).is_empty(),
+                (("ACCEPT", _), Some((epoch, instance))) => has(("epoch-consensus", "valts"), instance, epoch),
+                _ => true,
+            }
+        }
         Effect::Store(_) | Effect::Answer(_) => true,
     }
 }

@@ -33,9 +33,7 @@ fn decoy(now: &Moment, dice: &mut Dice) -> Option<Vec<Action>> {
         }
     };
     let mut after = world.clone();
-    let is_silent = |step: Step| {
-        step.sent.is_empty() && step.vanished.is_empty() && step.effects.is_empty()
-    };
+    let is_silent = |step: Step| step.sent.is_empty() && step.vanished.is_empty() && step.effects.is_empty();
     let is_harmless = world.settings().interrupts.iter().all(Option::is_none)
         && actions.iter().all(|action| after.apply(action).is_ok_and(is_silent))
         && after.hosts == world.hosts

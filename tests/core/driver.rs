@@ -119,7 +119,11 @@ impl Driver {
 
     /// How many copies, of those that the last step sent for the first time, hold `kind`.
     pub fn just_sent(&self, kind: &str) -> usize {
-        self.last().sent.iter().filter(|copy| !copy.repeat && spelled(self.stack(), &copy.message).contains(kind)).count()
+        self.last()
+            .sent
+            .iter()
+            .filter(|copy| !copy.repeat && spelled(self.stack(), &copy.message).contains(kind))
+            .count()
     }
 
     fn played(mut self) -> Self {

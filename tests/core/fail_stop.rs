@@ -54,7 +54,10 @@ fn hierarchical_stops_after_the_last_round() {
 fn hierarchical_uniform_stays_in_round_one_and_speaks_once() {
     let driver = proposed("hierarchical-uniform").then("run; expect termination holds");
     assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [1; 3]);
-    assert_eq!((driver.ran("hierarchical-uniform", "sent := TRUE"), driver.ran("hierarchical-uniform", "announced := TRUE")), (1, 1));
+    assert_eq!(
+        (driver.ran("hierarchical-uniform", "sent := TRUE"), driver.ran("hierarchical-uniform", "announced := TRUE")),
+        (1, 1)
+    );
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn accepted(driver: &Driver, rank: usize) -> [String; 2] {
 fn a_run_without_faults_stays_in_epoch_zero_and_relays_nothing() {
     in_both_forms("propose p1 1; run; expect termination holds", |driver| {
         assert_eq!([1, 2, 3].map(|rank| driver.round(rank)), [0; 3]);
-        assert_eq!((driver.ran("leader-detector", "leader := min("), driver.ran("leader-driven", "informant := self")), (0, 0));
+        assert_eq!(
+            (driver.ran("leader-detector", "leader := min("), driver.ran("leader-driven", "informant := self")),
+            (0, 0)
+        );
     });
 }
 

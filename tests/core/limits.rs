@@ -56,6 +56,10 @@ fn an_ordinary_run_meets_the_limit_on_steps_before_that_on_work() {
             driver = driver.then(&format!("broadcast p1 a{entry}; broadcast p2 b{entry}; run"));
         }
         let world = driver.then("crash p1; broadcast p2 last; run").end().world.clone();
-        assert!(world.costs.work / (world.steps as u64) < limits::WORK / limits::STEPS as u64, "{}", world.setup.title());
+        assert!(
+            world.costs.work / (world.steps as u64) < limits::WORK / limits::STEPS as u64,
+            "{}",
+            world.setup.title()
+        );
     }
 }

@@ -87,7 +87,10 @@ fn duplicates_are_answered_but_make_no_majority() {
     assert!(!driver.last().effects.iter().any(|effect| matches!(effect, Effect::Store(_))));
     let driver = driver.deliver(2, 1, "ACCEPT").deliver(2, 1, "ACCEPT").then("expect p1 undecided; run");
     let driver = driver.then("crash p2; crash p3; crash p4; recover p2; recover p3; recover p4; run");
-    assert_eq!((driver.ran("epoch-consensus", "phase := WRITING"), driver.ran("epoch-consensus", "phase := DONE")), (1, 1));
+    assert_eq!(
+        (driver.ran("epoch-consensus", "phase := WRITING"), driver.ran("epoch-consensus", "phase := DONE")),
+        (1, 1)
+    );
 }
 
 #[test]
@@ -108,7 +111,9 @@ fn nor_does_it_lead_that_epoch_in_an_instance_made_later() {
 #[test]
 fn a_stored_decision_is_announced_and_sent_again() {
     let driver = consensus("propose p1 1; run; crash p3; recover p3; expect integrity holds");
-    assert!(driver.last().effects.iter().any(|effect| matches!(effect, Effect::Indicate(it) if &*it.event == "Decide")));
+    assert!(
+        driver.last().effects.iter().any(|effect| matches!(effect, Effect::Indicate(it) if &*it.event == "Decide"))
+    );
     assert_eq!(driver.just_sent("DECIDED"), 2);
 }
 

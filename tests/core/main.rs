@@ -4,17 +4,20 @@
 
 #[cfg(feature = "unported")]
 mod blame;
+mod blocks;
 mod challenge;
 #[cfg(feature = "cli")]
 mod cli;
 mod conduct;
 mod decoys;
 mod driver;
+mod edits;
 mod fail_stop;
 #[cfg(feature = "cli")]
 mod fixtures;
 mod input;
 mod inside;
+mod interfaces;
 mod invariants;
 mod leaders;
 mod limits;
@@ -27,11 +30,13 @@ mod random;
 mod recorded;
 mod replay;
 mod restarts;
+mod samples;
 #[cfg(all(unix, feature = "cli"))]
 mod shell;
 mod simulator;
 #[cfg(feature = "unported")]
 mod standstill;
+mod stops;
 mod stories;
 #[cfg(feature = "unported")]
 mod telling;

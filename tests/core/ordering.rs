@@ -29,7 +29,15 @@ pub fn settled(driver: Driver) -> String {
 pub fn read(driver: &Driver, rank: usize, from: usize) -> String {
     let driver = driver.clone().then(&format!("read p{rank} from {from}"));
     assert!(driver.last().effects == [Effect::Answer(from)] && driver.last().sent.is_empty());
-    driver.end().judge.log(p(rank)).iter().skip(from - 1).map(|ordered| format!("{}:{}", ordered.entry.from, ordered.entry.text)).collect::<Vec<_>>().join(" ")
+    driver
+        .end()
+        .judge
+        .log(p(rank))
+        .iter()
+        .skip(from - 1)
+        .map(|ordered| format!("{}:{}", ordered.entry.from, ordered.entry.text))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn sorted(log: &str) -> String {

@@ -14,6 +14,8 @@ use crate::sim::{Action, Envelope, Link, Settings, Setup, Step, Which};
 
 /// Lasting false suspicions can keep an algorithm going for ever.
 const MOST_STEPS_TO_SETTLE: usize = 5_000;
+/// And each step of a listing can be dear.
+const MOST_WORK_TO_SETTLE: u64 = 1_000_000;
 
 type ByContent<T> = BTreeMap<(Link, Rc<Message>), T>;
 
@@ -98,10 +100,11 @@ impl<'a> Replay<'a> {
 
     /// Does what is due while `goes_on`, and returns whether that was all of it.
     pub fn settle(&mut self, goes_on: &dyn Fn(&Moment) -> bool) -> bool {
+        let most_work = self.moment.world.costs.work + MOST_WORK_TO_SETTLE;
         for _ in 0..MOST_STEPS_TO_SETTLE {
             match self.moment.world.first_due() {
                 None => return true,
-                Some(action) if goes_on(&self.moment) => self.take(&action),
+                Some(action) if goes_on(&self.moment) && self.moment.world.costs.work < most_work => self.take(&action),
                 Some(_) => break,
             }
         }

@@ -101,6 +101,9 @@ impl<'a> Trial<'a> {
             return self.replay.moment.world.network.count(link) == 0;
         }
         while let Some(envelope) = self.replay.moment.world.network.find(link, Which::Oldest(1)) {
+            if self.replay.moment.world.error.is_some() {
+                return false;
+            }
             let is_dropped = self.of.recording.drop_of(envelope).flatten().is_some_and(|step| !self.cuts[step].action);
             self.replay.take(&if is_dropped { Action::Drop } else { Action::Deliver }(link, Which::Id(envelope.id)));
         }
