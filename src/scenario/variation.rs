@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::{Command, Error, Line, Pace, Playback, Run, Scene, SetupLine, script, setup_lines};
 use crate::interface::{self, Interface, PROPOSE, Request, View};
+use crate::listing::library::Shelved;
 use crate::listing::{Recipe, StackError};
 use crate::model::{ProcessId, Value};
 use crate::sim::{Action, Algorithm, Setup};
@@ -43,18 +44,35 @@ pub fn with_text(run: &Run, layer: u8, text: Option<&str>, keep: Keep) -> Result
         StackError::Listing(index, error) => Error::in_listing(0, index, error),
         other => Error::whole(other),
     })?;
-    Ok(with_setup(run, setup, keep))
+    // What an earlier text had no place for gets another chance.
+    let (without, using) = (left_out(run.scene()), chosen(run.scene()));
+    let recipe = Recipe { without, using: using.clone(), ..setup.stack.recipe.clone() };
+    let setup =
+        if recipe == setup.stack.recipe { setup } else { Setup::pruned(recipe, setup.processes).unwrap_or(setup) };
+    let mut scene = varied(run, setup, keep);
+    let idle =
+        using.into_iter().filter(|it| !scene.setup.stack.recipe.using.contains(it)).map(|(interface, module)| {
+            Line::skipped(&Command::Setup(SetupLine::Using(interface, module)).to_string(), "nothing here uses it")
+        });
+    let place =
+        scene.lines.iter().rposition(|line| matches!(line.command, Some(Command::Setup(_)))).map_or(0, |at| at + 1);
+    scene.lines.splice(place..place, idle);
+    Ok(playback(run, scene, keep))
 }
 
 /// The run under another set-up. In consensus, processes that are new propose their rank.
 pub fn with_setup(run: &Run, setup: Setup, keep: Keep) -> Playback {
+    playback(run, varied(run, setup, keep), keep)
+}
+
+fn varied(run: &Run, setup: Setup, keep: Keep) -> Scene {
     let mut lines = lines(run.scene(), &setup, keep);
     let proposers = lines.iter().filter_map(proposal).map(|(p, _)| p).collect();
     let newcomers = setup.everyone().minus(run.scene().setup.everyone()).minus(proposers).iter();
     let request = |p| Some(Command::Act(Action::Request(p, setup.interface().request_of_newcomer(p)?)).into());
     let place = after_the_opening(&lines);
     lines.splice(place..place, newcomers.filter_map(request));
-    playback(run, Scene { setup, lines }, keep)
+    Scene { setup, lines }
 }
 
 /// The run with another first proposal at this process, or with none.
@@ -133,6 +151,19 @@ fn left_out(scene: &Scene) -> Vec<Rc<str>> {
             && !(own.contains(&name) || all.contains(&name) || all.len() == super::limits::SAFEGUARDS)
         {
             all.push(name);
+        }
+    }
+    all
+}
+
+/// The modules that the scene has chosen, also those that its stack has no use for.
+fn chosen(scene: &Scene) -> Vec<(&'static str, &'static Shelved)> {
+    let mut all = scene.setup.stack.recipe.using.clone();
+    for command in scene.lines.iter().filter_map(Line::skipped_command) {
+        if let Command::Setup(SetupLine::Using(interface, module)) = command
+            && all.iter().all(|&(other, _)| other != interface)
+        {
+            all.push((interface, module));
         }
     }
     all

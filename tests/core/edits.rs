@@ -54,6 +54,14 @@ fn each_layer_has_its_own_text() {
 }
 
 #[test]
+fn the_choice_of_a_module_comes_back_with_its_use() {
+    let book = Driver::new("algorithm total-order; consensus hierarchical; processes 3; broadcast p1 a; run");
+    let uniform = edited("total-order", "    Consensus (", "    UniformConsensus (");
+    let mine = with_text(&with_text(&book, 0, Some(&uniform)), 0, Some(&format!("{uniform}// Twice.")));
+    assert_eq!(with_text(&mine, 0, None).0.text(), book.0.text());
+}
+
+#[test]
 fn a_top_that_comes_to_implement_something_else_stays_on_top() {
     let book = Driver::new("algorithm total-order; broadcast p1 a; broadcast p2 b; broadcast p3 c; run");
     let mine = with_text(&book, 0, Some(&selfish()));

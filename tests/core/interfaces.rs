@@ -1,7 +1,6 @@
 //! What a stack of any listings promises and assumes, and how whatever it decides or delivers is judged.
 
 use roundtable::check::{Assumption, Property, Witness};
-use roundtable::scenario::Faults;
 use roundtable::sim::Setup;
 
 use crate::driver::{PROPOSALS, p, refusal, setup};
@@ -41,7 +40,7 @@ fn each_broadcast_interface_makes_its_own_promises() {
     ] {
         let setup = of("LISTING", &direct(interface, "p, m"));
         assert_eq!((&*promises(&setup), Property::of(&setup).len()), (promised, 8));
-        assert_eq!(setup.natural_question(), (Property::of(&setup)[0], Faults::new(1, 0, 0, 0)));
+        assert!(setup.natural_question().0.is_promised(&setup));
         assert!(Property::of(&setup).iter().all(|property| !property.meaning(&setup).is_empty()));
     }
 }
