@@ -35,8 +35,10 @@ const TURN: u64 = 8_000_000;
 const RANDOM_TURN: u64 = TURN / 8;
 /// A turn that gets through fewer states than this will hardly finish, so random runs then get a whole turn too.
 const CRAWL: u64 = 500;
-/// Once the goals are reached, the work that may still go into a way that needs the stack to differ from the library's.
+/// Once the goals are reached, the work that may still go into a way that needs a safeguard's absence. A way that needs
+/// an edit may well not exist, so that gets as much again as the first took, within these bounds.
 const SECOND_LOOK: u64 = 12 * TURN;
+const SECOND_LOOK_AT_AN_EDIT: (u64, u64) = (TURN / 16, TURN);
 
 /// Answers a request from the page. The error is a message about bad input.
 pub fn search(request: &Request, report: &mut dyn FnMut(&Progress)) -> Result<Answer, String> {
@@ -113,12 +115,12 @@ impl Search<'_> {
         };
         match exhaustive {
             // A state is kept with only one of the runs that lead to it, so a better run may have been passed over.
-            Ok(Conclusion::Unreachable) if self.second_best.is_some() => self.hunt(self.work_left().min(TURN)),
+            Ok(Conclusion::Unreachable) if self.second_best.is_some() => self.hunt(TURN),
             Ok(conclusion) => Some(conclusion),
             Err(_) => {
                 self.meter.phase.set("trying random schedules");
                 let share = if self.method == Method::Random { self.budget.work } else { self.budget.work / 3 };
-                self.hunt(self.work_left().min(share))
+                self.hunt(share)
             }
         }
         .or_else(|| self.settle())
@@ -177,7 +179,7 @@ impl Search<'_> {
         if !matches!(self.method, Method::Best | Method::Random) {
             return None;
         }
-        self.meter.begin_turn(work);
+        self.meter.begin_turn(work.min(self.work_left()));
         while let Some(steps) = self.hunt.advance() {
             if let Ok(Some(conclusion)) = self.consider(&steps) {
                 return Some(conclusion);
@@ -192,7 +194,10 @@ impl Search<'_> {
         if self.is_apt(&example) {
             return Ok(Some(self.polish(example, &|example| self.is_apt(example))));
         }
-        self.budget.work = self.budget.work.min(self.meter.work() + SECOND_LOOK);
+        let ((least, most), work) = (SECOND_LOOK_AT_AN_EDIT, self.meter.work());
+        let more = if self.rules.setup.without().is_empty() { work.clamp(least, most) } else { SECOND_LOOK };
+        self.budget.work = self.budget.work.min(work + more);
+        self.meter.end_turn_by(self.budget.work);
         self.second_best.get_or_insert(example);
         Ok(None)
     }

@@ -48,6 +48,10 @@ impl<'a> Meter<'a> {
         self.turn_ends.set(self.work() + work);
     }
 
+    pub fn end_turn_by(&self, work: u64) {
+        self.turn_ends.update(|end| end.min(work));
+    }
+
     pub fn is_turn_over(&self) -> bool {
         self.work() >= self.turn_ends.get()
     }

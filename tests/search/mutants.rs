@@ -7,13 +7,13 @@ use std::time::Instant;
 
 use roundtable::check::{Assumption, Property};
 use roundtable::scenario::{Expectation, Faults, Scene};
-use roundtable::search::{Method, Question, Request, Verdict};
+use roundtable::search::{Budget, Method, Options, Question, Request, Verdict, answer};
 use roundtable::sim::Setup;
 
-use crate::ask_by;
 use crate::changes::changes;
 use crate::differential::{guess_outcomes, reach};
 use crate::random::{Walk, stacks};
+use crate::{ask_by, load};
 
 /// Each module, and the algorithms beneath or on top of which its mutants take turns to run.
 const HOSTS: &[(&str, &[&str])] = &[
@@ -33,8 +33,11 @@ const HOSTS: &[(&str, &[&str])] = &[
 /// The usual sample is one slice of this many.
 const SAMPLE: u64 = 29;
 /// The work that each search may do on one question.
-const UNREDUCED: u64 = 1_500_000;
-const REDUCED: u64 = 20_000_000;
+const UNREDUCED: u64 = 3_000_000;
+const REDUCED: u64 = 30_000_000;
+/// For each question: the number of processes, and the most random steps before the search begins.
+const STARTS: &[(u8, usize)] = &[(2, 0), (2, 0), (2, 0), (2, 8), (3, 30), (3, 30), (3, 60)];
+const RUNS: u64 = 4;
 
 struct Mutant {
     /// Its place among all, which seeds what it is asked.
@@ -94,8 +97,8 @@ struct Counts {
     mismatches: u32,
 }
 
-/// Each mutant gets three questions: among two processes from the start, among three from a random point, and whether
-/// what a random run among three has reached can be reached.
+/// Each mutant gets a random question from each of the [`STARTS`]. To go where the unreduced search cannot, the reduced
+/// one must also reach what some random runs among three processes have reached.
 #[test]
 fn the_reduced_search_agrees_with_the_unreduced_one_on_every_mutant() {
     let (mut counts, mut mismatches) = (Counts::default(), String::new());
@@ -108,8 +111,8 @@ fn the_reduced_search_agrees_with_the_unreduced_one_on_every_mutant() {
             counts.mismatches += 1;
             writeln!(mismatches, "# mutant {number} ({name}): {truth}\n{text}{}", question.lines()).unwrap();
         };
-        for (processes, steps) in [(2, 0), (3, 30)] {
-            let mut walk = Walk::on(number << 2 | u64::from(processes), &setup.with_processes(processes));
+        for (&(processes, steps), index) in STARTS.iter().zip(RUNS..) {
+            let mut walk = Walk::on(number << 8 | index, &setup.with_processes(processes));
             walk.set_out(steps);
             let question = random_question(&mut walk);
             let oracle = ask_by(Method::Unreduced, UNREDUCED, &walk.text, &question);
@@ -129,12 +132,11 @@ fn the_reduced_search_agrees_with_the_unreduced_one_on_every_mutant() {
         }
         counts.compared += u32::from(is_compared);
 
-        let mut walk = Walk::on(number << 2, &setup);
-        walk.set_out(10);
-        let start = walk.text.clone();
-        if walk.moment.world.error.is_none()
-            && let Some(question) = reach(&mut walk)
-        {
+        for index in 0..RUNS {
+            let mut walk = Walk::on(number << 8 | index, &setup);
+            walk.set_out(10);
+            let start = walk.text.clone();
+            let Some(question) = reach(&mut walk).filter(|_| walk.moment.world.error.is_none()) else { continue };
             counts.runs += 1;
             if ask_by(Method::Reduced, UNREDUCED, &start, &question).verdict == Verdict::Holds {
                 mismatch(&mut counts, &start, &question, &walk.text[start.len()..].replace('\n', "; "));
@@ -179,28 +181,29 @@ fn promises(setup: &Setup) -> impl Iterator<Item = Question> {
 #[test]
 #[ignore = "a survey, which wants a release build"]
 fn how_long_it_takes_to_break_the_mutants() {
-    const WORK: u64 = 100_000_000;
+    let options = Options { budget: Budget { work: 100_000_000, ..Budget::default() }, ..Options::default() };
     let (mut read, mut unknown, mut broken) = (0, 0, Vec::new());
     for (name, setup) in mutants().filter_map(|mutant| Some((mutant.name, mutant.setup?))) {
         let mut scenario = String::new();
         Scene::opening(setup.clone()).write_to(&mut scenario);
         let mut is_unknown = false;
         let found = promises(&setup).find_map(|question| {
-            let started = Instant::now();
-            let answer = ask_by(Method::Best, WORK, &scenario, &question);
+            // A report comes with every million units of work.
+            let (started, mut work) = (Instant::now(), 0);
+            let answer = answer(&scenario, &load(&scenario), &question, options, &mut |_| work += 1).unwrap();
             is_unknown |= answer.verdict == Verdict::Unknown;
-            (answer.verdict == Verdict::Violated).then(|| (started.elapsed(), answer.states, question.lines()))
+            (answer.verdict == Verdict::Violated).then(|| (started.elapsed(), work, question.lines()))
         });
         read += 1;
         unknown += u32::from(found.is_none() && is_unknown);
-        if let Some((time, states, question)) = found {
-            broken.push((time, states, name, Request { scenario, question, memory_bytes: 1 << 30 }));
+        if let Some((time, work, question)) = found {
+            broken.push((time, work, name, Request { scenario, question, memory_bytes: 1 << 30 }));
         }
     }
     broken.sort_by_key(|&(time, ..)| std::cmp::Reverse(time));
     println!("{read} read, {} broken, {unknown} neither broken nor proved", broken.len());
-    let row = |(time, states, name, request): &(_, _, _, Request)| {
-        println!("{time:>10.1?} {states:>8} states  {name}: {}", request.question.lines().next().unwrap());
+    let row = |(time, work, name, request): &(_, _, _, Request)| {
+        println!("{time:>10.1?} {work:>4} million units  {name}: {}", request.question.lines().next().unwrap());
         serde_json::json!({ "name": name, "request": request, "verdict": "violated", "baseline_seconds": null })
     };
     let slowest: Vec<_> = broken.iter().take(20).map(row).collect();

@@ -36,7 +36,7 @@ impl TransitionSystem<'_> {
             return Ok(is_fair.then(|| Ending { victims: ProcessSet::EMPTY, drains: Vec::new() }));
         }
         let candidates = self.judges.endings(state.judge, up, state.left.get(Fault::Crashes));
-        if candidates.is_empty() {
+        if candidates.is_empty() || self.scope.only_errors {
             return Ok(None);
         }
         let (mut drains, mut undrainable) = (Vec::new(), ProcessSet::EMPTY);

@@ -32,7 +32,9 @@ pub struct Scope {
     pub amnesia: bool,
     /// The fewest processes that must be up at the end, even of a run that ends in an error.
     pub survivors: u32,
-    /// Whether the goals contradict the start or the faults allowed, whatever the schedule.
+    /// Whether the goals contradict the faults allowed, whatever the schedule.
+    pub only_errors: bool,
+    /// Whether nothing can be found, not even an error.
     pub is_hopeless: bool,
 }
 
@@ -69,10 +71,9 @@ impl Scope {
             (Assumption::NoRestart, allowed[Fault::Recoveries] > 0 && !is_logged),
             (Assumption::StableStorage, false),
         ];
-        let is_hopeless = lasting.into_iter().any(|(assumption, can_break)| {
-            let is_broken = start.moment.breach(assumption).is_some();
-            has_goal(assumption, is_broken) && (is_broken || !(can_break || can_fail))
-        });
+        let is_broken = |assumption| start.moment.breach(assumption).is_some();
+        let cannot_keep = lasting.iter().any(|&(it, _)| has_goal(it, true) && is_broken(it));
+        let cannot_break = lasting.iter().any(|&(it, can_break)| has_goal(it, false) && !is_broken(it) && !can_break);
 
         let (timely, quiet) = (binds(Assumption::TimelyLinks), rules.needs_quiet());
         let has_dropped = setup.everyone().iter().any(|p| start.first_dropped(p).is_some());
@@ -97,9 +98,10 @@ impl Scope {
             interrupted: rules.interrupted(),
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
             amnesia: (allowed[Fault::Recoveries] > 0 && !is_logged)
-                || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&a| start.moment.breach(a).is_some()),
+                || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&it| is_broken(it)),
             survivors,
-            is_hopeless,
+            only_errors: cannot_break,
+            is_hopeless: cannot_keep || (cannot_break && !can_fail),
         }
     }
 
