@@ -8,6 +8,7 @@ use strum::VariantArray;
 use super::{Failure, Passed, input};
 use crate::check::Property;
 use crate::scenario::{Challenge, Fault, Run};
+use crate::scene::text::and;
 use crate::search::{Budget, Options, Question, answer};
 use crate::sim::Setup;
 
@@ -67,7 +68,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         answer(&playback.text(), &playback, &question, Options { budget, ..Options::default() }, &mut |_| {})?;
     if !inherited.is_empty() {
         let lines: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
-        answer.summary += &format!(" Taken from the file: {}.", lines.join(" and "));
+        answer.summary += &format!(" Taken from the file: {}.", and(&lines));
     }
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string(&answer)?)?;

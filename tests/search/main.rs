@@ -6,7 +6,6 @@ mod answers;
 mod changes;
 mod command;
 mod differential;
-#[cfg(feature = "unported")]
 mod hints;
 mod listings;
 mod mutants;
