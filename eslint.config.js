@@ -8,4 +8,5 @@ export default [
   // Tests and benchmarks run in Node, and hand functions to the page.
   { files: ["**/*.mjs", "*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["static/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+  { files: ["static/editor.js"], languageOptions: { globals: globals.browser } },
 ];

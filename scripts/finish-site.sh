@@ -19,7 +19,7 @@ title_of() {
     print $1 if /^ *(?:(?:\d+[.)]|[-*]|[\x80-\xff]{2,3}) +)?title +(.*?) *$/mi' <"$1"
 }
 
-assets=(index.txt worker.js worker_bg.wasm)
+assets=(index.txt editor.js worker.js worker_bg.wasm)
 for file in lessons/*.txt challenges/*.txt; do
   if [[ $file == *[[:cntrl:]]* ]]; then
     printf '%q: rename this file, without a tab or a line break\n' "static/$file" >&2

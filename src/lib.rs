@@ -9,7 +9,6 @@ pub mod cli;
 pub mod interface;
 pub mod listing;
 pub mod model;
-#[cfg(feature = "unported")]
 pub mod page;
 pub mod protocol;
 pub mod scenario;
@@ -17,5 +16,4 @@ pub mod scene;
 pub mod search;
 pub mod sim;
 #[cfg(feature = "page")]
-#[cfg(feature = "unported")]
 pub mod ui;

@@ -1,13 +1,16 @@
 //! Everything that the user, or the browser, can ask of the page. It is all plain data.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Timer;
 use super::state::{Dialog, Start, Tab};
 use crate::check::{Assumption, Property};
-use crate::protocol::{Algorithm, ProcessId, Round, Setup};
+use crate::model::{ProcessId, Round};
 use crate::scenario::{Command, Cursor, Fault, Spot, Stride};
-use crate::scene::algorithms::Layer;
+use crate::listing::signatures::Signature;
+use crate::sim::{Algorithm, Setup};
 use crate::scene::export::Picture;
 use crate::search::{Answer, Progress};
 
@@ -16,6 +19,7 @@ pub enum Action {
     Move(Move),
     Change(Change),
     Edit(Edit),
+    Code(Code),
     Look(Look),
     Search(Search),
     Author(Author),
@@ -42,6 +46,7 @@ pub enum Report {
     NotCopied(String),
     NotStored,
     LeftFullScreen,
+    Printed,
     Failure(String),
 }
 
@@ -78,6 +83,8 @@ pub enum Change {
     ActAt(usize, Vec<Command>),
     Algorithm(Algorithm),
     Setup(Setup),
+    /// Leaves this safeguard out, or puts it back.
+    ToggleSafeguard(Rc<str>),
     Open {
         name: String,
         text: String,
@@ -109,6 +116,20 @@ pub enum Edit {
     TakeUp(usize),
 }
 
+/// Working on a listing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// Opens the editor on this layer of the stack.
+    Open(u8),
+    /// The editor now holds this.
+    Type(String),
+    /// Puts the library's text back.
+    Revert,
+    Discard,
+    BringBack,
+    New(&'static Signature),
+}
+
 /// Changing how it is shown.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Look {
@@ -123,8 +144,13 @@ pub enum Look {
     /// Whether this process still hears that send.
     ToggleHearer(ProcessId),
     Instance(Option<Round>),
-    ToggleLayer(Layer),
-    ToggleSection(usize),
+    /// Shows the insides of this layer of the stack.
+    Layer(u8),
+    /// Folds this layer's messages away, or back.
+    ToggleLayer(u8),
+    /// Gives the listing the most room, or takes that back.
+    ToggleListing,
+    Print,
     ToggleCauses,
     /// Lights the chain from the breach to the witnesses of this property, or stops.
     ToggleWhy(Property),
@@ -240,7 +266,7 @@ macro_rules! wrap {
         })*
     };
 }
-wrap!(Move, Change, Edit, Look, Search, Author, Share, Report);
+wrap!(Move, Change, Edit, Code, Look, Search, Author, Share, Report);
 
 impl From<crate::sim::Action> for Action {
     fn from(action: crate::sim::Action) -> Self {

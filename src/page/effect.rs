@@ -52,6 +52,8 @@ pub enum Timer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Asset {
     Catalogue,
+    /// The script that helps with typing a listing.
+    Editor,
     /// A lesson or a challenge, by its path.
     Scenario(String),
 }
@@ -66,6 +68,9 @@ pub enum Attention {
     /// The text to copy by hand.
     Copyable,
     CaptionField,
+    Editor,
+    /// The browser's dialog for printing.
+    Printer,
     /// A run that has just opened, and its caption.
     Run,
     FaultyLine,

@@ -2,7 +2,7 @@
 
 use super::action::{Action, Look, Move};
 use super::state::Dialog;
-use crate::protocol::ProcessId;
+use crate::model::ProcessId;
 use crate::scenario::Stride;
 
 /// A key as the browser names it, the `data-action` of its button, and what it does.
@@ -25,6 +25,7 @@ pub const BUTTONS: &[(&str, &str, &str)] = &[
     ("a", "detection", "Automatic or manual detection"),
     ("u", "return", "Back to the run that you left"),
     ("w", "causes", "Pick out this step's causes"),
+    ("o", "edit", "Edit the listing on show"),
     ("l", "open-lessons", "Lessons"),
     ("k", "open-search", "Break it for me"),
     ("p", "present", "Present, or stop presenting"),
@@ -41,6 +42,7 @@ pub const OTHERS: &[(&str, &str)] = &[
     ("1 to 9, [, ]", "Select a process"),
     ("Tab, Enter", "Reach and press any button or message"),
     ("Delete", "Drop the message in focus"),
+    ("I", "Show the listing large, also while presenting"),
     ("T", "Light or dark"),
     ("Esc", "Close, or stop"),
     ("?", "This list"),
@@ -109,6 +111,7 @@ pub fn meaning(press: Press, context: Context) -> Option<Meaning> {
         "End" => Move::ToStep(usize::MAX).into(),
         "+" | "=" | "-" => Look::Faster(key != "-").into(),
         "[" | "]" => Look::SelectNext(key == "]").into(),
+        "i" => Look::ToggleListing.into(),
         "t" => Look::ToggleTheme.into(),
         "?" => Look::Dialog((!context.lists_keys).then_some(Dialog::Keys)).into(),
         "Escape" => Action::Escape,

@@ -41,6 +41,8 @@ pub struct App {
     timers: [Option<Timeout>; Timer::VARIANTS.len()],
     /// For after the next render.
     attention: Option<Attention>,
+    /// What the listing was last scrolled for.
+    occasion: Option<String>,
     _listeners: Vec<EventListener>,
 }
 
@@ -64,6 +66,7 @@ impl Component for App {
             searcher: None,
             timers: Default::default(),
             attention: None,
+            occasion: None,
         };
         app.carry_out(effects);
         // A page that has just loaded takes no focus: it may be one frame among many.
@@ -92,6 +95,7 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         self.ruler.watch();
+        attention::aim_listing(&mut self.occasion);
         if let Some(attention) = self.attention.take() {
             attention::attend(attention);
         }

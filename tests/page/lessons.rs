@@ -74,13 +74,13 @@ fn every_caption_is_shown_with_the_run_as_it_stood_at_its_line() {
         for (scene, run) in playback.runs().iter().enumerate() {
             for (index, caption) in run.captions().iter().enumerate() {
                 history.seek(Cursor::on_caption(scene, index));
-                let above = Scene { setup: run.scene().setup, lines: run.scene().lines[..caption.line].to_vec() };
+                let above = Scene { setup: run.scene().setup.clone(), lines: run.scene().lines[..caption.line].to_vec() };
                 let expected = play(&Script { scenes: vec![above] }.text());
                 let chart = Chart::of(history.run());
                 let shown = Frame::on_show(&history, &chart);
                 let verdicts = |moment| {
                     let of = |&property| Moment::verdict(moment, property);
-                    Property::of(run.scene().setup.algorithm).iter().map(of).collect::<Vec<_>>()
+                    Property::of(&run.scene().setup).iter().map(of).collect::<Vec<_>>()
                 };
                 assert_eq!(verdicts(&shown.now), verdicts(expected.last().end()), "{path}: {}", caption.text);
             }

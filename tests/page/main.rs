@@ -37,7 +37,7 @@ fn settle(history: &mut History) {
 }
 
 fn command(history: &History, line: &str) -> Command {
-    Line::parse(line, history.run().scene().setup).unwrap().command.unwrap()
+    Line::parse(line, &history.run().scene().setup).unwrap().command.unwrap()
 }
 
 fn act(history: &mut History, line: &str) {

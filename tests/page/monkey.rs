@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use roundtable::page::action::{Author, Change, Edit, Field, Look, Move, Search, Sharing};
+use roundtable::interface::View;
+use roundtable::page::action::{Author, Change, Code, Edit, Field, Look, Move, Search, Sharing};
 use roundtable::page::screen::part::Part;
 use roundtable::page::state::{Mode, Tab as Panel};
 use roundtable::page::{Action, Timer};
-use roundtable::protocol::ProcessId;
+use roundtable::model::ProcessId;
 use roundtable::scenario::{Command, Playback, Purpose};
 
 use crate::random::{Dice, cases};
@@ -37,7 +38,8 @@ fn kept(tab: &Tab) -> String {
         .collect();
     let unfinished =
         (state.unfinished_draft().map(|draft| &draft.text), &state.editor.aside, &state.entry, &state.typing);
-    let writing = (&state.writing.new, &state.writing.correction);
+    let unread = state.listing_draft().filter(|draft| draft.error.is_some()).map(|draft| &draft.text);
+    let writing = (&state.writing.new, &state.writing.correction, unread);
     format!(
         "{}\n{branches:#?}\n{unfinished:?}\n{writing:?}\n{:?}",
         shown(tab),
@@ -65,7 +67,7 @@ fn mode(tab: &Tab) -> &'static str {
 /// Everywhere that the user can find something again, without undoing anything.
 fn within_reach(tab: &Tab) -> String {
     let state = &tab.state;
-    format!("{:?}", (tab.texts(), state.text(), &state.editor.aside, &state.writing.new, state.writing.form()))
+    format!("{:?}", (tab.texts(), state.text(), &state.editor.aside, &state.writing.new, state.writing.form(), &state.coding.drafts))
 }
 
 impl Monkey {
@@ -119,12 +121,13 @@ impl Monkey {
         let is_in = |panel| shown == Some(panel);
         let action = match self.dice.below(20) {
             0..8 if is_in(Panel::Text) => return self.type_a_text_and_maybe_wait(),
+            0..8 if is_in(Panel::Listing) => return self.type_a_listing(),
             0..5 if is_in(Panel::Author) => {
                 let text = self.tab.state.writing.form().text.clone() + " " + &self.word();
                 Action::Type(Field::Caption, text)
             }
             5 if is_in(Panel::Author) => Action::Type(Field::Choice(self.dice.below(4)), "yes".into()),
-            0..3 if is_in(Panel::Setup) && !self.tab.state.frame().setup().algorithm.is_total_order() => {
+            0..3 if is_in(Panel::Setup) && self.tab.state.frame().setup().view() == View::Decision => {
                 self.tab.act(Action::Type(Field::Proposal(0), self.dice.below(9).to_string()));
                 Action::Submit(Field::Proposal(0))
             }
@@ -152,11 +155,25 @@ impl Monkey {
         None
     }
 
+    fn type_a_listing(&mut self) -> Option<Action> {
+        let (text, word) = (self.tab.code()?.text, self.word());
+        self.tab.act(Code::Type(match self.dice.below(4) {
+            0 => format!("{text}typo {word}\n"),
+            1 => format!("{}// {word}\n", text.replacen("min(", "max(", 1)),
+            2 => format!("{}// {word}\n", text.replacen(" ∪ ", " ∩ ", 1)),
+            _ => format!("{}// {word}\n", text.replace("typo w", "// w")),
+        }));
+        if self.dice.one_in(2) {
+            self.tab.ring(Timer::Typing);
+        }
+        None
+    }
+
     fn take(&mut self, action: Action) {
         let deletes = matches!(
             action,
             Action::Change(Change::RemoveBranch(_))
-                | Action::Edit(Edit::Discard)
+                | Action::Edit(Edit::Discard) | Action::Code(Code::Discard | Code::Revert)
                 | Action::Author(Author::Remove(_) | Author::CancelCorrection)
         ) || action == Action::Escape && self.tab.state.writing.correction.is_some();
         // This gives what is being typed its turn, as any action does.
@@ -178,7 +195,7 @@ impl Monkey {
             );
         }
         if deletes {
-            if self.dice.one_in(2) && !was_writing && !matches!(action, Action::Author(Author::CancelCorrection)) {
+            if self.dice.one_in(2) && !was_writing && !matches!(action, Action::Author(Author::CancelCorrection) | Action::Code(_)) {
                 self.tab.click("undo");
                 self.made
                     .iter()
@@ -212,7 +229,7 @@ impl Monkey {
         }
         if self.dice.one_in(12) {
             let is_typing = self.tab.timers.contains(&Timer::Typing)
-                && self.tab.state.unfinished_draft().is_some_and(|it| !it.is_tried);
+                && (self.tab.state.unfinished_draft().is_some_and(|it| !it.is_tried) || self.tab.state.listing_draft().is_some_and(|it| !it.is_tried));
             let before = kept(&self.tab);
             self.tab.reload();
             for (before, after) in before.lines().zip(kept(&self.tab).lines()).filter(|_| !is_typing) {
@@ -238,7 +255,7 @@ fn nothing_is_lost_a_reload_changes_nothing_links_open_what_was_shown_and_back_u
                 println!("  {:.150}", format!("{action:?}"));
                 monkey.take(action.clone());
                 // Other questions may take the search's whole budget.
-                let is_small = monkey.tab.state.frame().setup().algorithm.name() == "flooding";
+                let is_small = monkey.tab.text().starts_with("algorithm flooding\n") && !monkey.tab.text().contains("listing");
                 if matches!(action, Action::Search(Search::Start | Search::Hint))
                     && is_small
                     && monkey.tab.request.is_some()

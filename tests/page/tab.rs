@@ -1,9 +1,9 @@
 //! A browser tab without a browser. It presses what the screen offers, and carries out the reducer's effects.
 
-use roundtable::page::action::{Edit, Field, Reply, Report};
+use roundtable::page::action::{Code, Edit, Field, Reply, Report};
 use roundtable::page::keys::{self, Meaning, Press};
 use roundtable::page::screen::part::{Button, Part};
-use roundtable::page::screen::pictures::SheetProps;
+use roundtable::page::screen::pictures::{CodeProps, ListingProps, SheetProps};
 use roundtable::page::screen::{self, Sizes};
 use roundtable::page::state::{Arrival, Site};
 use roundtable::page::{Action, Asset, Effect, State, Timer};
@@ -96,6 +96,7 @@ impl Tab {
                     replies.push(Report::Copied.into());
                 }
                 Effect::Download { name, text, .. } => self.downloads.push((name, text)),
+                Effect::Fetch(Asset::Editor) => {}
                 Effect::Fetch(asset) => {
                     self.fetches += 1;
                     replies.push(if self.is_offline { Report::Failure("offline".into()).into() } else { fetch(asset) });
@@ -193,7 +194,7 @@ impl Tab {
     }
 
     pub fn sheet(&self) -> Option<SheetProps> {
-        self.parts().into_iter().find_map(|part| if let Part::Sheet(sheet) = part { Some(sheet) } else { None })
+        self.parts().into_iter().find_map(|part| if let Part::Sheet(sheet) = part { Some(*sheet) } else { None })
     }
 
     /// Changes what the editor holds, and does not wait for it to run.
@@ -204,6 +205,22 @@ impl Tab {
 
     pub fn retype_and_wait(&mut self, change: impl FnOnce(&str) -> String) {
         self.retype(change);
+        self.ring(Timer::Typing);
+    }
+
+    pub fn code(&self) -> Option<CodeProps> {
+        self.parts().into_iter().find_map(|part| if let Part::Code(code) = part { Some(*code) } else { None })
+    }
+
+    pub fn listing(&self) -> ListingProps {
+        self.parts().into_iter().find_map(|part| if let Part::Listing(it) = part { Some(*it) } else { None }).unwrap()
+    }
+
+    /// Changes the listing in the editor, and waits for it to run.
+    pub fn recode(&mut self, old: &str, new: &str) {
+        let text = self.code().unwrap().text;
+        assert!(text.contains(old), "no {old} in {text}");
+        self.act(Code::Type(text.replace(old, new)));
         self.ring(Timer::Typing);
     }
 
@@ -246,6 +263,7 @@ fn words(part: &Part) -> String {
     match part {
         Part::Text(text) => text.clone(),
         Part::Rich(text) => plain(text),
+        Part::Button(button) => button.label.clone(),
         Part::Menu(menu) => format!(" {} ", menu.options[menu.chosen].1),
         Part::Input(input) => format!("{}: {}|", input.label, input.value),
         _ => part.parts().iter().map(words).collect(),

@@ -4,7 +4,7 @@ use super::part::{Input, Part, Role, block, button, lead, maybe, offer, row, sev
 use super::{Page, dialogs};
 use crate::page::action::{Action, Field, Look};
 use crate::page::state::Dialog;
-use crate::protocol::ProcessSet;
+use crate::model::ProcessSet;
 use crate::scene::faults::{self, Faults};
 
 pub fn bar(page: &Page) -> Part {
@@ -28,7 +28,7 @@ pub fn bar(page: &Page) -> Part {
             placeholder: Some("Type a message"),
             value: state.entry.clone(),
         };
-        row([Part::Input(entry), button("broadcast", &label, Action::Submit(Field::Entry)).part(), offer(read)])
+        row([Part::Input(entry.into()), button("broadcast", &label, Action::Submit(Field::Entry)).part(), offer(read)])
     });
     let dialog = match state.view.dialog {
         Some(Dialog::Crash { send, hearers }) if may_crash_midway => {

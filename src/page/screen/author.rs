@@ -54,7 +54,7 @@ fn highlights(page: &Page) -> Part {
     let (setup, chosen) = (page.frame.setup(), &page.state.writing.form().spots);
     let mut spots: Vec<Spot> = setup.everyone().iter().map(Spot::Process).collect();
     spots.extend(Panel::VARIANTS.iter().map(|&panel| Spot::Panel(panel)));
-    spots.push(Spot::Property(Property::of(setup.algorithm)[0]));
+    spots.push(Spot::Property(Property::of(setup)[0]));
     for &spot in chosen {
         spots.extend((!spots.contains(&spot)).then_some(spot));
     }

@@ -67,7 +67,7 @@ fn budget(page: &Page, challenge: &Challenge) -> String {
     let allowed = Fault::VARIANTS.iter().filter(|&&fault| challenge.allowed[fault] > 0);
     let budget: Vec<String> =
         allowed.map(|&fault| format!("{} of {}", left[fault], fault.counted(challenge.allowed[fault]))).collect();
-    let liftable = Challenge::liftable(page.frame.setup().algorithm);
+    let liftable = Challenge::liftable(page.frame.setup());
     let lifted = challenge.lifted.iter().filter(|lifted| liftable.contains(lifted));
     let lifted: String = lifted.map(|assumption| format!(" You may break {}.", assumption.name())).collect();
     if budget.is_empty() { format!("No faults allowed.{lifted}") } else { format!("Left: {}.{lifted}", and(&budget)) }

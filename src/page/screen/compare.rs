@@ -4,37 +4,36 @@ use super::part::{Part, Role, block, button, card, group, heading, item, maybe, 
 use super::{Page, actions, header, pictures, verdicts};
 use crate::check::Property;
 use crate::page::action::Look;
-use crate::page::state::{algorithm_key, algorithms};
-use crate::protocol::Setup;
+use crate::sim::Algorithm;
 use crate::scenario::Comparison;
-use crate::scene::algorithms::{setup_title, title};
 use crate::scene::comparison::{self, LogLine};
 use crate::scene::{self, Chart, Focus, Frame, costs, sentence};
 
 pub fn tab(page: &Page) -> Part {
     let ours = page.frame.setup();
-    let others = algorithms().filter(|&other| {
-        other.is_total_order() == ours.algorithm.is_total_order() && Setup::new(other, ours.processes) != ours
-    });
-    let choice = |other| {
-        item([button("compare", &title(other), Look::Compare(Some(other))).target(&algorithm_key(other)).part()])
+    let (book, is_changed) = (ours.algorithm(), ours.stack.is_edited() || !ours.without().is_empty());
+    let others = Algorithm::all().into_iter().filter(|&other| other.interface() == ours.interface() && Some(other) != book);
+    let choice = |other: Algorithm| {
+        let label = format!("{}{}", if Some(other) == book { "The book's: " } else { "" }, other.title());
+        item([button("compare", &label, Look::Compare(Some(other))).target(&other.key()).part()])
     };
+    let others = book.filter(|_| is_changed).into_iter().chain(others);
     several([heading("The same requests and faults, beside"), group(Role::List, "items", others.map(choice))])
 }
 
 pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
     let step = comparison.level_with(page.frame.run, page.frame.number()).min(chart.steps());
-    let other = &Page { frame: Frame::at(comparison.run(), chart, step), is_ours: false, ..*page };
+    let other = &Page { frame: Frame::at(comparison.run(), chart, step), is_ours: false, inspection: Default::default(), ..*page };
     let differing = comparison::differing(&page.frame, &other.frame);
     let menu =
-        header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup().algorithm, |it| {
+        header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup(), |it| {
             Look::Compare(Some(it)).into()
         });
     let stage = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
-    let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(stage(size).picture())));
+    let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(stage(size).picture().into())));
     let notes: String = comparison::notes(comparison, step).iter().map(|note| format!(" {note}")).collect();
     let ours = [
-        row([heading(&setup_title(page.frame.setup()))]),
+        row([heading(&page.frame.setup().title())]),
         pictures::stage(page),
         outcome(page, &differing),
         actions::bar(page),
@@ -53,7 +52,7 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
 }
 
 fn outcome(page: &Page, differing: &[Property]) -> Part {
-    let is_ordering = page.frame.setup().algorithm.is_total_order();
+    let is_ordering = page.has_logs();
     let line = |LogLine { process, entries, note }| {
         let note = note.map(|note| words(Role::Small, "", &format!(" {note}")));
         item([words(Role::Strong, "", &format!("{process} ")), rich(&entries), maybe(note)])

@@ -3,11 +3,11 @@
 use super::part::{
     Part, Role, aside, block, button, group, heading, item, maybe, rich, row, several, text, tick, words,
 };
-use super::{Page, share};
+use super::{Page, coding, share};
 use crate::page::action::{Change, Look};
 use crate::page::keys;
 use crate::page::state::Dialog;
-use crate::protocol::ProcessSet;
+use crate::model::ProcessSet;
 use crate::scene::midway::{self, Cut, LastStep};
 
 const SIGNS: &[(&str, &str)] = &[
@@ -32,10 +32,11 @@ pub fn over_the_page(page: &Page) -> Option<Part> {
     Some(match page.state.view.dialog.as_ref()? {
         Dialog::Crash { .. } => return None,
         Dialog::Keys => dialog("popover centred keys", "Keys", keys()).mark("tabindex", "0"),
+        Dialog::NewAlgorithm => dialog("popover centred", "New algorithm", coding::new_algorithm()),
         Dialog::Share => dialog("popover centred", "Share", share::tab(page)),
         Dialog::CopyByHand(copy) => {
             let why = super::part::alert("", "The browser refused the clipboard. Copy this by hand:");
-            dialog("popover centred", "Copy by hand", several([why, Part::Copyable("copy", "To copy", copy.clone())]))
+            dialog("popover centred", "Copy by hand", several([why, Part::Copyable(("copy", "To copy", copy.clone()).into())]))
         }
     })
 }

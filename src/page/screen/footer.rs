@@ -85,7 +85,7 @@ fn choices(reveal: Reveal, caption: &Caption) -> Part {
 fn controls(page: &Page) -> Part {
     let (state, world, is_presenting) = (page.state, page.frame.world(), page.is_presenting());
     let (step, last) = (page.frame.number(), page.frame.run.steps().len());
-    let is_ordering = world.setup.algorithm.is_total_order();
+    let is_ordering = page.has_logs();
     let forward = |name, label: &str, stride| button(name, label, Move::Forward(stride));
     let lowest = world.up().iter().map(|p| world.host(p).round).min().unwrap_or(1);
     let instance = state.view.focus.instance.unwrap_or(lowest).max(lowest);
@@ -93,7 +93,7 @@ fn controls(page: &Page) -> Part {
     let speeds =
         SPEEDS.iter().enumerate().map(|(index, &(name, _))| (name.into(), name.into(), Look::Speed(index).into()));
     let speed =
-        || Part::Menu(Menu { name: "speed", label: "Speed", options: speeds.collect(), chosen: state.player.speed });
+        || Part::Menu(Menu { name: "speed", label: "Speed", options: speeds.collect(), chosen: state.player.speed }.into());
     let play = if state.player.motion == Some(Motion::Play) { "Pause" } else { "▶ Play" };
     let count = words(Role::Phrase, "", &step.to_string()).mark("data-step", &step.to_string());
     let extras = if is_presenting {
@@ -110,7 +110,7 @@ fn controls(page: &Page) -> Part {
         forward("step", "Step →", Stride::Step).class(if is_led_by_captions { "" } else { "primary" }).part(),
         forward("wave", "Deliver all", Stride::Wave).part(),
         forward("round", if is_ordering { "Next decision" } else { "Round" }, Stride::Round).part(),
-        maybe((is_ordering && !is_presenting).then(finish)),
+        maybe((is_ordering && world.setup.has_rounds() && !is_presenting).then(finish)),
         button("play", play, Move::TogglePlay).class("play").part(),
         maybe((!is_presenting).then(speed)),
         Part::Slider(step, last),

@@ -1,75 +1,100 @@
-//! One process's variables and rules, a section for each layer.
+//! One module of one process: its variables, and its listing with the lines that ran.
 
 use super::Page;
-use super::part::{Part, Role, block, button, group, maybe, rich, rich_button, row, several, text, tick, words};
+use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, text, tick, words};
+use super::pictures::ListingProps;
 use crate::page::action::Look;
 use crate::scenario::{Panel, Spot};
-use crate::scene::inspector::{self, RuleView, Section};
+use crate::scene::inspector::{Inspection, Section};
+
+impl Page<'_> {
+    /// The module that the user chose, or else the open instance, or else the topmost that ran in the last step.
+    pub(super) fn section(&self) -> &Section {
+        let (view, sections) = (&self.state.view, &self.inspection().sections);
+        let chosen = view.layer.and_then(|layer| sections.get(usize::from(layer)));
+        let open = || sections.iter().find(|section| section.is_instance && view.focus.instance.is_some());
+        let ran = || sections.iter().find(|section| section.has_run && view.follows);
+        chosen.or_else(open).or_else(ran).unwrap_or(&sections[0])
+    }
+}
 
 pub fn tab(page: &Page) -> Part {
-    let (view, p) = (&page.state.view, page.state.inspected(&page.frame));
-    let inspection = inspector::inspect(&page.frame, p, view.focus.instance);
-    let standing = match &inspection.waiting {
+    let (view, p, section) = (&page.state.view, page.state.inspected(&page.frame), page.section());
+    let Inspection { waiting, sections, last_step } = page.inspection();
+    let standing = match waiting {
         _ if !page.frame.world().is_up(p) => " is down, and its memory is lost.".into(),
         Some(need) => format!(" is waiting for {need}."),
         None => " has nothing to wait for.".into(),
     };
     let has_acted = p != view.selected && page.frame.step().is_some_and(|step| step.actor() == Some(p));
-    let who = [
-        words(Role::Strong, "who", &p.to_string()),
-        maybe(has_acted.then(|| words(Role::Small, "", " (acted last)"))),
-        rich(&standing),
-    ];
-    let close = view
-        .focus
-        .instance
-        .map(|it| button("close-instance", &format!("Close instance {it}"), Look::Instance(None)).part());
-    let follow =
-        button("follow", "Follow", Look::ToggleFollow).called("Follow whoever acts").pressed(view.follows).part();
-    let is_alone = inspection.sections.len() == 1;
-    let sections = inspection.sections.into_iter().enumerate().map(|(index, each)| {
-        let is_usual = if view.focus.instance.is_some() { each.is_instance } else { index == 0 };
-        let is_open = is_alone || is_usual != view.toggled_sections.contains(&index);
-        section(page, each, index, is_open, inspection.last_step.filter(|_| index == 0))
-    });
-    several([block("heading", [group(Role::Paragraph, "", who), maybe(close), follow]), several(sections)])
-}
+    let who = [words(Role::Strong, "who", &p.to_string()), maybe(has_acted.then(|| words(Role::Small, "", " (acted last)"))), rich(&standing)];
+    let close = view.focus.instance.map(|it| button("close-instance", &format!("Close instance {it}"), Look::Instance(None)).part());
+    let follow = button("follow", "Follow", Look::ToggleFollow).called("Follow whoever acts").pressed(view.follows).part();
 
-/// Just the variables, or the conditions of the rules, if the caption points at them.
-pub fn pointed_at(page: &Page) -> Option<Part> {
-    let [variables, rules] =
-        [Panel::Variables, Panel::Rules].map(|panel| page.state.spots().contains(&Spot::Panel(panel)));
-    let p = Some(page.state.inspected(&page.frame)).filter(|_| variables || rules)?;
-    let sections = inspector::inspect(&page.frame, p, None).sections;
-    let section = sections.iter().find(|section| section.rules.iter().any(|rule| rule.fired)).unwrap_or(&sections[0]);
-    let condition = |rule: &RuleView| words(Role::Item, if rule.fired { "fired" } else { "" }, rule.condition);
-    let (what, body) = if variables {
-        ("variables", group(Role::Glossary, "variables", [Part::Variables(section.variables.clone())]))
-    } else {
-        ("rules", group(Role::List, "rules", section.rules.iter().map(condition)))
+    let option = |it: &Section| {
+        let label = format!("{}{}", it.title, if it.has_run { " •" } else { "" });
+        (it.layer.to_string(), label, Look::Layer(it.layer).into())
     };
-    Some(block("insides spot", [words(Role::Strong, "", &format!("{p}'s {what}")), body]))
+    let module = match &sections[..] {
+        [only] => words(Role::Strong, "module", &only.title),
+        _ => Part::Menu(Menu { name: "layer", label: "The module on show", options: sections.iter().map(option).collect(), chosen: section.layer.into() }.into()),
+    };
+    let is_shown = !view.focus.is_folded(section.layer);
+    let messages = section.can_fold.then(|| tick(None, text("messages"), is_shown, Look::ToggleLayer(section.layer).into()));
+    let as_of = last_step.filter(|&step| step != page.frame.number()).map(|step| format!("marks: step {step}"));
+    let remark = section.standing.map(String::from).or(as_of).map(|remark| words(Role::Small, "", &remark));
+    let tools = [
+        module,
+        maybe(remark),
+        maybe(messages),
+        button("enlarge", "⤢", Look::ToggleListing).called("Enlarge the listing").pressed(view.shows_listing).part(),
+        button("print", "Print", Look::Print).part(),
+    ];
+    let parts = [
+        block("heading", [group(Role::Paragraph, "", who), maybe(close), follow]),
+        block("row tools", tools),
+        variables(page, section),
+        listing(page, true),
+    ];
+    block("insides", parts)
 }
 
-fn section(page: &Page, section: Section, index: usize, is_open: bool, last_step: Option<usize>) -> Part {
-    let Section { title, layer, variables, rules, .. } = section;
-    let fired: String =
-        rules.iter().filter(|rule| rule.fired && !is_open).map(|rule| format!(" R{}", rule.number)).collect();
-    let label = several([
-        text(&format!("{} {title}", if is_open { "▾" } else { "▸" })),
-        maybe((!fired.is_empty()).then(|| words(Role::Marked, "", &fired))),
-    ]);
-    let is_shown = |layer| !page.state.view.focus.is_folded(layer);
-    let messages = layer.map(|layer| tick(None, text("messages"), is_shown(layer), Look::ToggleLayer(layer).into()));
-    let as_of = last_step
-        .filter(|&step| step != page.frame.number())
-        .map(|step| words(Role::Small, "", &format!("marks: step {step}")));
-    let body = is_open.then(|| {
-        let class = page.panel_class("variables", Panel::Variables);
-        let variables = (!variables.is_empty()).then(|| group(Role::Glossary, &class, [Part::Variables(variables)]));
-        let rules = rules.into_iter().map(|rule| Part::Rule(rule.into()));
-        several([maybe(variables), group(Role::List, &page.panel_class("rules", Panel::Rules), rules)])
-    });
-    let fold = rich_button("fold", label, Look::ToggleSection(index).into()).class("fold").part();
-    block("layer", [row([fold, maybe(as_of), maybe(messages)]), maybe(body)])
+/// In a lecture: the listing on demand or when the caption points at it, and the variables when it points at those.
+pub fn for_presenting(page: &Page) -> Option<Part> {
+    let is_wanted = |panel| page.state.spots().contains(&Spot::Panel(panel));
+    let (variables, rules) = (is_wanted(Panel::Variables), is_wanted(Panel::Rules) || page.state.view.shows_listing);
+    let section = (variables || rules).then(|| page.section())?;
+    let title = words(Role::Strong, "", &format!("{}: {}", page.state.inspected(&page.frame), section.title));
+    let parts = [row([title]), maybe(variables.then(|| self::variables(page, section))), maybe(rules.then(|| listing(page, true)))];
+    Some(block("insides", parts))
+}
+
+fn variables(page: &Page, section: &Section) -> Part {
+    let variables = (!section.variables.is_empty())
+        .then(|| group(Role::Glossary, "variables", [Part::Variables(section.variables.clone())]));
+    let held = (!section.held.is_empty()).then(|| group(Role::List, "held", section.held.iter().map(|it| item([lead("held "), rich(it)]))));
+    block(&page.panel_class("memory", Panel::Variables), [several([maybe(variables), maybe(held)])]).mark("tabindex", "0")
+}
+
+/// With `is_seen`, it is scrolled to what matters whenever that changes.
+pub fn listing(page: &Page, is_seen: bool) -> Part {
+    let (section, p) = (page.section(), page.state.inspected(&page.frame));
+    let lines = &section.lines;
+    let first_ran = (0..lines.len()).filter(|&index| !lines[index].ran.is_empty()).min_by_key(|&index| lines[index].ran[0]);
+    let last_ran = (0..lines.len()).max_by_key(|&index| lines[index].ran.last()).filter(|_| first_ran.is_some());
+    let error = lines.iter().position(|line| line.error.is_some());
+    let aim = error.or(last_ran).or_else(|| lines.iter().position(|line| line.waits.is_some()));
+    let occasion = is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
+    let class = page.panel_class("listing", Panel::Rules);
+    Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion }.into())
+}
+
+/// Every module of the stack, for paper.
+pub fn printout(page: &Page) -> Part {
+    let stack = page.frame.stack();
+    let module = |layer| {
+        let lines = crate::scene::listing::lines(stack, layer);
+        Part::Listing(ListingProps { class: "listing".into(), lines, aim: None, occasion: None }.into())
+    };
+    block("printout", (0..stack.layers.len() as u8).map(module))
 }

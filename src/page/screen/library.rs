@@ -3,7 +3,7 @@
 use super::Page;
 use super::part::{Part, Role, aside, block, button, group, heading, item, lead, maybe, row, several};
 use crate::page::action::{Change, Look, Move};
-use crate::page::state::Tab;
+use crate::page::state::{Dialog, Tab};
 use crate::scenario::{Cursor, History, Run};
 use crate::scene::text::clipped;
 
@@ -18,6 +18,7 @@ pub fn lessons(page: &Page) -> Part {
     let own = [
         button("tour", "▶ The false suspicion", Change::Tour).part(),
         button("open-author", "Write a lesson", Look::Tab(Tab::Author)).part(),
+        button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
         Part::FilePicker,
     ];
     several([row(own), block("shelves", [shelf("lessons/", "Lessons"), shelf("challenges/", "Challenges")])])

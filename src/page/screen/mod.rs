@@ -5,6 +5,7 @@
 mod actions;
 mod author;
 mod challenge;
+mod coding;
 mod compare;
 mod dialogs;
 mod editor;
@@ -20,13 +21,18 @@ mod setup;
 mod share;
 mod verdicts;
 
+pub use coding::style_class;
 use part::{Part, Role, block, button, card, group, maybe, several};
+
+use std::cell::OnceCell;
 
 use super::State;
 use super::action::Look;
 use super::state::{Mode, Tab};
 use crate::scenario::{Panel, Spot};
+use crate::interface::View;
 use crate::scene::Frame;
+use crate::scene::inspector::{self, Inspection};
 use crate::scene::drawing::Point;
 
 /// The room that the two pictures have, once it has been measured.
@@ -43,6 +49,7 @@ struct Page<'a> {
     sizes: Sizes,
     /// Only the run on show has buttons and handles. One beside it has none.
     is_ours: bool,
+    inspection: OnceCell<Inspection>,
 }
 
 impl Page<'_> {
@@ -55,21 +62,37 @@ impl Page<'_> {
         self.class(base, Spot::Panel(panel))
     }
 
+    fn inspection(&self) -> &Inspection {
+        let (state, frame) = (self.state, &self.frame);
+        self.inspection.get_or_init(|| inspector::inspect(frame, state.inspected(frame), state.view.focus.instance))
+    }
+
+    /// Whether the outcome is a log at each process.
+    fn has_logs(&self) -> bool {
+        self.frame.setup().view() == View::Log
+    }
+
     fn is_presenting(&self) -> bool {
         self.state.view.is_presenting
     }
 }
 
 pub fn of(state: &State, sizes: Sizes) -> Part {
-    let page = &Page { state, frame: state.frame(), sizes, is_ours: true };
+    let page = &Page { state, frame: state.frame(), sizes, is_ours: true, inspection: OnceCell::new() };
     let (setup, view) = (page.frame.setup(), &state.view);
+    let is_reading = match view.tab {
+        _ if view.is_presenting => view.shows_listing || state.spots().contains(&Spot::Panel(Panel::Rules)),
+        Tab::Process => view.shows_listing,
+        tab => tab == Tab::Listing,
+    };
     let looks = [
         ("app", true),
         (" presenting", view.is_presenting),
         (" comparing", state.mode.compared().is_some()),
         (" swapped", view.is_swapped && !view.is_presenting),
-        (" ordering", setup.algorithm.is_total_order()),
+        (" ordering", page.has_logs()),
         (" browsing", view.tab == Tab::Lessons && !view.is_presenting),
+        (" reading", is_reading && state.mode.compared().is_none()),
         (" crowded", setup.processes > 6),
     ];
     let class: String = looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
@@ -89,6 +112,7 @@ pub fn of(state: &State, sizes: Sizes) -> Part {
         group(Role::Main, "", [main]).mark_if(state.busy().is_some(), "aria-busy", "true"),
         footer::bar(page),
         maybe(dialogs::over_the_page(page)),
+        maybe(view.is_printing.then(|| insides::printout(page))),
         maybe(blank.map(part::Button::part)),
     ];
     block(&class, parts).mark("style", &format!("--processes:{}", setup.processes))

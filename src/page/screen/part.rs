@@ -1,14 +1,13 @@
 //! What a screen is made of: words, groups, controls and pictures.
 
-use std::rc::Rc;
-
-use super::pictures::{DiagramProps, DiskProps, LogsProps, SheetProps, StageProps};
+use super::pictures::{CodeProps, DiagramProps, DiskProps, ListingProps, LogsProps, SheetProps, StageProps};
 use crate::page::action::{Action, Change, Field};
 use crate::scene::drawing::Drawing;
-use crate::scene::inspector::{Marked, RuleView};
+use crate::scene::inspector::Marked;
 use crate::scene::offer::{Offer, Tone};
 use crate::scene::text::Rich;
 
+/// It is kept small, since the page's code moves a great many.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Part {
     /// Keeps the place of what is there only sometimes, so that its neighbours keep their focus.
@@ -18,24 +17,25 @@ pub enum Part {
     Text(String),
     Rich(Rich),
     Several(Vec<Part>),
-    Group(Group),
+    Group(Box<Group>),
     Button(Box<Button>),
-    Input(Input),
+    Input(Box<Input>),
     Tick(Box<Tick>),
-    Menu(Menu),
+    Menu(Box<Menu>),
     /// The step on show, and the last.
     Slider(usize, usize),
     FilePicker,
     /// A name, what a screen reader calls it, and text that can be selected but not changed.
-    Copyable(&'static str, &'static str, String),
+    Copyable(Box<(&'static str, &'static str, String)>),
     Stage(Box<StageProps>),
-    Drawing(Drawing),
-    Diagram(DiagramProps),
+    Drawing(Box<Drawing>),
+    Diagram(Box<DiagramProps>),
     Logs(Box<LogsProps>),
     Disk(Box<DiskProps>),
     Variables(Vec<Marked>),
-    Rule(Rc<RuleView>),
-    Sheet(SheetProps),
+    Listing(Box<ListingProps>),
+    Code(Box<CodeProps>),
+    Sheet(Box<SheetProps>),
 }
 
 /// What a group is to a reader.
@@ -52,7 +52,6 @@ pub enum Role {
     Phrase,
     Strong,
     Small,
-    Marked,
     Key,
     List,
     Numbered,
@@ -79,7 +78,7 @@ pub struct Button {
     /// Its `data-action`, which also finds its key.
     pub name: &'static str,
     pub target: Option<String>,
-    pub label: Part,
+    pub label: String,
     /// What it is called, where its label is only a sign.
     pub called: Option<String>,
     pub class: &'static str,
@@ -138,8 +137,8 @@ impl Part {
     /// The parts right inside this one.
     pub fn parts(&self) -> &[Self] {
         match self {
-            Self::Several(parts) | Self::Group(Group { parts, .. }) => parts,
-            Self::Button(button) => std::slice::from_ref(&button.label),
+            Self::Several(parts) => parts,
+            Self::Group(group) => &group.parts,
             Self::Tick(tick) => std::slice::from_ref(&tick.label),
             _ => &[],
         }
@@ -147,37 +146,44 @@ impl Part {
 }
 
 impl Button {
-    pub fn class(self, class: &'static str) -> Self {
-        Self { class, ..self }
+    pub fn class(mut self: Box<Self>, class: &'static str) -> Box<Self> {
+        self.class = class;
+        self
     }
 
-    pub fn pressed(self, pressed: bool) -> Self {
-        Self { pressed: Some(pressed), ..self }
+    pub fn pressed(mut self: Box<Self>, pressed: bool) -> Box<Self> {
+        self.pressed = Some(pressed);
+        self
     }
 
-    pub fn disabled(self, is_disabled: bool) -> Self {
-        Self { is_disabled, ..self }
+    pub fn disabled(mut self: Box<Self>, is_disabled: bool) -> Box<Self> {
+        self.is_disabled = is_disabled;
+        self
     }
 
-    pub fn called(self, called: &str) -> Self {
-        Self { called: Some(called.into()), ..self }
+    pub fn called(mut self: Box<Self>, called: &str) -> Box<Self> {
+        self.called = Some(called.into());
+        self
     }
 
-    pub fn target(self, target: &dyn std::fmt::Display) -> Self {
-        Self { target: Some(target.to_string()), ..self }
+    pub fn target(mut self: Box<Self>, target: &dyn std::fmt::Display) -> Box<Self> {
+        self.target = Some(target.to_string());
+        self
     }
 
-    pub fn part(self) -> Part {
-        Part::Button(self.into())
+    pub fn part(self: Box<Self>) -> Part {
+        Part::Button(self)
     }
 }
 
-pub fn button(name: &'static str, label: &str, action: impl Into<Action>) -> Button {
-    rich_button(name, text(label), action.into())
+pub fn button(name: &'static str, label: &str, action: impl Into<Action>) -> Box<Button> {
+    pressing(name, label, action.into())
 }
 
-pub fn rich_button(name: &'static str, label: Part, action: Action) -> Button {
-    Button { name, target: None, label, called: None, class: "", pressed: None, is_disabled: false, action }
+/// Apart from [`button`], so that the page's code has it once.
+fn pressing(name: &'static str, label: &str, action: Action) -> Box<Button> {
+    let label = label.into();
+    Button { name, target: None, label, called: None, class: "", pressed: None, is_disabled: false, action }.into()
 }
 
 pub fn offer(Offer { name, target, label, called, pressed, tone, commands }: Offer) -> Part {
@@ -186,12 +192,14 @@ pub fn offer(Offer { name, target, label, called, pressed, tone, commands }: Off
         Tone::Primary => "primary",
         Tone::False => "false",
     };
-    let (target, is_disabled) = (target.map(|p| p.to_string()), commands.is_empty());
-    Button { target, called, class, pressed, is_disabled, ..button(name, &label, Change::Act(commands)) }.part()
+    let is_disabled = commands.is_empty();
+    let mut button = button(name, &label, Change::Act(commands)).class(class).disabled(is_disabled);
+    (button.target, button.called, button.pressed) = (target.map(|p| p.to_string()), called, pressed);
+    button.part()
 }
 
 pub fn input(field: Field, label: &str, value: &str) -> Part {
-    Part::Input(Input { field, label: label.into(), placeholder: None, value: value.into() })
+    Part::Input(Input { field, label: label.into(), placeholder: None, value: value.into() }.into())
 }
 
 pub fn tick(group: Option<&'static str>, label: Part, is_checked: bool, action: Action) -> Part {
@@ -220,7 +228,7 @@ pub fn group(role: Role, class: &str, parts: impl IntoIterator<Item = Part>) -> 
 
 /// Apart from [`group`], so that the page's code has it once.
 fn grouped(role: Role, class: &str, parts: Vec<Part>) -> Part {
-    Part::Group(Group { role, marks: Vec::new(), key: None, parts }).mark_if(!class.is_empty(), "class", class)
+    Part::Group(Group { role, marks: Vec::new(), key: None, parts }.into()).mark_if(!class.is_empty(), "class", class)
 }
 
 pub fn words(role: Role, class: &str, words: &str) -> Part {

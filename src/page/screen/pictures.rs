@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Page;
 use super::part::{Part, Role, block, button, card, maybe, offer, several, words};
 use crate::page::action::Look;
-use crate::protocol::{ProcessId, ProcessSet, Round};
+use crate::model::{ProcessId, ProcessSet, Round};
 use crate::scenario::{Panel, Spot};
 use crate::scene::diagram::{self, Diagram, View};
 use crate::scene::disk::DiskView;
@@ -67,6 +67,32 @@ pub struct SheetProps {
     pub marks: Vec<(usize, bool)>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListingProps {
+    pub class: String,
+    pub lines: Vec<scene::listing::Line>,
+    /// The index of the line that matters most. It is brought into view whenever `occasion` changes.
+    pub aim: Option<usize>,
+    pub occasion: Option<String>,
+}
+
+/// A listing that is being edited.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CodeProps {
+    pub text: String,
+    pub lines: Vec<CodeLine>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CodeLine {
+    /// Each with its class.
+    pub pieces: Vec<(&'static str, String)>,
+    pub is_changed: bool,
+    /// The lines of the library's text that it replaces, or that stood before it.
+    pub was: String,
+    pub is_faulty: bool,
+}
+
 pub(super) fn stage(page: &Page) -> Part {
     let (frame, view) = (&page.frame, &page.state.view);
     let props = page.sizes.stage.map(|size| {
@@ -120,7 +146,7 @@ pub(super) fn timeline(page: &Page) -> Part {
     });
     let costs = words(Role::Phrase, &page.panel_class("costs", Panel::Costs), &costs::costs(&page.frame).join(" · "));
     let diagram = DiagramProps { class: page.panel_class("diagram", Panel::Diagram), diagram: drawn, pan: view.pan };
-    card("timeline", "Space-time diagram", [block("strip", [costs, maybe(tools)]), Part::Diagram(diagram)])
+    card("timeline", "Space-time diagram", [block("strip", [costs, maybe(tools)]), Part::Diagram(diagram.into())])
 }
 
 pub(super) fn logs(page: &Page) -> Part {

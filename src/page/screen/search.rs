@@ -8,7 +8,6 @@ use crate::check::{Assumption, Property, Status};
 use crate::page::action::{Field, Search};
 use crate::page::state::{Inquiry, Outcome, SearchForm, Start};
 use crate::scenario::{Challenge, Expectation};
-use crate::scene::verdicts::{assumption_meaning, property_title};
 use crate::search::{Answer, Verdict};
 
 const FAULTS: [&str; 4] = ["Crashes", "False suspicions", "Withdrawals", "Recoveries"];
@@ -17,10 +16,10 @@ pub fn tab(page: &Page) -> Part {
     let (state, form) = (page.state, page.state.search_form());
     let allow = |(index, label): (usize, &&str)| input(Field::Allowed(index), label, &form.allowed[index]);
     let lift = |&assumption: &Assumption| {
-        let label = words(Role::Phrase, "", assumption.name()).mark("title", assumption_meaning(assumption));
+        let label = words(Role::Phrase, "", assumption.name()).mark("title", assumption.meaning());
         tick(None, label, form.lifted.contains(&assumption), Search::ToggleLift(assumption).into())
     };
-    let liftable = Challenge::liftable(page.frame.setup().algorithm);
+    let liftable = Challenge::liftable(page.frame.setup());
     let inquiry = state.searching.inquiry.as_ref().filter(|inquiry| !inquiry.is_hint);
     let go = match inquiry.map(|inquiry| &inquiry.outcome) {
         Some(Outcome::Running(_)) => button("stop", "Stop", Search::Stop),
@@ -51,12 +50,12 @@ fn question(page: &Page, form: &SearchForm) -> Part {
         [_] => text(&format!("From {}, can", place(start))),
         _ => several([
             text("From"),
-            Part::Menu(Menu { name: "from", label: "Where to start", options, chosen }),
+            Part::Menu(Menu { name: "from", label: "Where to start", options, chosen }.into()),
             text("can"),
         ]),
     };
-    let properties = Property::of(page.frame.setup().algorithm);
-    let option = |&it: &Property| (it.name().into(), property_title(it).into(), Search::Property(Some(it)).into());
+    let properties = Property::of(page.frame.setup());
+    let option = |&it: &Property| (it.name().into(), it.title().into(), Search::Property(Some(it)).into());
     let mut options: Vec<_> = properties.iter().map(option).collect();
     let asked =
         properties.iter().position(|&property| form.goals == [Expectation::Property(property, Status::Violated)]);
@@ -66,7 +65,7 @@ fn question(page: &Page, form: &SearchForm) -> Part {
     }
     let menu =
         Menu { name: "property", label: "Property to break", options, chosen: asked.unwrap_or(properties.len()) };
-    row([from, Part::Menu(menu), text(if asked.is_some() { "be broken?" } else { "be reached?" })])
+    row([from, Part::Menu(menu.into()), text(if asked.is_some() { "be broken?" } else { "be reached?" })])
 }
 
 fn outcome(page: &Page, inquiry: &Inquiry) -> Part {
@@ -76,8 +75,9 @@ fn outcome(page: &Page, inquiry: &Inquiry) -> Part {
                 .mark("data-progress", &progress.states.to_string())
                 .mark("aria-hidden", "true")
         }
-        Outcome::Answered(Answer { verdict, summary, .. }) => {
+        Outcome::Answered(Answer { verdict, summary, error, .. }) => {
             let headline = match verdict {
+                Verdict::Violated if error.is_some() => "✗ A rule cannot run",
                 Verdict::Violated => "✗ Yes: violated",
                 Verdict::Holds => "✓ No: it holds",
                 Verdict::Unknown => "? Unknown",

@@ -1,13 +1,12 @@
 //! "What if": other proposals, safeguards left out, and the order of delivery.
 
-use strum::VariantArray;
+use std::rc::Rc;
 
 use super::Page;
 use super::part::{Part, Role, aside, block, group, heading, input, maybe, row, several, text, tick, words};
 use crate::page::action::{Change, Field};
-use crate::protocol::{Safeguard, Setup};
 use crate::scenario::{Command, variation};
-use crate::scene::algorithms::purpose;
+use crate::scene::titles::{Purpose, purpose};
 use crate::sim::{Order, Setting};
 
 pub fn tab(page: &Page) -> Part {
@@ -18,17 +17,14 @@ pub fn tab(page: &Page) -> Part {
         let field = Field::Proposal(p.index());
         input(field, &p.to_string(), &page.state.shown_in(field, &value))
     });
-    let safeguard = |&safeguard: &Safeguard| {
-        let (title, instead) = (purpose(safeguard).title, purpose(safeguard).instead);
-        let label =
-            group(Role::Phrase, "", [words(Role::Strong, "", title), text(&format!(". Without it, {instead}."))]);
-        let change = Change::Setup(Setup { without: setup.without.toggled(safeguard), ..setup });
-        tick(None, label, !setup.without.contains(safeguard), change.into())
+    let safeguard = |name: Rc<str>| {
+        let Purpose { title, instead } = purpose(&setup.stack, &name);
+        let label = group(Role::Phrase, "", [words(Role::Strong, "", &title), text(&format!(". Without it, {instead}."))]);
+        tick(None, label, setup.stack.keeps(&name), Change::ToggleSafeguard(name).into())
     };
-    let safeguards: Vec<Part> =
-        Safeguard::VARIANTS.iter().filter(|it| it.is_part_of(setup.algorithm)).map(safeguard).collect();
+    let safeguards: Vec<Part> = setup.stack.safeguards().into_iter().map(safeguard).collect();
     let advice = if safeguards.is_empty() {
-        "This algorithm has none to leave out. Try hierarchical or leader-driven consensus, or total order."
+        "This algorithm marks none to leave out. Under Edit, you can take out any line."
     } else {
         "Untick one, then ask “Break it for me” what goes wrong."
     };
@@ -40,7 +36,7 @@ pub fn tab(page: &Page) -> Part {
             "A change here, or to the algorithm or the processes, replays this run with that change, as a new branch.",
         ),
         maybe(
-            (!setup.algorithm.is_total_order())
+            (!page.has_logs())
                 .then(|| several([heading("Proposals"), block("proposals", [row(proposals)])])),
         ),
         heading("What is this safeguard for?"),

@@ -27,7 +27,7 @@ pub fn tab(page: &Page) -> Part {
     let parts = [
         maybe(draft),
         title,
-        Part::Copyable("link", "Link", state.shared(Sharing::Link)),
+        Part::Copyable(("link", "Link", state.shared(Sharing::Link)).into()),
         row([
             button("copy-link", "Copy link", Share::Copy(Sharing::Link)).class("primary").part(),
             errand("copy-presenting", "Copy link that presents", Share::Copy(Sharing::Presenting)),

@@ -5,10 +5,7 @@ use super::{Page, challenge};
 use crate::check::{Property, Status};
 use crate::page::action::{Look, Move};
 use crate::scenario::{Panel, Run, Spot};
-use crate::scene::algorithms::setup_title;
-use crate::scene::verdicts::{
-    self, AssumptionRow, Finding, PropertyRow, assumption_meaning, property_meaning, property_title,
-};
+use crate::scene::verdicts::{self, AssumptionRow, Finding, PropertyRow};
 
 pub fn panel(page: &Page) -> Part {
     let parts = [maybe(whereabouts(page)), maybe(challenge::card(page)), all(page, page.is_presenting(), &[])];
@@ -27,7 +24,7 @@ fn whereabouts(page: &Page) -> Option<Part> {
         .filter(|_| captions(runs) > 1)
         .map(|index| format!("{}\u{a0}of\u{a0}{}", captions(&runs[..cursor.scene]) + index + 1, captions(runs)));
     let algorithm =
-        (page.is_presenting() || scene.setup.without != Default::default()).then(|| setup_title(scene.setup));
+        (page.is_presenting() || !scene.setup.without().is_empty() || scene.setup.stack.is_edited()).then(|| scene.setup.title());
     let parts: Vec<String> = [algorithm, name.map(|name| name.to_string()), place].into_iter().flatten().collect();
     (!parts.is_empty()).then(|| words(Role::Paragraph, "whereabouts", &parts.join(" · ")))
 }
@@ -70,12 +67,12 @@ fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool) ->
         why.class("why").pressed(page.state.view.why == Some(row.property)).part()
     });
     let parts = [
-        group(Role::Phrase, "what", [text(property_title(row.property)), maybe(aside)]),
+        group(Role::Phrase, "what", [text(row.property.title()), maybe(aside)]),
         words(Role::Phrase, "status", &format!("{sign} {status}")),
         maybe(has_findings.then(|| findings(page, &row.findings, maybe(why)))),
     ];
     group(Role::Item, &page.class(&class, Spot::Property(row.property)), parts)
-        .mark("title", property_meaning(row.property, page.frame.setup().algorithm))
+        .mark("title", row.property.meaning(page.frame.setup()))
         .mark(if page.is_ours { "data-property" } else { "data-compared" }, row.property.name())
         .mark("data-status", status)
 }
@@ -90,7 +87,7 @@ fn assumption(page: &Page, row: &AssumptionRow) -> Part {
         }
     };
     group(Role::Item, &page.class(class, Spot::Assumption(row.assumption)), [content])
-        .mark("title", assumption_meaning(row.assumption))
+        .mark("title", row.assumption.meaning())
         .mark_if(page.is_ours, "data-assumption", name)
         .mark("data-status", status)
 }

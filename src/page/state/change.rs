@@ -3,12 +3,11 @@
 use super::{Cause, Motion, State, Tab};
 use crate::page::action::{Change, Look};
 use crate::page::{Asset, Attention, Effect};
-use crate::protocol::{Algorithm, ConsensusKind, ProcessId};
+use crate::model::ProcessId;
 use crate::scenario::link::Address;
 use crate::scenario::variation::{self, Keep};
-use crate::scenario::{Command, Cursor, Error, Line, Playback, Purpose, Script};
-use crate::scene::algorithms::setup_title;
-use crate::sim::Action;
+use crate::scenario::{Command, Cursor, Error, Line, Playback, Purpose, Script, parse_value};
+use crate::sim::{Action, Algorithm};
 
 const TOUR: &str = include_str!("../../../static/tour.txt");
 
@@ -35,6 +34,10 @@ impl State {
             Change::ActAt(step, commands) => self.act_at(step, commands),
             Change::Algorithm(algorithm) => self.vary(None, variation::with_algorithm(run, algorithm, keep))?,
             Change::Setup(setup) => self.vary(None, variation::with_setup(run, setup, keep))?,
+            Change::ToggleSafeguard(name) => {
+                let setup = run.scene().setup.toggled(&name).map_err(Error::whole)?;
+                self.vary(None, variation::with_setup(run, setup, keep))?
+            }
             Change::Open { name, text } => self.open(&name, text, None)?,
             Change::Fetch(path) => self.ask(Effect::Fetch(Asset::Scenario(path))),
             Change::Link(link) => self.open_link(&link)?,
@@ -66,16 +69,16 @@ impl State {
         self.history.act_at(step, commands, !self.is_showing_a_lesson());
     }
 
-    fn kept_in_a_variation(&self) -> Keep {
+    pub(super) fn kept_in_a_variation(&self) -> Keep {
         if self.history.branch().purpose == Purpose::OwnLesson { Keep::Lesson } else { Keep::Run }
     }
 
     /// Without a name, it is called after its set-up.
-    fn vary(&mut self, name: Option<String>, variation: Playback) -> Result<(), Error> {
-        let setup = variation.last().scene().setup;
+    pub(super) fn vary(&mut self, name: Option<String>, variation: Playback) -> Result<(), Error> {
+        let setup = variation.last().scene().setup.clone();
         self.cause = Cause::WhatIf;
         self.history
-            .vary(&name.unwrap_or_else(|| format!("{}, {} processes", setup_title(setup), setup.processes)), variation)
+            .vary(&name.unwrap_or_else(|| format!("{}, {} processes", setup.title(), setup.processes)), variation)
     }
 
     /// The first letter, or else number, that nobody in the run has broadcast.
@@ -92,7 +95,7 @@ impl State {
     pub(super) fn broadcast(&mut self) -> Result<(), Error> {
         let typed = Some(self.entry.trim().to_owned()).filter(|typed| !typed.is_empty());
         let text = typed.unwrap_or_else(|| self.ready_made_entry());
-        let command = self.parse(&Command::Act(Action::Broadcast(self.view.selected, text.into())).to_string())?;
+        let command = self.parse(&Command::Act(Action::broadcast(self.view.selected, &text)).to_string())?;
         if self.history.busy().is_none() {
             self.change(Change::Act(vec![command]));
             self.entry.clear();
@@ -102,29 +105,23 @@ impl State {
 
     /// `typed` is blank for no proposal.
     pub(super) fn propose_instead(&mut self, p: ProcessId, typed: &str) -> Result<(), Error> {
-        let value = match typed {
-            "" => None,
-            _ if let Command::Act(Action::Propose(_, value)) = self.parse(&format!("propose {p} {typed}"))? => {
-                Some(value)
-            }
-            _ => return Ok(()),
-        };
+        let value = (!typed.is_empty()).then(|| parse_value(typed)).transpose().map_err(Error::whole)?;
         let run = self.history.run();
         if value == variation::first_proposal(run.scene(), p) {
             return Ok(());
         }
-        let name = format!("What if {p} proposes {}", value.map_or("nothing".into(), |value| value.to_string()));
+        let name = format!("What if {p} proposes {}", value.as_ref().map_or("nothing".into(), |value| value.to_string()));
         self.vary(Some(name), variation::with_proposal(run, p, value, self.kept_in_a_variation()))
     }
 
     /// What a form makes goes through the parser, so it is held to the same rules as a file.
     pub(super) fn parse(&self, line: &str) -> Result<Command, Error> {
-        let line = Line::parse(line, self.history.run().scene().setup).map_err(Error::whole)?;
+        let line = Line::parse(line, &self.history.run().scene().setup).map_err(Error::whole)?;
         line.command.ok_or_else(|| Error::whole("there is nothing in it"))
     }
 
     /// Without a cursor, a lesson opens at its first caption, and anything else at its end.
-    fn open(&mut self, name: &str, text: String, cursor: Option<Cursor>) -> Result<(), Error> {
+    pub(super) fn open(&mut self, name: &str, text: String, cursor: Option<Cursor>) -> Result<(), Error> {
         let script = Script::parse(&text);
         self.cause = Cause::Opening(Some(text));
         let script = script?;
@@ -159,26 +156,7 @@ impl State {
         } else {
             self.look(Look::Present(false))
         }
-        let named = |name| algorithms().find(|&algorithm| algorithm_key(algorithm) == name);
-        self.compare(address.compare.as_deref().and_then(named));
+        self.compare(address.compare.as_deref().and_then(Algorithm::from_key));
     }
 }
 
-/// Every algorithm that can be chosen, with total order over each consensus.
-pub fn algorithms() -> impl Iterator<Item = Algorithm> {
-    let over_each = |algorithm| match algorithm {
-        Algorithm::TotalOrder(_) => ConsensusKind::ALL.iter().map(|&kind| Algorithm::TotalOrder(kind)).collect(),
-        other => vec![other],
-    };
-    Algorithm::all().flat_map(over_each)
-}
-
-/// Its name in a link and in a menu's value.
-pub fn algorithm_key(algorithm: Algorithm) -> String {
-    match algorithm {
-        Algorithm::TotalOrder(kind) if kind != ConsensusKind::Flooding => {
-            format!("{}/{}", algorithm.name(), kind.name())
-        }
-        _ => algorithm.name().into(),
-    }
-}

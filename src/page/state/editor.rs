@@ -7,7 +7,7 @@ use crate::scenario::{Cursor, Error, Script};
 use crate::scene::excerpt;
 
 /// How long a pause in the typing must be for the text to be run.
-const TYPING_MS: u32 = 350;
+pub(super) const TYPING_MS: u32 = 350;
 
 /// What has been typed, while that does not run or is still being worked on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,11 +106,8 @@ impl State {
             self.apply_draft();
             self.work();
         }
-        if self.history.busy().is_none() {
-            self.history.stop_typing();
-            if self.unfinished_draft().is_none() {
-                self.editor.draft = None;
-            }
+        if self.history.busy().is_none() && self.unfinished_draft().is_none() {
+            self.editor.draft = None;
         }
     }
 

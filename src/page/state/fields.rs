@@ -2,15 +2,23 @@
 
 use super::{Cause, State};
 use crate::page::Effect;
-use crate::page::action::{Action, Author, Change, Edit, Field, Look, Search};
-use crate::protocol::ProcessId;
+use crate::page::action::{Action, Author, Change, Code, Edit, Field, Look, Search};
+use crate::model::ProcessId;
 use crate::scenario::Error;
 
 impl State {
     /// Whatever was being typed takes effect before an action that is not more of the same.
     pub(super) fn finish_typing(&mut self, action: &Action) {
-        if !matches!(action, Action::Edit(Edit::Type { .. } | Edit::Line(_))) {
+        let is_text = matches!(action, Action::Edit(Edit::Type { .. } | Edit::Line(_)));
+        let is_code = matches!(action, Action::Code(Code::Type(_)));
+        if !is_text {
             self.leave_editor();
+        }
+        if !is_code {
+            self.leave_listing();
+        }
+        if !is_text && !is_code && self.history.busy().is_none() {
+            self.history.stop_typing();
         }
         let is_about_the_caption = matches!(
             action,

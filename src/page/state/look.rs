@@ -6,7 +6,9 @@ use super::{Reveal, State};
 use crate::check::Property;
 use crate::page::action::Look;
 use crate::page::{Asset, Attention, Effect, keys};
-use crate::protocol::{ProcessId, ProcessSet, Setup};
+use crate::interface;
+use crate::model::{ProcessId, ProcessSet};
+use crate::sim::Setup;
 use crate::scenario::{Panel, Spot};
 use crate::scene::{Focus, Frame};
 
@@ -18,6 +20,7 @@ pub enum Tab {
     Disk,
     Messages,
     Text,
+    Listing,
     Branches,
     Setup,
     Lessons,
@@ -35,6 +38,7 @@ pub enum Dialog {
         hearers: ProcessSet,
     },
     Keys,
+    NewAlgorithm,
     /// The Share tab, where there are no tabs.
     Share,
     CopyByHand(String),
@@ -51,8 +55,11 @@ pub struct View {
     pub tab: Tab,
     pub dialog: Option<Dialog>,
     pub focus: Focus,
-    /// The sections of the inspector that the user has folded or unfolded.
-    pub toggled_sections: Vec<usize>,
+    /// The layer whose insides the user has chosen to see.
+    pub layer: Option<u8>,
+    /// Whether the listing has the most room.
+    pub shows_listing: bool,
+    pub is_printing: bool,
     pub causes: bool,
     /// The property whose violation the diagram explains.
     pub why: Option<Property>,
@@ -81,7 +88,9 @@ impl View {
             tab: Tab::Process,
             dialog: None,
             focus: Focus::default(),
-            toggled_sections: Vec::new(),
+            layer: None,
+            shows_listing: false,
+            is_printing: false,
             causes: false,
             why: None,
             pan: 0,
@@ -104,7 +113,10 @@ impl View {
 
     /// The tab with the run's outcome.
     pub(super) fn usual_tab(&self) -> Tab {
-        if self.setup.algorithm.is_total_order() { Tab::Logs } else { Tab::Process }
+        match self.setup.view() {
+ interface::View::Log => Tab::Logs,
+ interface::View::Decision => Tab::Process,
+}
     }
 }
 
@@ -129,7 +141,7 @@ impl State {
                 self.look(Look::Select(ProcessId::at(index)));
             }
             Look::ToggleFollow => {
-                view.follows ^= true;
+                (view.follows, view.layer) = (!view.follows, None);
                 view.note_move();
             }
             Look::Tab(Tab::Share) if self.mode.compared().is_some() => self.look(Look::Dialog(Some(Dialog::Share))),
@@ -149,16 +161,25 @@ impl State {
                 }
             }
             Look::Instance(instance) => {
-                (view.focus.instance, view.toggled_sections) = (instance, Vec::new());
+                (view.focus.instance, view.layer) = (instance, None);
                 view.tab = if instance.is_some() { Tab::Process } else { view.tab };
             }
             Look::ToggleLayer(layer) => view.focus.toggle(layer),
-            Look::ToggleSection(index) => toggle(&mut view.toggled_sections, index),
+            Look::Layer(layer) => view.layer = Some(layer),
+            Look::ToggleListing => {
+                view.shows_listing = !view.shows_listing || !view.is_presenting && view.tab != Tab::Process;
+                view.tab = if view.is_presenting { view.tab } else { Tab::Process };
+            }
+            Look::Print => {
+                view.is_printing = true;
+                self.ask(Effect::Attend(Attention::Printer));
+            }
             Look::ToggleCauses => (view.causes, view.why) = (!view.causes, None),
             Look::ToggleWhy(property) => {
                 (view.why, view.causes, view.pan) = (Some(property).filter(|_| view.why != Some(property)), false, 0);
-                // The list of lessons takes the diagram's place.
-                view.tab = if view.tab == Tab::Lessons { view.usual_tab() } else { view.tab };
+                // These take the diagram's place.
+                view.shows_listing = false;
+                view.tab = if matches!(view.tab, Tab::Lessons | Tab::Listing) { view.usual_tab() } else { view.tab };
             }
             Look::Pan(pan) => view.pan = pan,
             Look::ToggleSwap => view.is_swapped ^= true,
@@ -193,13 +214,15 @@ impl State {
         self.compare(None);
         self.look(Look::Present(false));
         self.ask(Effect::Attend(if tab == Tab::Lessons { Attention::Shelf } else { Attention::Panel }));
-        self.fetch_catalogue();
+        self.fetch_for_the_tab();
     }
 
-    /// Asks for the list of lessons if it is wanted, also if it failed to come before.
-    pub(super) fn fetch_catalogue(&mut self) {
-        if self.view.tab == Tab::Lessons && self.site.catalogue.is_none() {
-            self.ask(Effect::Fetch(Asset::Catalogue));
+    /// Asks for what the tab needs, also if that failed to come before.
+    pub(super) fn fetch_for_the_tab(&mut self) {
+        match self.view.tab {
+            Tab::Lessons if self.site.catalogue.is_none() => self.ask(Effect::Fetch(Asset::Catalogue)),
+            Tab::Listing => self.ask(Effect::Fetch(Asset::Editor)),
+            _ => {}
         }
     }
 
@@ -233,14 +256,14 @@ impl State {
 
     /// Drops what was chosen for another set-up, or for another run.
     pub(super) fn fit_view(&mut self, is_another_run: bool) {
-        let (view, setup) = (&mut self.view, self.history.run().scene().setup);
+        let (view, setup) = (&mut self.view, self.history.run().scene().setup.clone());
         if is_another_run {
             (view.focus.instance, view.why) = (None, None);
         }
-        if std::mem::replace(&mut view.setup, setup) == setup {
+        if std::mem::replace(&mut view.setup, setup.clone()) == setup {
             return;
         }
-        (view.focus, view.toggled_sections, view.dialog) = (Focus::default(), Vec::new(), None);
+        (view.focus, view.layer, view.dialog) = (Focus::default(), None, None);
         if !setup.everyone().contains(view.selected) {
             view.selected = ProcessId::FIRST;
         }
@@ -248,22 +271,22 @@ impl State {
             view.tab = view.usual_tab();
         }
         self.searching.form = None;
-        self.drop_inquiry_unless(setup);
+        self.drop_inquiry_unless(&setup);
     }
 
     /// Brings up the process and the tab that the caption points at.
     pub(super) fn follow_spots(&mut self) {
-        let algorithm = self.history.run().scene().setup.algorithm;
+        let setup = &self.history.run().scene().setup;
         let wanted = self.spots().iter().find_map(|spot| match spot {
             Spot::Panel(Panel::Variables | Panel::Rules) => Some(Tab::Process),
-            Spot::Panel(Panel::Logs) if algorithm.is_total_order() => Some(Tab::Logs),
-            Spot::Panel(Panel::Disk) if algorithm.is_logged() => Some(Tab::Disk),
+            Spot::Panel(Panel::Logs) if setup.view() == interface::View::Log => Some(Tab::Logs),
+            Spot::Panel(Panel::Disk) if setup.is_logged() => Some(Tab::Disk),
             Spot::Panel(_) | Spot::Process(_) | Spot::Property(_) | Spot::Assumption(_) => None,
         });
         if !self.spots().is_empty() {
-            (self.view.follows, self.view.picked) = (true, Picked::Never);
+            (self.view.follows, self.view.picked, self.view.layer) = (true, Picked::Never, None);
         }
-        if !matches!(self.view.tab, Tab::Author | Tab::Text | Tab::Share) {
+        if !matches!(self.view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share) {
             self.view.tab = wanted.unwrap_or(self.view.tab);
         }
     }

@@ -6,6 +6,7 @@
 
 mod author;
 mod change;
+mod coding;
 mod editor;
 mod fields;
 mod look;
@@ -16,7 +17,7 @@ mod search;
 mod share;
 
 pub use author::{CaptionForm, Writing};
-pub use change::{algorithm_key, algorithms};
+pub use coding::{Coding, ListingDraft};
 pub use editor::{Draft, Editor};
 pub use look::{Dialog, Tab, View};
 pub use mode::Mode;
@@ -41,6 +42,7 @@ const TOAST_MS: u32 = 4_000;
 enum Cause {
     Click,
     Typing,
+    Coding,
     /// With the text, to offer in the editor should it fail.
     Opening(Option<String>),
     WhatIf,
@@ -64,6 +66,7 @@ pub struct State {
     pub view: View,
     pub player: Player,
     pub editor: Editor,
+    pub coding: Coding,
     pub writing: Writing,
     pub searching: Searching,
     pub site: Site,
@@ -88,9 +91,10 @@ impl State {
         Self {
             chart: Chart::of(history.run()),
             mode: Mode::Free,
-            view: View::new(history.run().scene().setup, dark),
+            view: View::new(history.run().scene().setup.clone(), dark),
             player: Player::default(),
             editor: Editor::default(),
+            coding: Coding::default(),
             writing: Writing::default(),
             searching: Searching::default(),
             site,
@@ -118,6 +122,7 @@ impl State {
             Action::Move(movement) => self.travel(movement),
             Action::Change(change) => self.change(change),
             Action::Edit(edit) => self.edit(edit),
+            Action::Code(code) => self.code(code),
             Action::Look(look) => self.look(look),
             Action::Search(search) => self.search(search),
             Action::Author(author) => self.author(author),
@@ -181,7 +186,10 @@ impl State {
         match report {
             Report::Woken(Timer::Tick) => self.tick(),
             Report::Woken(Timer::Work) => {}
-            Report::Woken(Timer::Typing) => self.apply_draft(),
+            Report::Woken(Timer::Typing) => {
+ self.apply_draft();
+ self.apply_listing_draft();
+}
             Report::Woken(Timer::Remember) | Report::Leaving => self.remember(),
             Report::Woken(Timer::Toast) => self.messages.toast = None,
             Report::Catalogue(index) => self.shelve(&index),
@@ -190,6 +198,7 @@ impl State {
             Report::NotCopied(text) => self.look(Look::Dialog(Some(Dialog::CopyByHand(text)))),
             Report::NotStored => self.warn_of_storage(),
             Report::LeftFullScreen => self.look(Look::Present(false)),
+            Report::Printed => self.view.is_printing = false,
             Report::Failure(why) => self.messages.error = Some(why),
         }
     }
@@ -224,6 +233,7 @@ impl State {
         match std::mem::replace(&mut self.cause, Cause::Click) {
             Cause::Click | Cause::WhatIf => self.messages.error = Some(format!("That cannot happen: {}.", error.cause)),
             Cause::Typing => self.editor.draft.iter_mut().for_each(|draft| draft.error = Some(error.clone())),
+            Cause::Coding => self.refuse_listing_draft(error),
             Cause::Opening(Some(text)) if error.line.is_some() => self.offer_for_mending(text, error),
             Cause::Opening(_) => self.messages.error = Some(format!("That cannot be opened: {error}.")),
         }
@@ -234,8 +244,11 @@ impl State {
         let cause = std::mem::replace(&mut self.cause, Cause::Click);
         self.ask(Effect::KeepForRescue(self.history.branch().text.clone()));
         self.carry_draft(cause == Cause::Typing, is_same_branch);
+        if cause == Cause::Coding {
+ self.adopt_listing_draft();
+}
         let run = self.history.run();
-        let skipped = if cause == Cause::WhatIf { variation::skipped(run.scene()) } else { 0 };
+        let skipped = if matches!(cause, Cause::WhatIf | Cause::Coding) { variation::skipped(run.scene()) } else { 0 };
         let last = run.remarks().last().filter(|remark| remark.line + 1 == run.scene().lines.len());
         if skipped > 0 {
             self.messages.notice = Some(format!(

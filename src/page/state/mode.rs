@@ -1,7 +1,7 @@
 //! What the user is doing. There is one answer at a time, and all that differs between them asks it.
 
 use super::{SLICE, State};
-use crate::protocol::{Algorithm, Setup};
+use crate::sim::{Algorithm, Setup};
 use crate::scenario::{Challenge, Comparison, Purpose};
 use crate::scene::Chart;
 
@@ -24,7 +24,7 @@ impl Mode {
 
     /// The algorithm beside the one on show.
     pub fn compared(&self) -> Option<Algorithm> {
-        if let Self::Comparing(beside) = self { Some(beside.0.run().scene().setup.algorithm) } else { None }
+        if let Self::Comparing(beside) = self { beside.0.run().scene().setup.algorithm() } else { None }
     }
 
     /// While the other run is being played out, how many steps it has come to.

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaptionForm, Cause, Draft, Site, State, Tab};
+use super::{CaptionForm, Cause, Draft, ListingDraft, Site, State, Tab};
 use crate::page::action::{Change, Field, Look};
 use crate::page::{Effect, Timer};
-use crate::protocol::{Algorithm, MAX_PROCESSES, ProcessId, Setup};
+use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::scenario::link::Address;
 use crate::scenario::{Branch, Command, Cursor, Line, Note, Purpose, Script};
 
@@ -33,6 +33,7 @@ pub struct Saved {
 
 /// All that is unfinished, and where the user was looking.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 struct Desk {
     /// Whether the draft has nothing to do with the run on show.
     draft_stands_alone: bool,
@@ -43,6 +44,9 @@ struct Desk {
     typing: Option<(Field, String)>,
     tab: Option<Tab>,
     selected: usize,
+    /// Each listing that does not read, after the one that it was typed over.
+    listings: Vec<(String, String)>,
+    layer: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +126,7 @@ impl State {
             state.work();
         }
         state.memory.fragment = fragment;
-        state.fetch_catalogue();
+        state.fetch_for_the_tab();
         let effects = std::mem::take(&mut state.effects);
         (state, effects)
     }
@@ -149,6 +153,11 @@ impl State {
         self.view.tab = desk.tab.unwrap_or(self.view.tab);
         if desk.selected != 0 {
             self.look(Look::Select(ProcessId::at(desk.selected % processes)));
+        }
+        let unread = |(base, text): (String, _)| ListingDraft { base: base.into(), text, error: None, is_tried: false };
+        (self.coding.layer, self.coding.drafts) = (desk.layer, desk.listings.into_iter().map(unread).collect());
+        if !self.history.is_restoring() {
+            self.apply_listing_draft();
         }
         match draft {
             Some(text) if self.history.is_restoring() => self.editor.aside.push(text),
@@ -196,6 +205,7 @@ impl State {
             found_from: branch.found_from,
         };
         let draft = self.unfinished_draft();
+        let unread = self.coding.drafts.iter().filter(|draft| !draft.is_what_runs());
         let desk = Desk {
             draft_stands_alone: draft.is_some_and(|draft| draft.base.is_none()),
             aside: self.editor.aside.clone(),
@@ -205,6 +215,8 @@ impl State {
             typing: self.typing.clone(),
             tab: Some(self.view.tab),
             selected: self.view.selected.index(),
+            listings: unread.map(|draft| (draft.base.to_string(), draft.text.clone())).collect(),
+            layer: self.coding.layer,
         };
         Saved {
             version: VERSION,
@@ -240,11 +252,9 @@ impl From<&CaptionForm> for SavedCaption {
 
 impl From<SavedCaption> for CaptionForm {
     fn from(SavedCaption { text, choices, spots, asks }: SavedCaption) -> Self {
-        let read = |name: &String| {
-            [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder].into_iter().find_map(|family| {
-                let command = Line::parse(&format!("show {name}"), Setup::new(family, MAX_PROCESSES)).ok()?.command?;
-                if let Command::Note(Note::Show(spots)) = command { Some(spots) } else { None }
-            })
+        let read = |name: &String| match Line::parse_any(&format!("show {name}")) {
+            Some(Command::Note(Note::Show(spots))) => Some(spots),
+            _ => None,
         };
         Self { text, choices, spots: spots.iter().filter_map(read).flatten().collect(), asks }
     }

@@ -7,12 +7,11 @@ use super::{Cause, State};
 use crate::check::{Assumption, Status};
 use crate::page::action::{Reply, Search};
 use crate::page::{Attention, Effect};
-use crate::protocol::Setup;
 use crate::scenario::{Challenge, Command, Cursor, Expectation, Fault, Faults, Scene, Script, Standing};
 use crate::scene::hint::hint;
 use crate::scene::text::{Rich, counted};
 use crate::search::{Answer, Progress, Question, Request, Verdict};
-use crate::sim::Action;
+use crate::sim::Setup;
 
 const MEMORY_BYTES: usize = 1 << 30;
 /// More faults than this of one kind are of no use among twelve processes.
@@ -120,7 +119,7 @@ impl State {
         match (self.mode.challenge(), self.search_start()) {
             (Some(challenge), Start::Beginning) => Question::of(challenge, run, challenge.start),
             (Some(challenge), Start::Step(step)) => Question::of(challenge, run, step),
-            (None, _) => Question::natural(run.scene().setup),
+            (None, _) => Question::natural(&run.scene().setup),
         }
     }
 
@@ -138,8 +137,8 @@ impl State {
         self.set_inquiry(None);
     }
 
-    pub(super) fn drop_inquiry_unless(&mut self, setup: Setup) {
-        if self.searching.inquiry.as_ref().is_some_and(|inquiry| inquiry.setup != setup) {
+    pub(super) fn drop_inquiry_unless(&mut self, setup: &Setup) {
+        if self.searching.inquiry.as_ref().is_some_and(|inquiry| inquiry.setup != *setup) {
             self.set_inquiry(None);
         }
     }
@@ -195,7 +194,7 @@ impl State {
                 (scene, step)
             }
         };
-        let (setup, scenario) = (scene.setup, self.history.ending_in(scene).text());
+        let (setup, scenario) = (scene.setup.clone(), self.history.ending_in(scene).text());
         let request = Request { scenario, question: question.lines(), memory_bytes: MEMORY_BYTES };
         let outcome = Outcome::Running(Progress { states: 0, phase: "starting".into() });
         let asked_at = self.place();
@@ -213,7 +212,7 @@ impl State {
             return self.set_inquiry(None);
         }
         let summary = format!("Stopped after {}, with no answer either way.", counted(states as usize, "state"));
-        self.hear_search(Reply::Answer(Answer { verdict: Verdict::Unknown, states, scenario: None, summary }));
+        self.hear_search(Reply::Answer(Answer { verdict: Verdict::Unknown, states, scenario: None, error: None, summary }));
     }
 
     pub(super) fn hear_search(&mut self, reply: Reply) {
@@ -258,7 +257,7 @@ impl State {
 }
 
 fn is_request(command: &Command) -> bool {
-    matches!(command, Command::Act(Action::Propose(..) | Action::Broadcast(..)))
+    matches!(command, Command::Act(action) if action.is_request())
 }
 
 /// How many steps a scene has, if each is a line of its own.

@@ -1,6 +1,6 @@
 //! Things to take away: links, the scenario as a file, and pictures.
 
-use super::{State, Tab, algorithm_key};
+use super::{State, Tab};
 use crate::page::action::{Share, Sharing};
 use crate::page::{Attention, Effect};
 use crate::scenario::Cursor;
@@ -51,7 +51,7 @@ impl State {
             step: Some(step),
             caption: caption.map(|caption| caption + 1),
             present: self.view.is_presenting,
-            compare: self.mode.compared().map(algorithm_key),
+            compare: self.mode.compared().map(|algorithm| algorithm.key()),
         }
     }
 
@@ -106,7 +106,7 @@ impl State {
         let title = self.history.playback().title().unwrap_or_default().to_ascii_lowercase();
         let words = title.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
-        format!("{}{ending}", if name.is_empty() { self.history.run().scene().setup.algorithm.name() } else { &name })
+        format!("{}{ending}", if name.is_empty() { self.history.run().scene().setup.name() } else { &name })
     }
 
     pub(super) fn shelve(&mut self, index: &str) {

@@ -33,16 +33,27 @@ impl History {
 
     /// Makes a branch of a variation of the scene on show. That of the user's own lesson is a whole lesson too.
     pub fn vary(&mut self, name: &str, variation: Playback) -> Result<(), Error> {
-        self.cancel();
+        let is_own = self.branch().purpose == Purpose::OwnLesson;
+        let purpose = if is_own { Purpose::OwnLesson } else { Purpose::Run };
         // Another set-up takes other steps, so only the start is sure to lie before what the search added.
-        let branch = Branch { found_from: self.branch().found_from.map(|_| 0), ..self.offspring(name) };
+        let found_from = self.branch().found_from.map(|_| 0);
+        self.replace_scene(variation, Home::New(Branch { purpose, found_from, ..self.offspring(name) }))
+    }
+
+    /// Shows the scene under a listing that is being typed. As with [`Self::retype`], each takes the place of the last.
+    pub fn recode(&mut self, variation: Playback) -> Result<(), Error> {
+        self.typing.get_or_insert(Typing { from: self.current, added: None });
+        self.replace_scene(variation, Home::Typed(Purpose::Run))
+    }
+
+    fn replace_scene(&mut self, variation: Playback, home: Home) -> Result<(), Error> {
+        self.cancel();
         if self.branch().purpose != Purpose::OwnLesson {
-            self.job = Some(Job::Replace { playback: variation.into(), home: Home::New(branch), cursor: Cursor::END });
+            self.job = Some(Job::Replace { playback: variation.into(), home, cursor: Cursor::END });
             return Ok(());
         }
         let (mut script, cursor) = (self.playback.script(), self.cursor());
         script.scenes[cursor.scene] = variation.finished()?.last().scene().clone();
-        let home = Home::New(Branch { purpose: Purpose::OwnLesson, ..branch });
         self.replace(script, home, Cursor { step: usize::MAX, ..cursor });
         Ok(())
     }
@@ -161,11 +172,11 @@ impl History {
                 let theirs = self.branches[origin].purpose;
                 theirs == purpose || theirs.is_lesson() && purpose.is_lesson()
             });
-            let way_back = Some(self.way_back(from));
+            let (way_back, found_from) = (Some(self.way_back(from)), self.branches[from].found_from.map(|_| 0));
             let index = self.add(match purpose {
                 Purpose::Lesson if !is_detour => Branch::new(&self.lesson_name(), Purpose::OwnLesson, None),
                 Purpose::Challenge if !is_detour => Branch::new("Edited", purpose, way_back),
-                _ => Branch::new("Edited", Purpose::Run, way_back),
+                _ => Branch { found_from, ..Branch::new("Edited", Purpose::Run, way_back) },
             });
             (index, Some(index))
         };

@@ -1,7 +1,7 @@
 //! Takes the user's eye and focus to what an action has brought up.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, FocusOptions, HtmlElement, HtmlInputElement};
+use web_sys::{Element, FocusOptions, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 
 use super::{document, events, window};
 use crate::page::Attention;
@@ -23,11 +23,32 @@ pub fn attend(attention: Attention) -> Option<()> {
             field.select();
         }
         Attention::CaptionField => find("[name=caption]")?.unchecked_into::<HtmlElement>().focus().ok()?,
+        Attention::Editor => {
+            to_the_top(find("#panel")?);
+            let area: HtmlTextAreaElement = find("[data-editor]")?.unchecked_into();
+            area.set_selection_range(0, 0).ok()?;
+            focus(area.into());
+        }
+        Attention::Printer => window().print().ok()?,
         Attention::Run => {
             to_the_top(find("main")?);
             focus(find(".sentence").filter(|_| events::last_was_a_key())?);
         }
         Attention::FaultyLine => find(".faulty")?.scroll_into_view_with_bool(false),
+    }
+    Some(())
+}
+
+/// Scrolls the listing on show to its line that matters, if the occasion is not the last one any more.
+pub fn aim_listing(last: &mut Option<String>) -> Option<()> {
+    let listing = document().query_selector("[data-occasion]").ok()?;
+    let occasion = listing.as_ref().and_then(|listing| listing.get_attribute("data-occasion"));
+    let is_new = std::mem::replace(last, occasion) != *last;
+    let listing = listing.filter(|_| is_new)?;
+    let line: HtmlElement = listing.query_selector(".aim").ok()??.unchecked_into();
+    let (top, room) = (line.offset_top(), listing.client_height());
+    if top < listing.scroll_top() + room / 4 || top + line.offset_height() > listing.scroll_top() + room {
+        listing.set_scroll_top(top + line.offset_height() - room * 3 / 4);
     }
     Some(())
 }

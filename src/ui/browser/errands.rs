@@ -25,12 +25,29 @@ pub fn fetch(asset: Asset, emit: &Callback<Action>) {
                 Ok(index) => Report::Catalogue(index).into(),
                 Err(_) => failure("The list of lessons could not be loaded. Press Lessons to try again."),
             },
+            Asset::Editor => match load_script("editor.js").await {
+                Ok(()) => return None,
+                Err(_) => failure("The editor's help with indentation and symbols could not be loaded. Press Edit to try again."),
+            },
             Asset::Scenario(name) => match asset_text(&name).await {
                 Ok(text) => Change::Open { name, text }.into(),
                 Err(_) => failure("That lesson could not be loaded."),
             },
         })
     });
+}
+
+/// Runs one of the site's scripts, unless it has run before.
+async fn load_script(path: &str) -> Result<(), JsValue> {
+    let is_loaded = || document().get_element_by_id(path).is_some();
+    let text = if is_loaded() { String::new() } else { asset_text(path).await? };
+    if !is_loaded() {
+        let script = document().create_element("script")?;
+        script.set_id(path);
+        script.set_text_content(Some(&text));
+        document().body().ok_or(JsValue::NULL)?.append_child(&script)?;
+    }
+    Ok(())
 }
 
 pub fn copy(text: String, emit: &Callback<Action>) {

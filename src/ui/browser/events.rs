@@ -53,6 +53,7 @@ pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec
         on("change", let_go),
         // The browser keeps the Esc that ends the full screen to itself.
         on("fullscreenchange", |_| document().fullscreen_element().is_none().then(|| Report::LeftFullScreen.into())),
+        on("afterprint", |_| Some(Report::Printed.into())),
         on("pagehide", |_| Some(Report::Leaving.into())),
     ]
 }
@@ -108,7 +109,7 @@ fn note_input(kind: &str) -> Option<Action> {
 /// and the letter keys would go to a menu. Any fan closes too.
 fn let_go(event: &Event) -> Option<Action> {
     let by_pointer = !last_was_a_key();
-    let kind = if event.type_() == "click" { "button:not(.close)" } else { "select" };
+    let kind = if event.type_() == "click" { "button:not(.close, [data-symbol])" } else { "select" };
     while let Ok(Some(stack)) = document().query_selector(&format!("[{FANNED}]")) {
         stack.remove_attribute(FANNED).ok()?;
     }
@@ -125,7 +126,8 @@ fn press(event: &KeyboardEvent, context: keys::Context) -> Option<Action> {
     let target = target_of(event);
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| target.matches(selector).unwrap_or(false));
     let is_taken = match key.as_str() {
-        "Escape" | "F5" => false,
+        "Escape" => is_in("[data-editor]"),
+        "F5" => false,
         // A clicker must work wherever the focus was left.
         "PageDown" | "PageUp" => is_in("textarea"),
         " " | "Enter" => is_in("button, summary, input:not([type=range]), select, textarea"),

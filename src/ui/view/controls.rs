@@ -34,7 +34,7 @@ impl Painter<'_> {
         let key = key.map(|(key, _, does)| format!("{does} (key: {})", keys::spelled(key)));
         html! {
             <button type="button" data-action={name} data-target={target} {class} onclick={self.on(action)} disabled={is_disabled}
-                aria-pressed={pressed.map(flag)} title={key.or(called.clone())} aria-label={called}>{ self.draw(label) }</button>
+                aria-pressed={pressed.map(flag)} title={key.or(called.clone())} aria-label={called}>{ label }</button>
         }
     }
 
@@ -86,6 +86,6 @@ impl Painter<'_> {
     }
 }
 
-pub fn copyable(name: &'static str, label: &'static str, text: String) -> Html {
+pub fn copyable((name, label, text): (&'static str, &'static str, String)) -> Html {
     html! { <input type="text" class="wide" {name} aria-label={label} readonly=true value={text} /> }
 }

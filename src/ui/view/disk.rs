@@ -10,10 +10,9 @@ pub fn disk(DiskProps { class, process: p, disk: view }: DiskProps) -> Html {
     let record = |(index, row): (usize, &RecordRow)| {
         let restores =
             (view.is_recovery && !row.is_new).then(|| words("td", "restores", &format!("→ {}", row.restores)));
-        let number = row.number.map_or("var".into(), |number| number.to_string());
         html! {
-            <tr class={row.is_new.then_some("fired")} style={format!("--i:{}", index.min(20))} data-record={row.kind}>
-                { words("td", "number", &number) }{ words("td", "", row.kind) }{ element("td", "", rich(&row.detail)) }{ maybe(restores) }
+            <tr class={row.is_new.then_some("fired")} style={format!("--i:{}", index.min(20))} data-record={row.kind.clone()}>
+                { words("td", "number", &row.number.to_string()) }{ words("td", "", &row.kind) }{ element("td", "", rich(&row.detail)) }{ maybe(restores) }
             </tr>
         }
     };

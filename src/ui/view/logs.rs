@@ -7,7 +7,7 @@ use super::markup::{element, hue_class, list, maybe, plain, words};
 use crate::page::action::Look;
 use crate::page::screen::part::button;
 use crate::page::screen::pictures::LogsProps;
-use crate::protocol::Round;
+use crate::model::Round;
 use crate::scene::logs::{Cell, Row, Stage, Tile};
 use crate::scene::text::clipped;
 
@@ -19,8 +19,9 @@ pub fn table(painter: &Painter, LogsProps { class, table, open, is_ours }: LogsP
     let opener = |round: Round, label: &str, called: &str| {
         let toggle = button("instance", label, Look::Instance((open != Some(round)).then_some(round)));
         let toggle = toggle.target(&round).called(&format!("{label}: {called}")).pressed(open == Some(round));
-        if is_ours { painter.button(toggle) } else { plain(label) }
+        if is_ours { painter.button(*toggle) } else { plain(label) }
     };
+    let has_instances = !table.instances.is_empty();
     let heads = table
         .instances
         .clone()
@@ -29,7 +30,8 @@ pub fn table(painter: &Painter, LogsProps { class, table, open, is_ours }: LogsP
     let earlier = (first > 1).then(|| {
         element("th", "earlier", opener(first - 1, &format!("#1 to #{}", first - 1), "open the last of these"))
     });
-    let rows = table.rows.into_iter().map(|each| line(each, first > 1, is_ours));
+    let earlier = if has_instances { earlier } else { Some(words("th", "", "log")) };
+    let rows = table.rows.into_iter().map(|each| line(each, first > 1 || !has_instances, is_ours));
     let fork = table.fork.map(|(position, round)| {
         element(
             "p",
@@ -44,7 +46,7 @@ pub fn table(painter: &Painter, LogsProps { class, table, open, is_ours }: LogsP
             element(
                 "th",
                 "",
-                words("small", "", if table.instances.end() - first >= 7 { "‹ instance" } else { "instance" }),
+                words("small", "", if *table.instances.end() >= first + 7 { "‹ instance" } else { "instance" }),
             ),
             maybe(earlier),
             list(heads),

@@ -5,6 +5,7 @@ mod diagram;
 mod disk;
 mod editor;
 mod inspector;
+mod listing;
 mod logs;
 mod markup;
 mod stage;
@@ -31,22 +32,23 @@ impl Painter<'_> {
             Part::Text(text) => Html::from(text),
             Part::Rich(text) => rich(&text),
             Part::Several(parts) => list(parts.into_iter().map(|part| self.draw(part))),
-            Part::Group(group) => self.group(group),
+            Part::Group(group) => self.group(*group),
             Part::Button(button) => self.button(*button),
-            Part::Input(input) => self.input(input),
+            Part::Input(input) => self.input(*input),
             Part::Tick(tick) => self.tick(*tick),
-            Part::Menu(menu) => self.menu(menu),
+            Part::Menu(menu) => self.menu(*menu),
             Part::Slider(step, last) => self.slider(step, last),
             Part::FilePicker => self.file_picker(),
-            Part::Copyable(name, label, text) => controls::copyable(name, label, text),
+            Part::Copyable(field) => controls::copyable(*field),
             Part::Stage(props) => stage::stage(self, &props),
             Part::Drawing(drawing) => picture(&drawing),
-            Part::Diagram(props) => diagram::diagram(self, props),
+            Part::Diagram(props) => diagram::diagram(self, *props),
             Part::Logs(props) => logs::table(self, *props),
             Part::Disk(props) => disk::disk(*props),
             Part::Variables(variables) => list(variables.iter().map(inspector::variable)),
-            Part::Rule(rule) => inspector::rule(&rule),
-            Part::Sheet(props) => editor::sheet(self, props),
+            Part::Listing(props) => listing::listing(*props),
+            Part::Code(props) => listing::code(self, *props),
+            Part::Sheet(props) => editor::sheet(self, *props),
         }
     }
 
@@ -72,7 +74,6 @@ fn tag(role: Role) -> &'static str {
         Role::Phrase => "span",
         Role::Strong => "strong",
         Role::Small => "small",
-        Role::Marked => "mark",
         Role::Key => "kbd",
         Role::List => "ul",
         Role::Numbered => "ol",

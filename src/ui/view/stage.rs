@@ -51,7 +51,7 @@ fn process(painter: &Painter, props: &StageProps, node: &Node) -> Html {
     let notes = node.notes.iter().map(|note| words("div", if note.is_alarm { "alarm" } else { "" }, &note.text));
     html! { <>
         <button type="button" {class} style={format!("{};--r:{};--size:{}", at(node.centre), whole(props.stage.radius), node.value_size)}
-            data-process={node.id.to_string()} data-up={flag(node.up)} data-decision={node.decision.map(|decision| decision.to_string())}
+            data-process={node.id.to_string()} data-up={flag(node.up)} data-decision={node.decision.clone()}
             aria-pressed={flag(props.selected == node.id)} aria-label={node.description.clone()} title={node.description.clone()} onclick={painter.on(Look::Select(node.id).into())}>
             { words("span", "name", &format!("{} ", node.id)) }{ words("span", "value", &node.value) }
         </button>

@@ -1,8 +1,7 @@
 use roundtable::page::Action;
 use roundtable::page::action::{Field, Move};
 use roundtable::page::screen::part::Part;
-use roundtable::protocol::Safeguard;
-use roundtable::scene::algorithms::purpose;
+use roundtable::scene::titles::purpose;
 
 use crate::tab::Tab;
 
@@ -15,12 +14,13 @@ fn search(tab: &mut Tab) -> String {
 #[test]
 fn one_safeguard_after_another_is_searched_from_the_start() {
     let mut tab = Tab::with("algorithm logged-leader-driven\npropose p1 1\npropose p2 2\npropose p3 3\n");
-    for safeguard in [Safeguard::LockIn, Safeguard::StoredAccept] {
+    for safeguard in ["lock-in", "stored-accept"] {
+        let title = purpose(tab.state.frame().stack(), safeguard).title;
         tab.click("tab What if");
-        tab.tick(purpose(safeguard).title);
+        tab.tick(&title);
         assert_eq!(search(&mut tab), "violated", "{safeguard:?}");
         tab.click("tab What if");
-        tab.tick(purpose(safeguard).title);
+        tab.tick(&title);
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a user does one step off the prepared path, and what the page must then show.
 
 mod asking;
+mod coding;
 mod returning;
 mod sharing;
 mod typing;
