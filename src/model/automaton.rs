@@ -46,6 +46,8 @@ pub struct RunError {
     pub line: u32,
     /// In plain words, with the values.
     pub cause: String,
+    /// What the step had cost until then, as in [`Reaction::work`].
+    pub work: u32,
 }
 
 /// A process's memory and its disk.

@@ -22,7 +22,7 @@ impl Default for Budget {
 /// The work of one step of the simulator.
 pub(super) const STEP: u64 = 150;
 /// What interpreting adds for each unit of a reaction's own work.
-const RULE: u64 = 80;
+const RULE: u64 = 128;
 const REPORT_EVERY: u64 = 1_000_000;
 
 pub(super) struct Meter<'a> {

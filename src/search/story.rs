@@ -20,7 +20,7 @@ pub(super) fn play(playback: &Playback, rules: &Rules, example: &Example) -> Res
     }
     let replay = replay.finished().map_err(|error| error.cause)?;
     let end = replay.last().end();
-    let is_solved = end.world.error == example.end.world().error
+    let is_solved = end.world.error.is_some() == example.end.world().error.is_some()
         && (rules.has_failed_fairly(end) || rules.challenge.standing(replay.last(), end) == Standing::Solved);
     if is_solved { Ok(replay) } else { Err("it does not replay to the goals".into()) }
 }

@@ -17,7 +17,7 @@ pub struct StepError {
 impl StepError {
     /// A sentence without its full stop.
     pub fn describe(&self, setup: &Setup) -> String {
-        let RunError { layer, line, cause } = &*self.error;
+        let RunError { layer, line, cause, .. } = &*self.error;
         let listing = &setup.stack.layers[usize::from(*layer)].listing;
         let title = listing.title.as_ref().unwrap_or(&listing.implements.name);
         format!("{} cannot run line {line} of {title}: {cause}", self.process)

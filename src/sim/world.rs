@@ -8,7 +8,7 @@ use super::{
     Action, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Setup, Step, StepError,
     StubbornLinks, Suspicion, Which, work,
 };
-use crate::model::{Effect, Message, ProcessId, ProcessSet, Round};
+use crate::model::{Effect, Message, ProcessId, ProcessSet, Round, RunError};
 
 /// A machine, and what the simulator knows about it from outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -308,7 +308,8 @@ impl World {
     fn react(&mut self, p: ProcessId, step: &mut Step) -> Option<Reaction> {
         let outcome = self.hosts[p.index()].node.handle(&self.setup, &step.input()?, step.cut());
         self.costs.work += outcome.as_ref().map_or(work::PER_ERROR, |reaction| work::of_rules(reaction.work));
-        let stop = |error| {
+        let stop = |error: RunError| {
+            step.work = error.work;
             let error = step.error.insert(Rc::new(error)).clone();
             self.error = Some(StepError { step: self.steps, process: p, error });
         };

@@ -74,7 +74,7 @@ impl<'a, 't> Run<'a, 't> {
 
     #[cold]
     pub fn error(&self, span: Span, cause: String) -> Box<RunError> {
-        Box::new(RunError { layer: self.address.layer, line: span.line, cause })
+        Box::new(RunError { layer: self.address.layer, line: span.line, cause, work: 0 })
     }
 
     /// Names the text that could not be worked out.

@@ -58,11 +58,13 @@ impl<'a, 't> Step<'a, 't> {
             cut,
             disk_at_cut: None,
         };
-        step.begin(input).and_then(|()| step.finish()).map_err(|error| *error)?;
+        let outcome = step.begin(input).and_then(|()| step.finish());
+        let work = (step.budget.spent() / UNITS_IN_A_RULE) as u32;
+        outcome.map_err(|error| RunError { work, ..*error })?;
         if let Some(disk) = step.disk_at_cut {
             step.process.disk = disk;
         }
-        Ok(Reaction { work: (step.budget.spent() / UNITS_IN_A_RULE) as u32, ..step.reaction })
+        Ok(Reaction { work, ..step.reaction })
     }
 
     fn begin(&mut self, input: &Input) -> Outcome<()> {
@@ -91,7 +93,7 @@ impl<'a, 't> Step<'a, 't> {
     }
 
     pub fn error(&self, module: &Address, span: Span, cause: String) -> Box<RunError> {
-        Box::new(RunError { layer: module.layer, line: span.line.max(1), cause })
+        Box::new(RunError { layer: module.layer, line: span.line.max(1), cause, work: 0 })
     }
 
     pub fn module(&self, address: &Address) -> Option<&Module> {

@@ -20,8 +20,6 @@ const FAILURE: OutputId = 1;
 const MACHINE_BYTES: usize = 640;
 /// A state with more sends than this from one step is too large to expand anyway.
 const MOST_SENDS: usize = 1024;
-/// A step that fails may have run up to the limit of a step.
-const FAILED_STEP: u64 = 20_000;
 
 /// A message with its sender and recipients: the sender's index, then a number of 12 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -283,8 +281,8 @@ impl<'a> Machines<'a> {
         let output = match input.map(|input| node.handle(&self.scope.setup, &input, cut)) {
             None => SILENT,
             Some(Ok(reaction)) => self.output_of(reaction, &machine, self.traits(id).round),
-            Some(Err(_)) => {
-                self.meter.spend(FAILED_STEP);
+            Some(Err(error)) => {
+                self.meter.spend_on_rules(error.work + 1);
                 self.steps.insert(event.key(id), (id, FAILURE));
                 return (id, FAILURE);
             }
