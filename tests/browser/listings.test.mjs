@@ -126,7 +126,7 @@ pageTest("the line that ran is brought into view, also while presenting, and the
     const [inner, outer] = [line, line.parentElement].map((element) => element.getBoundingClientRect());
     return inner.top >= outer.top && inner.bottom <= outer.bottom + 1 && outer.bottom <= innerHeight;
   };
-  const decides = () => app.find('[data-ran="true"]').filter({ hasText: "c, Decide" });
+  const decides = () => app.find('[data-ran="true"]').filter({ hasText: "settle(min(" });
   await app.visit();
   await app.click("round");
   await eventually(async () => assert.ok(await decides().evaluate(isInView)));

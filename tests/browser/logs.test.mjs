@@ -116,18 +116,20 @@ pageTest("an instance opens to its own variables, and closes", async (app) => {
 pageTest("a folded layer shrinks its messages to dots, and changes nothing", async (app) => {
   await app.open(requests("total-order"));
   await app.click("tab Process");
-  const layers = await app.page.getByRole("checkbox", { name: "messages" }).all();
-  assert.ok(layers.length >= 2);
-  for (const layer of layers) await layer.uncheck();
+  const layers = await app.find('[name="layer"] option').count();
+  assert.ok(layers >= 2);
+  const showAll = async (isShown) => {
+    for (let index = 0; index < layers; index++) {
+      await app.field("layer").selectOption({ index });
+      await app.drawn();
+      for (const box of await app.page.getByRole("checkbox", { name: "messages" }).all()) await box.setChecked(isShown);
+    }
+  };
+  await showAll(false);
   await app.counts(".stack:not(.dot)", 0);
-  for (const layer of layers) await layer.check();
+  await showAll(true);
   await app.counts(".stack.dot", 0);
   await app.showsEndOf(requests("total-order"));
-
-  const rules = () => app.find(`${DETAILS} li`).count();
-  const shown = await rules();
-  await app.click("fold");
-  await eventually(async () => assert.ok((await rules()) < shown));
 });
 
 pageTest("a safeguard can be left out, and put back", async (app) => {

@@ -41,6 +41,23 @@ export async function visitEveryScreen(app, look) {
   await app.alerts(/line/i);
   await show("text, with an error");
 
+  await app.open(SPLIT);
+  await show("an enlarged listing", "tab Process", "enlarge");
+  await show("editing a listing", "enlarge", "edit");
+  const listing = app.find("[data-editor]");
+  const book = await listing.inputValue();
+  await listing.fill(book.replace("min(", "mni("));
+  await app.alerts(/line/i);
+  await show("a listing with an error");
+  await listing.fill(book.replace("min(", "max("));
+  await app.counts('[role="alert"]', 0);
+  await show("an edited listing", "tab Process");
+  await show("new algorithm", "edit", "new-algorithm");
+  await show("a skeleton", "new Consensus");
+  await app.open(SPLIT, "&present");
+  await app.press("i");
+  await show("presenting a listing");
+
   await app.open(LOGGED);
   for (const tab of ["Logs", "Disk", "In flight", "What if"]) await show(`logged, ${tab}`, `tab ${tab}`);
   await show("instance", "tab Logs", "instance 1");

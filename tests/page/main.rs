@@ -15,6 +15,9 @@ mod words;
 #[path = "../core/driver.rs"]
 mod driver;
 #[allow(dead_code, reason = "only the random runs are of use here")]
+#[path = "../core/inside.rs"]
+mod inside;
+#[allow(dead_code, reason = "only the random runs are of use here")]
 #[path = "../core/random.rs"]
 mod random;
 

@@ -3,9 +3,11 @@
 use super::Page;
 use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, text, tick, words};
 use super::pictures::ListingProps;
+use crate::listing::syntax::Style;
 use crate::page::action::Look;
 use crate::scenario::{Panel, Spot};
 use crate::scene::inspector::{Inspection, Section};
+use crate::scene::listing::{self, Line};
 
 impl Page<'_> {
     /// The module that the user chose, or else the open instance, or else the topmost that ran in the last step.
@@ -80,10 +82,12 @@ fn variables(page: &Page, section: &Section) -> Part {
 pub fn listing(page: &Page, is_seen: bool) -> Part {
     let (section, p) = (page.section(), page.state.inspected(&page.frame));
     let lines = &section.lines;
-    let first_ran = (0..lines.len()).filter(|&index| !lines[index].ran.is_empty()).min_by_key(|&index| lines[index].ran[0]);
-    let last_ran = (0..lines.len()).max_by_key(|&index| lines[index].ran.last()).filter(|_| first_ran.is_some());
-    let error = lines.iter().position(|line| line.error.is_some());
-    let aim = error.or(last_ran).or_else(|| lines.iter().position(|line| line.waits.is_some()));
+    let lit = || (0..lines.len()).filter(|&index| !lines[index].ran.is_empty());
+    // A rule that waited for a condition says more about a step than the arrival that made it true.
+    let is_on_condition = |line: &Line| line.is_head && line.pieces.iter().all(|(style, _)| *style != Some(Style::Event));
+    let aim = (lines.iter().position(|line| line.error.is_some()))
+        .or_else(|| lit().min_by_key(|&index| (!is_on_condition(&lines[index]), lines[index].ran[0])))
+        .or_else(|| lines.iter().position(|line| line.waits.is_some()));
     let occasion = is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
     let class = page.panel_class("listing", Panel::Rules);
     Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion }.into())
@@ -93,7 +97,7 @@ pub fn listing(page: &Page, is_seen: bool) -> Part {
 pub fn printout(page: &Page) -> Part {
     let stack = page.frame.stack();
     let module = |layer| {
-        let lines = crate::scene::listing::lines(stack, layer);
+        let lines = listing::lines(stack, layer);
         Part::Listing(ListingProps { class: "listing".into(), lines, aim: None, occasion: None }.into())
     };
     block("printout", (0..stack.layers.len() as u8).map(module))

@@ -62,6 +62,9 @@ impl State {
     }
 
     fn act_at(&mut self, step: usize, commands: Vec<Command>) {
+        if self.history.run().end().world.error.as_ref().is_some_and(|error| error.step <= step) {
+            return self.refuse(Error::whole("the run has stopped at an error in a listing; mend that, or go back"));
+        }
         if commands.iter().any(|command| matches!(command, Command::Act(Action::Crash(_) | Action::Recover(_)))) {
             self.view.note_fault();
         }

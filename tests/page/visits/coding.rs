@@ -82,6 +82,10 @@ fn an_endless_or_failing_listing_stops_at_its_step_and_keeps_its_text() {
         assert!(role == "alert" && said.contains("line") && said.contains(cause), "{said}");
         assert!(tab.code().unwrap().lines.iter().any(|line| line.is_faulty));
         tab.click("round, back, step");
+        let stopped = tab.texts();
+        tab.click("crash");
+        assert!(tab.state.messages.error.as_ref().unwrap().contains("stopped at an error"));
+        assert_eq!(tab.texts(), stopped);
         tab.reload();
         assert_eq!(tab.code().unwrap().text.trim_end(), typed.trim_end());
     }
