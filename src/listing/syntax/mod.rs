@@ -51,8 +51,9 @@ pub fn expression(text: &str, listing: &Listing, locals: &mut Vec<Rc<str>>) -> R
 
 /// Whether a file is only a listing, and no scenario: an `Implements` line comes before any `listing` line.
 pub fn is_listing(text: &str) -> bool {
-    let mut first_words =
-        text.lines().filter_map(|line| line.split(|c: char| !is_in_word(c)).find(|it| !it.is_empty()));
+    let mut first_words = text
+        .split(scan::is_line_break)
+        .filter_map(|line| line.split(|c: char| !is_in_word(c)).find(|it| !it.is_empty()));
     let decisive =
         first_words.find(|word| ["implements", "upon", "listing"].iter().any(|it| word.eq_ignore_ascii_case(it)));
     decisive.is_some_and(|word| !word.eq_ignore_ascii_case("listing"))

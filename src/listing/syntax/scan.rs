@@ -106,12 +106,17 @@ impl Scanned {
     }
 }
 
+/// In any program's manner. A listing itself has only `\n` and `\r\n`.
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
 /// A control character is never passed over: in text from a PDF it stands where a symbol was.
 fn invisible(text: &str, span: Span) -> Option<String> {
     let mut rest = text.get(span.start as usize..)?.chars();
     let code =
         rest.next().filter(|c| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{E000}'..='\u{F8FF}'))?;
-    if matches!(code, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}') {
+    if is_line_break(code) {
         return Some(format!(
             "there is another program's line or page break here (U+{:04X}); delete it and press Enter",
             code as u32

@@ -80,8 +80,12 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
+    fn has_room(&self) -> bool {
+        self.found.len() < MOST_WARNINGS
+    }
+
     fn warn(&mut self, span: Span, cause: &str) {
-        if self.found.len() < MOST_WARNINGS {
+        if self.has_room() {
             let place = self.found.partition_point(|earlier| earlier.span.start <= span.start);
             self.found.insert(place, Error::at(&self.listing.text, span, cause));
         }
@@ -113,7 +117,7 @@ impl<'a> Survey<'a> {
 
         let tags = std::mem::take(&mut self.tags);
         for &(tag, span) in tags.iter().filter(|(tag, _)| !GIVEN_TAGS.contains(&&***tag)) {
-            let Some(span) = span else { continue };
+            let Some(span) = span.filter(|_| self.has_room()) else { continue };
             let mut sent = tags.iter().filter(|(_, span)| span.is_none()).map(|(tag, _)| &***tag);
             let mend = match nearest(tag, &mut sent) {
                 Some(meant) => &format!("did you mean `{meant}`?"),
@@ -158,7 +162,7 @@ impl<'a> Survey<'a> {
     fn body(&mut self, body: &'a Body) {
         self.statements(&body.statements);
         for (name, notes) in body.locals.iter().zip(std::mem::take(&mut self.locals)) {
-            let Some(span) = notes.assigned.filter(|_| !notes.is_read) else { continue };
+            let Some(span) = notes.assigned.filter(|_| !notes.is_read && self.has_room()) else { continue };
             let mend = match nearest(name, &mut self.listing.variables.iter().map(|name| &**name)) {
                 Some(meant) => &format!("did you mean `{meant}`?"),
                 None => "to keep it, give it a first value in `Init`",

@@ -1,8 +1,10 @@
 //! What reading yields: the header, variables, safeguards, lone expressions, styles and skeletons.
 
 use roundtable::listing::program::{Does, Form, Slot};
+use roundtable::listing::runtime::Interpreter;
 use roundtable::listing::syntax::{self, Style};
 use roundtable::listing::{Recipe, Stack, library, signatures};
+use roundtable::model::{Automaton, Input, ProcessId, Value};
 
 use super::{HEADER, completed, read};
 
@@ -97,15 +99,18 @@ fn styles_go_by_tokens_even_in_a_broken_text() {
 }
 
 #[test]
-fn each_skeleton_makes_a_stack_with_a_rule_for_each_request() {
+fn each_skeleton_runs_and_sends_something_for_each_request() {
     for signature in signatures::ALL {
         let text = syntax::skeleton(signature);
         let listing = read(&text);
         assert_eq!((listing.implements.signature, &listing.warnings[..]), (Some(signature), &[][..]));
+        let stack = Stack::new(Recipe { listings: vec![text.into()], ..Recipe::default() }).unwrap();
+        let mut process = Interpreter::new(ProcessId::FIRST, 3, stack.into());
+        process.handle(&Input::Start, None).unwrap();
         for request in signature.requests {
-            assert!(text.contains(&format!("upon event ⟨ {}, {}", signature.instance, request.name)), "{text}");
+            let input = Input::Request(request.name, vec![Value::Number(7); *request.arity().start()]);
+            assert!(!process.handle(&input, None).unwrap().effects.is_empty(), "{}", listing.text);
         }
-        Stack::new(Recipe { listings: vec![text.into()], ..Recipe::default() }).unwrap();
     }
 }
 
@@ -113,6 +118,7 @@ fn each_skeleton_makes_a_stack_with_a_rule_for_each_request() {
 fn a_listing_is_told_from_a_scenario() {
     assert!(library::ALL.iter().all(|shelved| syntax::is_listing(shelved.annotated)));
     assert!(syntax::is_listing("\u{FEFF}// listing one\nimplements:\n  Consensus"));
+    assert!(syntax::is_listing("Algorithm: Mine\rImplements: Consensus\r"));
     assert!(!syntax::is_listing("algorithm flooding\n# Implements: nothing\nnote upon a time\npropose p1 1"));
     assert!(!syntax::is_listing(&format!("processes 3\nlisting\n{HEADER}end listing")));
 }

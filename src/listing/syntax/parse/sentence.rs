@@ -214,6 +214,9 @@ impl Parser<'_> {
                 let sign = self.word_ahead(0);
                 (self.next().span, format!("there is no `{sign}=`; write `{written} := {written} {sign} …`"))
             }
+            (Token::Operator(Operator::Minus), _) if self.gap().is_empty() => {
+                (self.next().span, "a name cannot have a hyphen, which subtracts; write `_`".into())
+            }
             (Token::Comma, _) => (left.span, "to assign to several names, bracket them, as in `(a, b) := e`".into()),
             (_, "end") => (left.span, "a block ends where its indentation does; remove this line".into()),
             (_, "elif" | "elsif" | "elseif") => (left.span, "write `else if`".into()),

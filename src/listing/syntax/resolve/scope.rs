@@ -82,6 +82,7 @@ impl Resolver<'_> {
             _ if let Some(meant) = nearest(name, &mut known) => format!("; did you mean `{meant}`?"),
             "l" if self.slot("ℓ").is_some() => "; did you mean `ℓ`?".into(),
             "null" | "none" | "None" | "bottom" | "undefined" => "; for nothing, write `⊥` or `nil`".into(),
+            "Init" | "init" | "initialization" => "; the first rule is `upon event ⟨ Init ⟩ do`".into(),
             "empty" | "emptyset" => "; for the empty set, write `∅` or `{}`".into(),
             "pi" | "me" | "S" => "; this process is `self`, and all of them are `Π`".into(),
             _ if name.len() > 2 && name.starts_with(|c: char| c.is_ascii_uppercase()) => {

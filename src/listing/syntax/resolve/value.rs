@@ -117,6 +117,7 @@ impl Resolver<'_> {
             (_, "end" | "endif" | "endfor" | "endwhile" | "fi" | "od") => {
                 "a block ends where its indentation does; remove this line".into()
             }
+            (_, "skip" | "pass" | "nothing") => "for a block that does nothing, write only a comment".into(),
             (_, "starttimer") => "there are no timers; use a failure detector".into(),
             (Some(meant), _) => format!("there is no function or procedure `{name}`; did you mean `{meant}`?"),
             (None, _) => {
