@@ -49,7 +49,8 @@ pub fn lexemes(text: &str) -> Vec<Lexeme> {
     all
 }
 
-fn width(blanks: &str) -> u32 {
+/// In columns.
+pub fn width(blanks: &str) -> u32 {
     blanks.chars().fold(0, |column, blank| match blank {
         '\t' => column + TAB_STOP - column % TAB_STOP,
         '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => column,

@@ -4,6 +4,7 @@ use super::Parser;
 use super::term::Level;
 use crate::listing::Error;
 use crate::listing::program::{Operator, Span};
+use crate::listing::syntax::scan::width;
 use crate::listing::syntax::token::Token;
 use crate::listing::syntax::tree::{Says, Sentence, Shape, Term};
 use crate::listing::syntax::{Result, nearest};
@@ -41,13 +42,19 @@ impl Parser<'_> {
             self.go_on();
             self.line(&mut block)?;
         }
-        // A comment may stand for a block, as it does where a safeguard has taken the only line away.
-        if self.at == first && !self.gap().contains("//") {
+        if self.at == first && !self.has_comment_for_block(indent) {
             let cause = format!("nothing follows this `{}`; indent the lines that belong to it", opener.of(self.text));
             return Err(self.error(opener, &cause));
         }
         self.depth -= 1;
         Ok(block)
+    }
+
+    /// An indented comment may stand for a block, as it does where a safeguard has taken the only line away.
+    fn has_comment_for_block(&self, indent: u32) -> bool {
+        let is_deeper =
+            |line: &str| width(line.split(|c: char| !c.is_whitespace()).next().unwrap_or_default()) > indent;
+        self.gap().lines().skip(1).any(|line| line.contains("//") && is_deeper(line))
     }
 
     /// The text between the last token and the next.

@@ -92,6 +92,7 @@ impl Parser<'_> {
             _ => return self.indexed(),
         };
         self.advance();
+        self.go_on();
         let part = self.term_from(level)?;
         match (&shape, &part.shape) {
             (Shape::Negate, Shape::Constant(Value::Number(number))) => {
