@@ -90,7 +90,8 @@ pub fn listing(page: &Page, is_seen: bool) -> Part {
         .or_else(|| lines.iter().position(|line| line.waits.is_some()));
     let occasion = is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
     let class = page.panel_class("listing", Panel::Rules);
-    Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion }.into())
+    let are_marks_old = page.inspection().last_step != Some(page.frame.number());
+    Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion, are_marks_old }.into())
 }
 
 /// Every module of the stack, for paper.
@@ -98,7 +99,7 @@ pub fn printout(page: &Page) -> Part {
     let stack = page.frame.stack();
     let module = |layer| {
         let lines = listing::lines(stack, layer);
-        Part::Listing(ListingProps { class: "listing".into(), lines, aim: None, occasion: None }.into())
+        Part::Listing(ListingProps { class: "listing".into(), lines, aim: None, occasion: None, are_marks_old: false }.into())
     };
     block("printout", (0..stack.layers.len() as u8).map(module))
 }

@@ -74,6 +74,8 @@ pub struct ListingProps {
     /// The index of the line that matters most. It is brought into view whenever `occasion` changes.
     pub aim: Option<usize>,
     pub occasion: Option<String>,
+    /// The lit lines ran before the step on show, which another process took.
+    pub are_marks_old: bool,
 }
 
 /// A listing that is being edited.

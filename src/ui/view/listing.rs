@@ -11,20 +11,24 @@ use crate::page::screen::style_class;
 use crate::scene::diff::Change;
 use crate::scene::listing::{Line, Presence};
 
-pub fn listing(ListingProps { class, lines, aim, occasion }: ListingProps) -> Html {
-    let line = |(index, line)| html! { <ListingLine {line} is_aim={aim == Some(index)} /> };
+pub fn listing(ListingProps { class, lines, aim, occasion, are_marks_old }: ListingProps) -> Html {
+    let line = |(index, line): (usize, Line)| {
+        let ran = (!line.ran.is_empty()).then_some(if are_marks_old { "earlier" } else { "true" });
+        html! { <ListingLine {line} {ran} is_aim={aim == Some(index)} /> }
+    };
     html! { <div {class} tabindex="0" data-occasion={occasion}>{ list(lines.into_iter().enumerate().map(line)) }</div> }
 }
 
 #[derive(PartialEq, Properties)]
 struct LineProps {
     line: Line,
+    ran: Option<&'static str>,
     is_aim: bool,
 }
 
 /// A component, so that the many lines that a step leaves alone are not drawn again.
 #[component]
-fn ListingLine(LineProps { line, is_aim }: &LineProps) -> Html {
+fn ListingLine(LineProps { line, ran, is_aim }: &LineProps) -> Html {
     let presence = match line.presence {
         Presence::Plain => "",
         Presence::Faint => " faint",
@@ -45,7 +49,7 @@ fn ListingLine(LineProps { line, is_aim }: &LineProps) -> Html {
     let notes = [line.waits.as_ref().map(|why| element("div", "waits", rich(why))), line.error.as_ref().map(|why| words("div", "waits alarm", why))];
     html! {
         <div class={format!("rule{presence}{change}{}", if *is_aim { " aim" } else { "" })} style={format!("--indent:{indent}")}
-            data-line={line.number.map(|number| number.to_string())} data-ran={(!order.is_empty()).then_some("true")}
+            data-line={line.number.map(|number| number.to_string())} data-ran={*ran}
             data-order={(!order.is_empty()).then(|| order.join(","))}>
             { element("div", "words", list(pieces)) }{ list(notes.map(maybe)) }
         </div>
