@@ -75,9 +75,9 @@ pageTest("another proposal replays the same faults", async (app) => {
   await app.field("proposal-p3").fill("-7");
   await app.press("Enter");
   await app.shows({ decisions: [-7, -7, -7], accuracy: "broken", agreement: "holds" });
-  await app.field("proposal-p2").fill("seven");
+  await app.field("proposal-p2").fill("7.5");
   await app.press("Enter");
-  await app.alerts("seven");
+  await app.alerts("7.5");
   await app.shows({ decisions: [-7, -7, -7] });
   await app.click("return");
   await app.showsEndOf(SPLIT);

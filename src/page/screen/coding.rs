@@ -123,6 +123,8 @@ pub fn new_algorithm() -> Part {
     let choice = |signature: &'static signatures::Signature| {
         item([button("new", signature.name, Code::New(signature)).target(&signature.name).part()])
     };
-    let choices = signatures::ALL.iter().filter(|signature| crate::interface::of(signature).is_some());
+    // Nothing judges the order that these two promise, so a wrong algorithm would pass for a right one.
+    let is_half_judged = |name| ["FIFOReliableBroadcast", "CausalOrderReliableBroadcast"].contains(&name);
+    let choices = signatures::ALL.iter().filter(|it| crate::interface::of(it).is_some() && !is_half_judged(it.name));
     several([heading("Start a new algorithm that implements"), group(Role::List, "items columns", choices.map(choice))])
 }
