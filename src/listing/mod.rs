@@ -3,6 +3,7 @@
 //! [`syntax`] turns a text into a [`Listing`], in which every name is resolved. A [`Stack`] composes listings by their
 //! `Uses`, from the [`library`] and from the user. The [`runtime`] runs a stack as one process.
 
+pub mod analysis;
 mod error;
 pub mod library;
 pub mod program;

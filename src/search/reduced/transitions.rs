@@ -11,11 +11,12 @@ use super::macro_steps::{Enabled, MacroStep, MacroSteps};
 use super::scope::Scope;
 use super::state::{Class, Left, Send, State};
 use super::walk::{Halt, Inputs, Situation, places};
+use crate::listing::analysis::Analysis;
 use crate::model::{Map, ProcessId, ProcessSet, Relevance};
 use crate::scenario::Fault;
 use crate::search::meter::Meter;
 use crate::search::rules::Rules;
-use crate::sim::{Envelope, Link};
+use crate::sim::{Envelope, Link, Node};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Transition {
@@ -31,6 +32,7 @@ pub struct TransitionSystem<'a> {
     pub machines: Machines<'a>,
     pub judges: Judges<'a>,
     pub macro_steps: MacroSteps,
+    analysis: Analysis,
     /// The inbox last asked about, as its messages and as their places among the state's sends.
     inbox: Vec<Send>,
     inbox_places: Vec<usize>,
@@ -38,8 +40,11 @@ pub struct TransitionSystem<'a> {
 
 impl<'a> TransitionSystem<'a> {
     pub fn new(scope: Scope, rules: &Rules, meter: &'a Meter) -> Self {
+        let process = &rules.start.world().hosts[0].node.process;
+        let analysis = Analysis::of(process);
         Self {
-            machines: Machines::new(&scope, rules.start.world().hosts[0].node.process.clone(), meter),
+            machines: Machines::new(&scope, analysis.wrap(process), meter),
+            analysis,
             judges: Judges::new(&scope, &rules.challenge.goals, meter),
             macro_steps: MacroSteps::default(),
             inbox: Vec::new(),
@@ -55,7 +60,7 @@ impl<'a> TransitionSystem<'a> {
         let start = &rules.start;
         let may_recover = allowed[Fault::Recoveries] > 0;
         let machine = |p: ProcessId| Machine {
-            node: world.host(p).node.clone(),
+            node: Node { process: self.analysis.wrap(&world.host(p).node.process), ..world.host(p).node.clone() },
             cut: world.settings().interrupts[p.index()],
             may_be_restored: allowed[Fault::Restores] > 0,
             may_recover,

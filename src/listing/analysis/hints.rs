@@ -1,0 +1,235 @@
+//! An interpreter that answers the search's questions about its future.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::Knowledge;
+use super::range::Range;
+use super::shape::Shape;
+use super::view::{Prospect, View};
+use super::walk::{Mode, Signal, Walker};
+use crate::listing::Below;
+use crate::listing::program::Port;
+use crate::listing::runtime::{Interpreter, Module, Status};
+use crate::listing::signatures::BuiltIn;
+use crate::model::{
+    Address, Automaton, Input, Message, Outlook, ProcessId, ProcessSet, Reaction, Relevance, Round, RunError, Value,
+};
+
+#[derive(Clone)]
+pub struct Hinted {
+    pub process: Interpreter,
+    pub knowledge: Rc<Knowledge>,
+}
+
+impl View<'_> {
+    fn delivery(&self, port: Port, from: Shape, body: Shape) -> Signal {
+        Signal::event(port, self.process.setting.deliver.clone(), vec![from, body])
+    }
+
+    fn is_dead(&self, address: &Address, event: &Signal) -> bool {
+        let Some(module) = self.process.modules.get(address).filter(|it| it.status != Status::Awaited) else {
+            return self.is_abandoned(address);
+        };
+        match self.prospect(address) {
+            Prospect::Unknown => false,
+            Prospect::Halted => true,
+            Prospect::Known(future) => future.is_dead(event, &module.variables, &self.knowledge.survey),
+        }
+    }
+
+    /// The module without what it does not need, unless that is all of it.
+    fn plainer(&self, address: &Address, module: &Module) -> Option<Module> {
+        let survey = &self.knowledge.survey;
+        let future = match self.prospect(address) {
+            Prospect::Unknown => return None,
+            Prospect::Known(future) => future,
+            Prospect::Halted => {
+                let blank = Module { variables: vec![Value::Nil; module.variables.len()], ..module.clone() };
+                return Some(blank).filter(|blank| blank != module);
+            }
+        };
+        let mut plainer = None;
+        for (variable, value) in module.variables.iter().enumerate() {
+            if let Some(value) = future.needs.of_variable(variable).reduce(value, &survey.tags) {
+                plainer.get_or_insert_with(|| module.clone()).variables[variable] = value;
+            }
+        }
+        for (place, event) in module.held.iter().enumerate().rev() {
+            let values = event.values.iter().map(|value| Shape::exactly(value, &survey.tags)).collect();
+            if future.is_dead(&Signal::event(event.port, event.name.clone(), values), &module.variables, survey) {
+                plainer.get_or_insert_with(|| module.clone()).held.remove(place);
+            }
+        }
+        plainer
+    }
+
+    /// The peers of whom it no longer matters whether they are suspected.
+    fn ignored(&self) -> ProcessSet {
+        let setting = &self.process.setting;
+        let mut ignored = ProcessSet::all(setting.processes).without(setting.me);
+        for (index, layer) in (0..).zip(&setting.stack.layers) {
+            // Whether there is a stable leader is read off the suspicions themselves.
+            if layer.listing.assumes.iter().any(|(name, _)| &**name == "stable-leader")
+                || &*layer.listing.implements.key == "eventualleaderdetector"
+            {
+                ignored = ignored.minus(ProcessSet::all(setting.me.index() as u8));
+            }
+            let is_detector =
+                |it: &Below| matches!(it, Below::BuiltIn(BuiltIn::PerfectDetector | BuiltIn::EventualDetector));
+            if layer.below.iter().any(is_detector) {
+                // A family has no prospect as a whole, since there may always be a next member.
+                ignored = match self.prospect(&Address { layer: index, keys: Vec::new() }) {
+                    Prospect::Unknown => ProcessSet::EMPTY,
+                    Prospect::Halted => ignored,
+                    Prospect::Known(future) => ignored.intersection(future.ignored),
+                };
+            }
+        }
+        ignored
+    }
+}
+
+impl Hinted {
+    fn view(&self, outlook: Outlook) -> View<'_> {
+        View::new(&self.knowledge, &self.process, outlook)
+    }
+
+    fn exactly(&self, value: &Value) -> Shape {
+        Shape::exactly(value, &self.knowledge.survey.tags)
+    }
+}
+
+impl Automaton for Hinted {
+    fn handle(&mut self, input: &Input, cut: Option<usize>) -> Result<Reaction, RunError> {
+        self.process.handle(input, cut)
+    }
+
+    fn crash(&mut self) {
+        self.process.crash();
+    }
+
+    fn wipe(&mut self) {
+        self.process.wipe();
+    }
+
+    fn has_stored(&self) -> bool {
+        self.process.has_stored()
+    }
+
+    fn stored(&self, variable: &str) -> Option<Value> {
+        self.process.stored(variable)
+    }
+
+    fn round(&self) -> Option<Round> {
+        self.process.round()
+    }
+
+    fn suspected(&self) -> ProcessSet {
+        self.process.suspected()
+    }
+
+    fn forget(&mut self, outlook: Outlook) {
+        let view = self.view(outlook);
+        let mut changes = Vec::new();
+        for (address, module) in self.process.modules.iter() {
+            if module.status != Status::Running && view.is_abandoned(address) {
+                changes.push((address.clone(), None));
+            } else if let Some(plainer) = view.plainer(address, module) {
+                changes.push((address.clone(), Some(plainer)));
+            }
+        }
+        self.process.suspected = self.process.suspected.union(view.ignored());
+        for (address, module) in changes {
+            match module {
+                Some(module) => self.process.modules.insert(address, Rc::new(module)),
+                None => self.process.modules.remove(&address),
+            }
+        }
+    }
+
+    fn forget_on_disk(&mut self, may_recover: bool) {
+        let is_read = |address: &Address| {
+            may_recover
+                || address.layer == 0
+                || self.knowledge.survey.layers[usize::from(address.layer)].found.retrieves
+        };
+        let storages = &mut self.process.disk.storages;
+        let unread: Vec<_> = storages.keys().filter(|address| !is_read(address)).cloned().collect();
+        unread.iter().for_each(|address| storages.remove(address));
+    }
+
+    fn reduced(&self, message: &Message) -> Option<Message> {
+        let survey = &self.knowledge.survey;
+        let given = survey.given(message.module.layer.into());
+        let (Value::Sequence(fields), Some(needs)) = (&message.body, given.recipients) else { return None };
+        let ranges: Vec<Range> = fields.iter().map(|field| Range::of(field, given.tags)).collect();
+        let needs = needs.of_fields(&given.layer.listing, Port::Below(message.port), &ranges, given.tags);
+        let plainer: Vec<_> = fields.iter().zip(needs).map(|(field, need)| need.reduce(field, given.tags)).collect();
+        plainer.iter().any(Option::is_some).then(|| {
+            let fields = fields.iter().zip(plainer).map(|(field, plainer)| plainer.unwrap_or_else(|| field.clone()));
+            Message { module: message.module.clone(), port: message.port, body: Value::sequence(fields) }
+        })
+    }
+
+    fn relevance_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Relevance {
+        let view = self.view(outlook);
+        let event = view.delivery(Port::Below(message.port), Range::process(from).into(), self.exactly(&message.body));
+        if view.is_dead(&message.module, &event) {
+            return Relevance::Dead;
+        }
+        let rounds = self.knowledge.rounds.as_ref().filter(|_| !outlook.amnesia);
+        rounds.and_then(|rounds| rounds.defers_message(&self.process, message)).unwrap_or(Relevance::Live)
+    }
+
+    fn relevance_of_suspicion(&self, target: ProcessId, outlook: Outlook) -> Relevance {
+        if self.view(outlook).ignored().contains(target) {
+            return Relevance::Dead;
+        }
+        let rounds = self.knowledge.rounds.as_ref().filter(|_| !outlook.amnesia && !outlook.restores);
+        rounds.and_then(|rounds| rounds.defers_suspicion(&self.process, target)).unwrap_or(Relevance::Live)
+    }
+
+    fn is_moot(&self, message: &Message, outlook: Outlook) -> bool {
+        // After a recovery, a stubborn link would bring the answer again.
+        if outlook.recoveries {
+            return false;
+        }
+        let (survey, view, me) = (&self.knowledge.survey, self.view(outlook), Range::process(self.process.me()));
+        let layer = usize::from(message.module.layer);
+        let (account, given) = (&survey.layers[layer], survey.given(layer));
+        let mut recipient = Walker::new(given, &account.needs, Mode::Probe);
+        let question = view.delivery(Port::Below(message.port), me.into(), self.exactly(&message.body));
+        let is_dead_answer = |answer: &Signal| match (answer.port, &answer.values[..]) {
+            (Port::Below(place), [to, body])
+                if given.layer.below[usize::from(place)] == Below::BuiltIn(BuiltIn::Links) =>
+            {
+                to.range == me
+                    && view.is_dead(&message.module, &view.delivery(answer.port, given.everyone.into(), body.clone()))
+            }
+            _ => false,
+        };
+        recipient.only_signals(&account.variables, &question) && recipient.found.signals.iter().all(is_dead_answer)
+    }
+}
+
+impl PartialEq for Hinted {
+    fn eq(&self, other: &Self) -> bool {
+        self.process == other.process
+    }
+}
+
+impl Eq for Hinted {}
+
+impl Hash for Hinted {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.process.hash(state);
+    }
+}
+
+impl fmt::Debug for Hinted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.process.modules.fmt(f)
+    }
+}
