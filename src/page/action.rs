@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Timer;
 use super::state::{Dialog, Start, Tab};
 use crate::check::{Assumption, Property};
+use crate::listing::signatures::Signature;
 use crate::model::{ProcessId, Round};
 use crate::scenario::{Command, Cursor, Fault, Spot, Stride};
-use crate::listing::signatures::Signature;
-use crate::sim::{Algorithm, Setup};
 use crate::scene::export::Picture;
 use crate::search::{Answer, Progress};
+use crate::sim::{Algorithm, Setup};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {

@@ -8,7 +8,11 @@ upon event <c, Propose | v> do trigger <tob, Broadcast | v>
 ";
 
 fn recipe(algorithm: &str, listings: &[&str]) -> Recipe {
-    Recipe { algorithm: library::find(algorithm), listings: listings.iter().map(|&it| it.into()).collect(), ..Recipe::default() }
+    Recipe {
+        algorithm: library::find(algorithm),
+        listings: listings.iter().map(|&it| it.into()).collect(),
+        ..Recipe::default()
+    }
 }
 
 /// Each layer's name in the library, or "own".
@@ -43,7 +47,8 @@ fn a_scenes_own_listing_takes_the_place_of_its_interface_but_is_never_used_benea
 
 #[test]
 fn using_picks_a_module_and_a_uniform_one_serves_for_the_plain() {
-    let using = |name| Recipe { using: vec![("Consensus", library::find(name).unwrap())], ..recipe("total-order", &[]) };
+    let using =
+        |name| Recipe { using: vec![("Consensus", library::find(name).unwrap())], ..recipe("total-order", &[]) };
     assert_eq!(names(using("hierarchical-uniform"))[2..], ["hierarchical-uniform", "eager-reliable-broadcast"]);
     assert!(complaint(using("epoch-change")).contains("is no Consensus"));
 }

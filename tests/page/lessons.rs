@@ -74,7 +74,8 @@ fn every_caption_is_shown_with_the_run_as_it_stood_at_its_line() {
         for (scene, run) in playback.runs().iter().enumerate() {
             for (index, caption) in run.captions().iter().enumerate() {
                 history.seek(Cursor::on_caption(scene, index));
-                let above = Scene { setup: run.scene().setup.clone(), lines: run.scene().lines[..caption.line].to_vec() };
+                let above =
+                    Scene { setup: run.scene().setup.clone(), lines: run.scene().lines[..caption.line].to_vec() };
                 let expected = play(&Script { scenes: vec![above] }.text());
                 let chart = Chart::of(history.run());
                 let shown = Frame::on_show(&history, &chart);

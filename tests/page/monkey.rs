@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use roundtable::interface::View;
+use roundtable::model::ProcessId;
 use roundtable::page::action::{Author, Change, Code, Edit, Field, Look, Move, Search, Sharing};
 use roundtable::page::screen::part::Part;
 use roundtable::page::state::{Mode, Tab as Panel};
 use roundtable::page::{Action, Timer};
-use roundtable::model::ProcessId;
 use roundtable::scenario::{Command, Playback, Purpose};
 
 use crate::random::{Dice, cases};
@@ -67,7 +67,17 @@ fn mode(tab: &Tab) -> &'static str {
 /// Everywhere that the user can find something again, without undoing anything.
 fn within_reach(tab: &Tab) -> String {
     let state = &tab.state;
-    format!("{:?}", (tab.texts(), state.text(), &state.editor.aside, &state.writing.new, state.writing.form(), &state.coding.drafts))
+    format!(
+        "{:?}",
+        (
+            tab.texts(),
+            state.text(),
+            &state.editor.aside,
+            &state.writing.new,
+            state.writing.form(),
+            &state.coding.drafts
+        )
+    )
 }
 
 impl Monkey {
@@ -173,7 +183,8 @@ impl Monkey {
         let deletes = matches!(
             action,
             Action::Change(Change::RemoveBranch(_))
-                | Action::Edit(Edit::Discard) | Action::Code(Code::Discard | Code::Revert)
+                | Action::Edit(Edit::Discard)
+                | Action::Code(Code::Discard | Code::Revert)
                 | Action::Author(Author::Remove(_) | Author::CancelCorrection)
         ) || action == Action::Escape && self.tab.state.writing.correction.is_some();
         // This gives what is being typed its turn, as any action does.
@@ -195,7 +206,10 @@ impl Monkey {
             );
         }
         if deletes {
-            if self.dice.one_in(2) && !was_writing && !matches!(action, Action::Author(Author::CancelCorrection) | Action::Code(_)) {
+            if self.dice.one_in(2)
+                && !was_writing
+                && !matches!(action, Action::Author(Author::CancelCorrection) | Action::Code(_))
+            {
                 self.tab.click("undo");
                 self.made
                     .iter()
@@ -229,7 +243,8 @@ impl Monkey {
         }
         if self.dice.one_in(12) {
             let is_typing = self.tab.timers.contains(&Timer::Typing)
-                && (self.tab.state.unfinished_draft().is_some_and(|it| !it.is_tried) || self.tab.state.listing_draft().is_some_and(|it| !it.is_tried));
+                && (self.tab.state.unfinished_draft().is_some_and(|it| !it.is_tried)
+                    || self.tab.state.listing_draft().is_some_and(|it| !it.is_tried));
             let before = kept(&self.tab);
             self.tab.reload();
             for (before, after) in before.lines().zip(kept(&self.tab).lines()).filter(|_| !is_typing) {
@@ -255,7 +270,8 @@ fn nothing_is_lost_a_reload_changes_nothing_links_open_what_was_shown_and_back_u
                 println!("  {:.150}", format!("{action:?}"));
                 monkey.take(action.clone());
                 // Other questions may take the search's whole budget.
-                let is_small = monkey.tab.text().starts_with("algorithm flooding\n") && !monkey.tab.text().contains("listing");
+                let is_small =
+                    monkey.tab.text().starts_with("algorithm flooding\n") && !monkey.tab.text().contains("listing");
                 if matches!(action, Action::Search(Search::Start | Search::Hint))
                     && is_small
                     && monkey.tab.request.is_some()

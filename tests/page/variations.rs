@@ -20,7 +20,10 @@ fn another_proposal_replays_the_same_faults() {
     let split = play(&format!("{OPENING}{SPLIT}"));
     let varied = with_proposal(split.last(), ProcessId::FIRST, Some(Value::from(9)), Keep::Run).finished().unwrap();
     let end = varied.last().end();
-    assert_eq!((end.judge.decision(ProcessId::FIRST), end.status(Property::Agreement)), (Some(&Value::from(2)), Status::Holds));
+    assert_eq!(
+        (end.judge.decision(ProcessId::FIRST), end.status(Property::Agreement)),
+        (Some(&Value::from(2)), Status::Holds)
+    );
     assert!(varied.text().contains(SPLIT));
 }
 
@@ -57,7 +60,8 @@ fn a_line_that_one_change_skipped_is_tried_again_by_the_next() {
     assert_eq!(skipped(fewer.last().scene()), 0);
     assert_eq!(with_setup(fewer.last(), three.clone()).finished().unwrap().last().steps(), original.last().steps());
 
-    let flooding = with_setup(play("algorithm total-order\nread p1 from 2\n").last(), three.clone()).finished().unwrap();
+    let flooding =
+        with_setup(play("algorithm total-order\nread p1 from 2\n").last(), three.clone()).finished().unwrap();
     assert!(with_setup(flooding.last(), setup.clone()).text().ends_with("\nread p1 from 2\n"));
 
     let bracketed = play("algorithm total-order\n# skipped: broadcast p1 \"a (b)\" (p1 is down (again))\n");
@@ -98,7 +102,10 @@ fn switching_algorithm_and_back_restores_safeguards_and_entries() {
 fn a_long_entry_survives_being_skipped() {
     let text = "algorithm total-order\nconsensus flooding\nprocesses 3\nbroadcast p3 \"a (b)\"\n";
     let home = play(text).last().scene().setup.clone();
-    let away = with_setup(play(&switched(text, &[algorithm("leader-driven")], Keep::Run)).last(), Setup::new(algorithm("leader-driven"), 2));
+    let away = with_setup(
+        play(&switched(text, &[algorithm("leader-driven")], Keep::Run)).last(),
+        Setup::new(algorithm("leader-driven"), 2),
+    );
     assert_eq!(with_setup(away.finished().unwrap().last(), home.clone()).text(), text);
 }
 
@@ -106,7 +113,10 @@ fn a_long_entry_survives_being_skipped() {
 fn a_safeguard_that_is_put_back_stays_back() {
     let original = play("algorithm leader-driven\nwithout lock-in\n");
     let whole = with_setup(original.last(), Setup::new(algorithm("leader-driven"), 3)).text();
-    assert!(!switched(&whole, &[algorithm("logged-total-order"), algorithm("leader-driven")], Keep::Run).contains("without"));
+    assert!(
+        !switched(&whole, &[algorithm("logged-total-order"), algorithm("leader-driven")], Keep::Run)
+            .contains("without")
+    );
 }
 
 #[test]
@@ -115,7 +125,8 @@ fn changing_ones_own_lesson_keeps_all_that_was_written() {
         propose p3 3\nask Who?\nanswer p1\noption p3\nshow p3 termination\nround # once\nexpect agreement holds\n\
         say Done.\ngoal p3 decides 2\nallow crashes 1\n";
     let lesson = play(text);
-    let changed = with_proposal(lesson.last(), ProcessId::FIRST, Some(Value::from(9)), Keep::Lesson).finished().unwrap();
+    let changed =
+        with_proposal(lesson.last(), ProcessId::FIRST, Some(Value::from(9)), Keep::Lesson).finished().unwrap();
     assert_eq!(changed.text(), text.replace("propose p1 1", "propose p1 9"));
 
     let home = lesson.last().scene().setup.clone();

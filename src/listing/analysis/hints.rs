@@ -17,6 +17,8 @@ use crate::model::{
     Address, Automaton, Input, Message, Outlook, ProcessId, ProcessSet, Reaction, Relevance, Round, RunError, Value,
 };
 
+const MOST_PASSES: usize = 6;
+
 #[derive(Clone)]
 pub struct Hinted {
     pub process: Interpreter,
@@ -96,6 +98,29 @@ impl Hinted {
         View::new(&self.knowledge, &self.process, outlook)
     }
 
+    /// Says whether that changed what the futures are worked out from.
+    fn forget_once(&mut self, outlook: Outlook) -> bool {
+        let (view, tags) = (self.view(outlook), &self.knowledge.survey.tags);
+        let (mut changes, mut is_new) = (Vec::new(), false);
+        for (address, module) in self.process.modules.iter() {
+            if module.status != Status::Running && view.is_abandoned(address) {
+                changes.push((address.clone(), None));
+            } else if let Some(plainer) = view.plainer(address, module) {
+                let mut pairs = module.variables.iter().zip(&plainer.variables);
+                is_new |= pairs.any(|(old, new)| Range::of(old, tags) != Range::of(new, tags));
+                changes.push((address.clone(), Some(plainer)));
+            }
+        }
+        self.process.suspected = self.process.suspected.union(view.ignored());
+        for (address, module) in changes {
+            match module {
+                Some(module) => self.process.modules.insert(address, Rc::new(module)),
+                None => self.process.modules.remove(&address),
+            }
+        }
+        is_new
+    }
+
     fn exactly(&self, value: &Value) -> Shape {
         Shape::exactly(value, &self.knowledge.survey.tags)
     }
@@ -130,23 +155,10 @@ impl Automaton for Hinted {
         self.process.suspected()
     }
 
+    /// Forgetting one variable can settle a condition earlier, and so free another. States that differ only in how
+    /// often they have forgotten would never merge, so it goes on until the futures stay the same.
     fn forget(&mut self, outlook: Outlook) {
-        let view = self.view(outlook);
-        let mut changes = Vec::new();
-        for (address, module) in self.process.modules.iter() {
-            if module.status != Status::Running && view.is_abandoned(address) {
-                changes.push((address.clone(), None));
-            } else if let Some(plainer) = view.plainer(address, module) {
-                changes.push((address.clone(), Some(plainer)));
-            }
-        }
-        self.process.suspected = self.process.suspected.union(view.ignored());
-        for (address, module) in changes {
-            match module {
-                Some(module) => self.process.modules.insert(address, Rc::new(module)),
-                None => self.process.modules.remove(&address),
-            }
-        }
+        let _ = (0..MOST_PASSES).any(|_| !self.forget_once(outlook));
     }
 
     fn forget_on_disk(&mut self, may_recover: bool) {

@@ -22,6 +22,7 @@ mod wording;
 use std::rc::Rc;
 
 pub use disk::Disk;
+pub(super) use evaluate::has_shape;
 pub use functions::apply;
 pub use module::Event;
 pub(super) use module::{Module, Status};

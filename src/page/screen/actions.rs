@@ -2,9 +2,9 @@
 
 use super::part::{Input, Part, Role, block, button, lead, maybe, offer, row, several, words};
 use super::{Page, dialogs};
+use crate::model::ProcessSet;
 use crate::page::action::{Action, Field, Look};
 use crate::page::state::Dialog;
-use crate::model::ProcessSet;
 use crate::scene::faults::{self, Faults};
 
 pub fn bar(page: &Page) -> Part {

@@ -21,11 +21,17 @@ pub fn tab(page: &Page) -> Part {
     let error = draft.and_then(|draft| draft.error.as_ref());
     // Until the pause in the typing, places in the last text that was read mean nothing in this one.
     let is_read = draft.is_none_or(|draft| draft.is_tried);
-    let mut warnings = if error.is_none() { [layer.listing.warnings.clone(), annotations::warnings(&layer.listing)].concat() } else { Vec::new() };
+    let mut warnings = if error.is_none() {
+        [layer.listing.warnings.clone(), annotations::warnings(&layer.listing)].concat()
+    } else {
+        Vec::new()
+    };
     warnings.truncate(MOST_WARNINGS);
-    let stopped = page.frame.run.end().world.error.as_ref().map(|stopped| &stopped.error).filter(|it| it.layer == index);
+    let stopped =
+        page.frame.run.end().world.error.as_ref().map(|stopped| &stopped.error).filter(|it| it.layer == index);
 
-    let mut stretches: Vec<(Span, &str)> = syntax::styles(text).into_iter().map(|(span, it)| (span, style_class(it))).collect();
+    let mut stretches: Vec<(Span, &str)> =
+        syntax::styles(text).into_iter().map(|(span, it)| (span, style_class(it))).collect();
     let mut faulty = None;
     if is_read {
         stretches.extend(warnings.iter().map(|warning| (warning.span, "doubtful")));
@@ -36,16 +42,21 @@ pub fn tab(page: &Page) -> Part {
     let book = layer.shelved.map(|shelved| shelved.text());
     let code = CodeProps { text: text.into(), lines: lines(text, &stretches, book.as_deref(), faulty) };
 
-    let modules = (0..stack.layers.len() as u8).map(|it| (it.to_string(), titles::layer_title(stack, it), Code::Open(it).into()));
+    let modules =
+        (0..stack.layers.len() as u8).map(|it| (it.to_string(), titles::layer_title(stack, it), Code::Open(it).into()));
     let menu = Menu { name: "module", label: "The module to edit", options: modules.collect(), chosen: index.into() };
     let is_changed = book.is_some_and(|book| book.trim_end() != text.trim_end());
-    let revert = button("revert", "Back to the book's text", if layer.own.is_some() { Code::Revert } else { Code::Discard });
+    let revert =
+        button("revert", "Back to the book's text", if layer.own.is_some() { Code::Revert } else { Code::Discard });
     let tools = [
         Part::Menu(menu.into()),
         maybe(layer.shelved.map(|_| revert.disabled(!is_changed).part())),
         button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
     ];
-    block("editor", [block("row tools", tools), Part::Code(code.into()), report(page, error, &warnings).mark("tabindex", "0")])
+    block(
+        "editor",
+        [block("row tools", tools), Part::Code(code.into()), report(page, error, &warnings).mark("tabindex", "0")],
+    )
 }
 
 /// It keeps its room when it has nothing to say, so that an error never hides the line being typed.
@@ -59,19 +70,31 @@ fn report(page: &Page, error: Option<&crate::scenario::Error>, warnings: &[listi
             Some(place) => sentence(place.1.to_string()),
             None => format!("This cannot run: {}.", error.cause.trim_end_matches('.')),
         };
-        let discard = block("choices", [button("discard", "Discard", Code::Discard).called("Discard what does not read").part()]);
-        return block("report error", [alert("", &format!("{why} The last text that read is still running.")), discard]);
+        let discard =
+            block("choices", [button("discard", "Discard", Code::Discard).called("Discard what does not read").part()]);
+        return block(
+            "report error",
+            [alert("", &format!("{why} The last text that read is still running.")), discard],
+        );
     }
     // Where it stops at the step on show, the page's own alert says so.
-    if let Some(stopped) = page.frame.run.end().world.error.as_ref().filter(|_| sentence::failure(&page.frame).is_none()) {
+    if let Some(stopped) =
+        page.frame.run.end().world.error.as_ref().filter(|_| sentence::failure(&page.frame).is_none())
+    {
         let why = format!("At step {}, {}.", stopped.step, plain(&stopped.describe(page.frame.setup())));
         return block("report error", [words(Role::Paragraph, "", &why)]);
     }
-    let undo = page.state.coding.discarded.as_ref().map(|_| button("undo", "Bring back the discarded text", Code::BringBack).part());
+    let undo = page
+        .state
+        .coding
+        .discarded
+        .as_ref()
+        .map(|_| button("undo", "Bring back the discarded text", Code::BringBack).part());
     let advice = warnings.is_empty().then(|| {
         lead("The run follows as you type. For a symbol, click it or type its name and Tab, as in \\in. Esc and then Tab leaves the text.")
     });
-    let warnings = warnings.iter().map(|warning| words(Role::Item, "", &format!("⚠ {}", sentence(warning.to_string()))));
+    let warnings =
+        warnings.iter().map(|warning| words(Role::Item, "", &format!("⚠ {}", sentence(warning.to_string()))));
     block("report", [block("", [maybe(undo), maybe(advice), group(Role::List, "warnings", warnings)])])
 }
 

@@ -4,15 +4,16 @@ use super::part::{Part, Role, block, button, card, group, heading, item, maybe, 
 use super::{Page, actions, header, pictures, verdicts};
 use crate::check::Property;
 use crate::page::action::Look;
-use crate::sim::Algorithm;
 use crate::scenario::Comparison;
 use crate::scene::comparison::{self, LogLine};
 use crate::scene::{self, Chart, Focus, Frame, costs, sentence};
+use crate::sim::Algorithm;
 
 pub fn tab(page: &Page) -> Part {
     let ours = page.frame.setup();
     let (book, is_changed) = (ours.algorithm(), ours.stack.is_edited() || !ours.without().is_empty());
-    let others = Algorithm::all().into_iter().filter(|&other| other.interface() == ours.interface() && Some(other) != book);
+    let others =
+        Algorithm::all().into_iter().filter(|&other| other.interface() == ours.interface() && Some(other) != book);
     let choice = |other: Algorithm| {
         let label = format!("{}{}", if Some(other) == book { "The book's: " } else { "" }, other.title());
         item([button("compare", &label, Look::Compare(Some(other))).target(&other.key()).part()])
@@ -23,12 +24,16 @@ pub fn tab(page: &Page) -> Part {
 
 pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
     let step = comparison.level_with(page.frame.run, page.frame.number()).min(chart.steps());
-    let other = &Page { frame: Frame::at(comparison.run(), chart, step), is_ours: false, inspection: Default::default(), ..*page };
+    let other = &Page {
+        frame: Frame::at(comparison.run(), chart, step),
+        is_ours: false,
+        inspection: Default::default(),
+        ..*page
+    };
     let differing = comparison::differing(&page.frame, &other.frame);
-    let menu =
-        header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup(), |it| {
-            Look::Compare(Some(it)).into()
-        });
+    let menu = header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup(), |it| {
+        Look::Compare(Some(it)).into()
+    });
     let stage = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
     let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(stage(size).picture().into())));
     let notes: String = comparison::notes(comparison, step).iter().map(|note| format!(" {note}")).collect();

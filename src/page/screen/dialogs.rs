@@ -4,10 +4,10 @@ use super::part::{
     Part, Role, aside, block, button, group, heading, item, maybe, rich, row, several, text, tick, words,
 };
 use super::{Page, coding, share};
+use crate::model::ProcessSet;
 use crate::page::action::{Change, Look};
 use crate::page::keys;
 use crate::page::state::Dialog;
-use crate::model::ProcessSet;
 use crate::scene::midway::{self, Cut, LastStep};
 
 const SIGNS: &[(&str, &str)] = &[
@@ -36,7 +36,11 @@ pub fn over_the_page(page: &Page) -> Option<Part> {
         Dialog::Share => dialog("popover centred", "Share", share::tab(page)),
         Dialog::CopyByHand(copy) => {
             let why = super::part::alert("", "The browser refused the clipboard. Copy this by hand:");
-            dialog("popover centred", "Copy by hand", several([why, Part::Copyable(("copy", "To copy", copy.clone()).into())]))
+            dialog(
+                "popover centred",
+                "Copy by hand",
+                several([why, Part::Copyable(("copy", "To copy", copy.clone()).into())]),
+            )
         }
     })
 }

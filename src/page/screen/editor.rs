@@ -34,7 +34,11 @@ pub fn tab(page: &Page) -> Part {
     };
     block(
         "editor",
-        [maybe((!excerpt.is_whole()).then(|| pager(&excerpt))), Part::Sheet(sheet.into()), status.mark("tabindex", "0")],
+        [
+            maybe((!excerpt.is_whole()).then(|| pager(&excerpt))),
+            Part::Sheet(sheet.into()),
+            status.mark("tabindex", "0"),
+        ],
     )
 }
 

@@ -92,8 +92,9 @@ fn controls(page: &Page) -> Part {
     let finish = || forward("finish", &format!("Finish instance {instance}"), Stride::Finish(instance)).part();
     let speeds =
         SPEEDS.iter().enumerate().map(|(index, &(name, _))| (name.into(), name.into(), Look::Speed(index).into()));
-    let speed =
-        || Part::Menu(Menu { name: "speed", label: "Speed", options: speeds.collect(), chosen: state.player.speed }.into());
+    let speed = || {
+        Part::Menu(Menu { name: "speed", label: "Speed", options: speeds.collect(), chosen: state.player.speed }.into())
+    };
     let play = if state.player.motion == Some(Motion::Play) { "Pause" } else { "▶ Play" };
     let count = words(Role::Phrase, "", &step.to_string()).mark("data-step", &step.to_string());
     let extras = if is_presenting {

@@ -2,12 +2,12 @@
 
 use super::Page;
 use super::part::{Menu, Part, Role, alert, block, button, group, maybe, several, words};
+use crate::model::{MAX_PROCESSES, MIN_PROCESSES};
 use crate::page::action::{Action, Change, Code, Look};
 use crate::page::state::{Dialog, Tab};
-use crate::model::{MAX_PROCESSES, MIN_PROCESSES};
-use crate::sim::{Algorithm, Setup};
 use crate::scene::sentence;
 use crate::scene::text::plain;
+use crate::sim::{Algorithm, Setup};
 
 pub fn bar(page: &Page) -> Part {
     let messages = &page.state.messages;
@@ -45,7 +45,9 @@ fn controls(page: &Page) -> Part {
     };
     several([
         algorithm_menu("algorithm", "Algorithm", setup, |algorithm| Change::Algorithm(algorithm).into()),
-        button("edit", "Edit", Code::Open(if is_coding { state.coded_layer().0 } else { page.section().layer })).pressed(is_coding).part(),
+        button("edit", "Edit", Code::Open(if is_coding { state.coded_layer().0 } else { page.section().layer }))
+            .pressed(is_coding)
+            .part(),
         group(Role::Phrase, "stepper", stepper),
         group(Role::Phrase, "gap", []),
         open("open-lessons", "Lessons", Tab::Lessons),

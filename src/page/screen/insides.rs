@@ -29,9 +29,17 @@ pub fn tab(page: &Page) -> Part {
         None => " has nothing to wait for.".into(),
     };
     let has_acted = p != view.selected && page.frame.step().is_some_and(|step| step.actor() == Some(p));
-    let who = [words(Role::Strong, "who", &p.to_string()), maybe(has_acted.then(|| words(Role::Small, "", " (acted last)"))), rich(&standing)];
-    let close = view.focus.instance.map(|it| button("close-instance", &format!("Close instance {it}"), Look::Instance(None)).part());
-    let follow = button("follow", "Follow", Look::ToggleFollow).called("Follow whoever acts").pressed(view.follows).part();
+    let who = [
+        words(Role::Strong, "who", &p.to_string()),
+        maybe(has_acted.then(|| words(Role::Small, "", " (acted last)"))),
+        rich(&standing),
+    ];
+    let close = view
+        .focus
+        .instance
+        .map(|it| button("close-instance", &format!("Close instance {it}"), Look::Instance(None)).part());
+    let follow =
+        button("follow", "Follow", Look::ToggleFollow).called("Follow whoever acts").pressed(view.follows).part();
 
     let option = |it: &Section| {
         let label = format!("{}{}", it.title, if it.has_run { " •" } else { "" });
@@ -39,10 +47,19 @@ pub fn tab(page: &Page) -> Part {
     };
     let module = match &sections[..] {
         [only] => words(Role::Strong, "module", &only.title),
-        _ => Part::Menu(Menu { name: "layer", label: "The module on show", options: sections.iter().map(option).collect(), chosen: section.layer.into() }.into()),
+        _ => Part::Menu(
+            Menu {
+                name: "layer",
+                label: "The module on show",
+                options: sections.iter().map(option).collect(),
+                chosen: section.layer.into(),
+            }
+            .into(),
+        ),
     };
     let is_shown = !view.focus.is_folded(section.layer);
-    let messages = section.can_fold.then(|| tick(None, text("messages"), is_shown, Look::ToggleLayer(section.layer).into()));
+    let messages =
+        section.can_fold.then(|| tick(None, text("messages"), is_shown, Look::ToggleLayer(section.layer).into()));
     let as_of = last_step.filter(|&step| step != page.frame.number()).map(|step| format!("marks: step {step}"));
     let remark = section.standing.map(String::from).or(as_of).map(|remark| words(Role::Small, "", &remark));
     let tools = [
@@ -67,15 +84,21 @@ pub fn for_presenting(page: &Page) -> Option<Part> {
     let (variables, rules) = (is_wanted(Panel::Variables), is_wanted(Panel::Rules) || page.state.view.shows_listing);
     let section = (variables || rules).then(|| page.section())?;
     let title = words(Role::Strong, "", &format!("{}: {}", page.state.inspected(&page.frame), section.title));
-    let parts = [row([title]), maybe(variables.then(|| self::variables(page, section))), maybe(rules.then(|| listing(page, true)))];
+    let parts = [
+        row([title]),
+        maybe(variables.then(|| self::variables(page, section))),
+        maybe(rules.then(|| listing(page, true))),
+    ];
     Some(block("insides", parts))
 }
 
 fn variables(page: &Page, section: &Section) -> Part {
     let variables = (!section.variables.is_empty())
         .then(|| group(Role::Glossary, "variables", [Part::Variables(section.variables.clone())]));
-    let held = (!section.held.is_empty()).then(|| group(Role::List, "held", section.held.iter().map(|it| item([lead("held "), rich(it)]))));
-    block(&page.panel_class("memory", Panel::Variables), [several([maybe(variables), maybe(held)])]).mark("tabindex", "0")
+    let held = (!section.held.is_empty())
+        .then(|| group(Role::List, "held", section.held.iter().map(|it| item([lead("held "), rich(it)]))));
+    block(&page.panel_class("memory", Panel::Variables), [several([maybe(variables), maybe(held)])])
+        .mark("tabindex", "0")
 }
 
 /// With `is_seen`, it is scrolled to what matters whenever that changes.
@@ -84,11 +107,13 @@ pub fn listing(page: &Page, is_seen: bool) -> Part {
     let lines = &section.lines;
     let lit = || (0..lines.len()).filter(|&index| !lines[index].ran.is_empty());
     // A rule that waited for a condition says more about a step than the arrival that made it true.
-    let is_on_condition = |line: &Line| line.is_head && line.pieces.iter().all(|(style, _)| *style != Some(Style::Event));
+    let is_on_condition =
+        |line: &Line| line.is_head && line.pieces.iter().all(|(style, _)| *style != Some(Style::Event));
     let aim = (lines.iter().position(|line| line.error.is_some()))
         .or_else(|| lit().min_by_key(|&index| (!is_on_condition(&lines[index]), lines[index].ran[0])))
         .or_else(|| lines.iter().position(|line| line.waits.is_some()));
-    let occasion = is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
+    let occasion =
+        is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
     let class = page.panel_class("listing", Panel::Rules);
     let are_marks_old = page.inspection().last_step != Some(page.frame.number());
     Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion, are_marks_old }.into())

@@ -29,11 +29,11 @@ use std::cell::OnceCell;
 use super::State;
 use super::action::Look;
 use super::state::{Mode, Tab};
-use crate::scenario::{Panel, Spot};
 use crate::interface::View;
+use crate::scenario::{Panel, Spot};
 use crate::scene::Frame;
-use crate::scene::inspector::{self, Inspection};
 use crate::scene::drawing::Point;
+use crate::scene::inspector::{self, Inspection};
 
 /// The room that the two pictures have, once it has been measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -41,8 +41,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Share => share::tab(page),
     };
     // Scripts find the logs and the listing whichever tab is up.
-    let logs = (page.has_logs() && shown != Tab::Logs)
-        .then(|| block("", [pictures::logs(page)]).mark("hidden", ""));
+    let logs = (page.has_logs() && shown != Tab::Logs).then(|| block("", [pictures::logs(page)]).mark("hidden", ""));
     let is_listed = shown == Tab::Process || shown == Tab::Logs && !page.has_logs();
     let listing = (!is_listed).then(|| block("", [insides::listing(page, false)]).mark("hidden", ""));
     let content = several([block("content", [content]).mark("tabindex", "0").keyed(shown as usize)]);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::Page;
 use super::part::{Part, Role, block, button, card, maybe, offer, several, words};
-use crate::page::action::Look;
 use crate::model::{ProcessId, ProcessSet, Round};
+use crate::page::action::Look;
 use crate::scenario::{Panel, Spot};
 use crate::scene::diagram::{self, Diagram, View};
 use crate::scene::disk::DiskView;

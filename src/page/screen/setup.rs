@@ -19,7 +19,8 @@ pub fn tab(page: &Page) -> Part {
     });
     let safeguard = |name: Rc<str>| {
         let Purpose { title, instead } = purpose(&setup.stack, &name);
-        let label = group(Role::Phrase, "", [words(Role::Strong, "", &title), text(&format!(". Without it, {instead}."))]);
+        let label =
+            group(Role::Phrase, "", [words(Role::Strong, "", &title), text(&format!(". Without it, {instead}."))]);
         tick(None, label, setup.stack.keeps(&name), Change::ToggleSafeguard(name).into())
     };
     let safeguards: Vec<Part> = setup.stack.safeguards().into_iter().map(safeguard).collect();
@@ -35,10 +36,7 @@ pub fn tab(page: &Page) -> Part {
         aside(
             "A change here, or to the algorithm or the processes, replays this run with that change, as a new branch.",
         ),
-        maybe(
-            (!page.has_logs())
-                .then(|| several([heading("Proposals"), block("proposals", [row(proposals)])])),
-        ),
+        maybe((!page.has_logs()).then(|| several([heading("Proposals"), block("proposals", [row(proposals)])]))),
         heading("What is this safeguard for?"),
         block("safeguards", safeguards),
         aside(advice),

@@ -23,8 +23,8 @@ fn whereabouts(page: &Page) -> Option<Part> {
         .caption
         .filter(|_| captions(runs) > 1)
         .map(|index| format!("{}\u{a0}of\u{a0}{}", captions(&runs[..cursor.scene]) + index + 1, captions(runs)));
-    let algorithm =
-        (page.is_presenting() || !scene.setup.without().is_empty() || scene.setup.stack.is_edited()).then(|| scene.setup.title());
+    let algorithm = (page.is_presenting() || !scene.setup.without().is_empty() || scene.setup.stack.is_edited())
+        .then(|| scene.setup.title());
     let parts: Vec<String> = [algorithm, name.map(|name| name.to_string()), place].into_iter().flatten().collect();
     (!parts.is_empty()).then(|| words(Role::Paragraph, "whereabouts", &parts.join(" · ")))
 }

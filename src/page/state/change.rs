@@ -1,9 +1,9 @@
 //! Changing which run is on show: acting in it, varying it, and opening another.
 
 use super::{Cause, Motion, State, Tab};
+use crate::model::ProcessId;
 use crate::page::action::{Change, Look};
 use crate::page::{Asset, Attention, Effect};
-use crate::model::ProcessId;
 use crate::scenario::link::Address;
 use crate::scenario::variation::{self, Keep};
 use crate::scenario::{Command, Cursor, Error, Line, Playback, Purpose, Script, parse_value};
@@ -113,7 +113,8 @@ impl State {
         if value == variation::first_proposal(run.scene(), p) {
             return Ok(());
         }
-        let name = format!("What if {p} proposes {}", value.as_ref().map_or("nothing".into(), |value| value.to_string()));
+        let name =
+            format!("What if {p} proposes {}", value.as_ref().map_or("nothing".into(), |value| value.to_string()));
         self.vary(Some(name), variation::with_proposal(run, p, value, self.kept_in_a_variation()))
     }
 
@@ -162,4 +163,3 @@ impl State {
         self.compare(address.compare.as_deref().and_then(Algorithm::from_key));
     }
 }
-

@@ -126,7 +126,8 @@ impl State {
 
     /// The draft that was last tried now runs. It stays as it was typed, for as long as the typing goes on.
     pub(super) fn adopt_listing_draft(&mut self) {
-        let Some(mut draft) = self.coding.drafts.iter().rposition(ListingDraft::runs).map(|it| self.coding.drafts.remove(it))
+        let Some(mut draft) =
+            self.coding.drafts.iter().rposition(ListingDraft::runs).map(|it| self.coding.drafts.remove(it))
         else {
             return;
         };

@@ -1,9 +1,9 @@
 //! Typing in the one-line fields. The state holds just what was typed, so a render never changes it.
 
 use super::{Cause, State};
+use crate::model::ProcessId;
 use crate::page::Effect;
 use crate::page::action::{Action, Author, Change, Code, Edit, Field, Look, Search};
-use crate::model::ProcessId;
 use crate::scenario::Error;
 
 impl State {

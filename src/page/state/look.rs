@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Reveal, State};
 use crate::check::Property;
-use crate::page::action::Look;
-use crate::page::{Asset, Attention, Effect, keys};
 use crate::interface;
 use crate::model::{ProcessId, ProcessSet};
-use crate::sim::Setup;
+use crate::page::action::Look;
+use crate::page::{Asset, Attention, Effect, keys};
 use crate::scenario::{Panel, Spot};
 use crate::scene::{Focus, Frame};
+use crate::sim::Setup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -114,9 +114,9 @@ impl View {
     /// The tab with the run's outcome.
     pub(super) fn usual_tab(&self) -> Tab {
         match self.setup.view() {
- interface::View::Log => Tab::Logs,
- interface::View::Decision => Tab::Process,
-}
+            interface::View::Log => Tab::Logs,
+            interface::View::Decision => Tab::Process,
+        }
     }
 }
 

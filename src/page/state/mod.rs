@@ -187,9 +187,9 @@ impl State {
             Report::Woken(Timer::Tick) => self.tick(),
             Report::Woken(Timer::Work) => {}
             Report::Woken(Timer::Typing) => {
- self.apply_draft();
- self.apply_listing_draft();
-}
+                self.apply_draft();
+                self.apply_listing_draft();
+            }
             Report::Woken(Timer::Remember) | Report::Leaving => self.remember(),
             Report::Woken(Timer::Toast) => self.messages.toast = None,
             Report::Catalogue(index) => self.shelve(&index),
@@ -245,8 +245,8 @@ impl State {
         self.ask(Effect::KeepForRescue(self.history.branch().text.clone()));
         self.carry_draft(cause == Cause::Typing, is_same_branch);
         if cause == Cause::Coding {
- self.adopt_listing_draft();
-}
+            self.adopt_listing_draft();
+        }
         let run = self.history.run();
         let skipped = if matches!(cause, Cause::WhatIf | Cause::Coding) { variation::skipped(run.scene()) } else { 0 };
         let last = run.remarks().last().filter(|remark| remark.line + 1 == run.scene().lines.len());

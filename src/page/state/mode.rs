@@ -1,9 +1,9 @@
 //! What the user is doing. There is one answer at a time, and all that differs between them asks it.
 
 use super::{SLICE, State};
-use crate::sim::{Algorithm, Setup};
 use crate::scenario::{Challenge, Comparison, Purpose};
 use crate::scene::Chart;
+use crate::sim::{Algorithm, Setup};
 
 pub enum Mode {
     /// Playing with a run, which may be a detour from a lesson.

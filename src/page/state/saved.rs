@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CaptionForm, Cause, Draft, ListingDraft, Site, State, Tab};
+use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::page::action::{Change, Field, Look};
 use crate::page::{Effect, Timer};
-use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::scenario::link::Address;
 use crate::scenario::{Branch, Command, Cursor, Line, Note, Purpose, Script};
 

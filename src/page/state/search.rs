@@ -212,7 +212,13 @@ impl State {
             return self.set_inquiry(None);
         }
         let summary = format!("Stopped after {}, with no answer either way.", counted(states as usize, "state"));
-        self.hear_search(Reply::Answer(Answer { verdict: Verdict::Unknown, states, scenario: None, error: None, summary }));
+        self.hear_search(Reply::Answer(Answer {
+            verdict: Verdict::Unknown,
+            states,
+            scenario: None,
+            error: None,
+            summary,
+        }));
     }
 
     pub(super) fn hear_search(&mut self, reply: Reply) {

@@ -27,7 +27,9 @@ pub fn fetch(asset: Asset, emit: &Callback<Action>) {
             },
             Asset::Editor => match load_script("editor.js").await {
                 Ok(()) => return None,
-                Err(_) => failure("The editor's help with indentation and symbols could not be loaded. Press Edit to try again."),
+                Err(_) => failure(
+                    "The editor's help with indentation and symbols could not be loaded. Press Edit to try again.",
+                ),
             },
             Asset::Scenario(name) => match asset_text(&name).await {
                 Ok(text) => Change::Open { name, text }.into(),

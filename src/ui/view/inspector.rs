@@ -23,4 +23,3 @@ pub fn variable(variable: &Marked) -> Html {
         ]),
     )
 }
-

@@ -46,7 +46,10 @@ fn ListingLine(LineProps { line, ran, is_aim }: &LineProps) -> Html {
         piece(style.map_or("", style_class), if index == 0 { text.trim_start() } else { text })
     });
     let order: Vec<String> = line.ran.iter().map(u32::to_string).collect();
-    let notes = [line.waits.as_ref().map(|why| element("div", "waits", rich(why))), line.error.as_ref().map(|why| words("div", "waits alarm", why))];
+    let notes = [
+        line.waits.as_ref().map(|why| element("div", "waits", rich(why))),
+        line.error.as_ref().map(|why| words("div", "waits alarm", why)),
+    ];
     html! {
         <div class={format!("rule{presence}{change}{}", if *is_aim { " aim" } else { "" })} style={format!("--indent:{indent}")}
             data-line={line.number.map(|number| number.to_string())} data-ran={*ran}
@@ -63,7 +66,8 @@ fn piece(class: &str, text: &str) -> Html {
 /// The text area takes the typing and is see-through. The same text lies beneath it, in colour.
 pub fn code(painter: &Painter, CodeProps { text, lines }: CodeProps) -> Html {
     let line = |CodeLine { pieces, is_changed, was, is_faulty }| {
-        let marks = [(is_changed, " changed"), (!is_changed && !String::is_empty(&was), " shortened"), (is_faulty, " faulty")];
+        let marks =
+            [(is_changed, " changed"), (!is_changed && !String::is_empty(&was), " shortened"), (is_faulty, " faulty")];
         let class: String = marks.iter().filter(|(is_on, _)| *is_on).map(|(_, class)| *class).collect();
         let title = (!was.is_empty()).then(|| format!("The book's text has here:\n{was}"));
         html! { <div {class} {title}>{ list(pieces.iter().map(|(class, text)| piece(class, text))) }</div> }

@@ -4,10 +4,10 @@ use yew::{Html, Properties, component, html};
 
 use super::Painter;
 use super::markup::{element, hue_class, list, maybe, plain, words};
+use crate::model::Round;
 use crate::page::action::Look;
 use crate::page::screen::part::button;
 use crate::page::screen::pictures::LogsProps;
-use crate::model::Round;
 use crate::scene::logs::{Cell, Row, Stage, Tile};
 use crate::scene::text::clipped;
 

@@ -1,6 +1,6 @@
+use roundtable::model::ProcessId;
 use roundtable::page::action::{Field, Look, Move};
 use roundtable::page::state::Mode;
-use roundtable::model::ProcessId;
 use roundtable::scenario::{Cursor, Purpose};
 use roundtable::sim::Detection;
 

@@ -7,7 +7,7 @@ use crate::listing::analysis::need::{Level, Need};
 use crate::listing::analysis::range::{BOOL, COLLECTION, FALSE, Range, TABLE, TRUE};
 use crate::listing::analysis::shape::{Shape, Trend};
 use crate::listing::program::{Expression, Form, Operator, Pattern, Slot};
-use crate::listing::runtime::members;
+use crate::listing::runtime::{has_shape, members};
 use crate::model::Value;
 
 /// The path on which it holds and the one on which it does not, each unless that cannot be.
@@ -200,6 +200,7 @@ impl<'a> Walker<'a> {
     /// Whether it can have the pattern's constants and lengths.
     pub(super) fn may_have_shape(&self, pattern: &Pattern, value: &Shape) -> bool {
         match pattern {
+            _ if let Some((Trend::Fixed, value)) = &value.today => has_shape(pattern, value),
             Pattern::Bind(_) | Pattern::Known(_) => !value.range.is_empty(),
             Pattern::Constant(constant) => value.range.meets(Range::of(constant, self.given.tags)),
             Pattern::Sequence(patterns) => value.unpack(patterns.len(), self.given.tags).is_some_and(|(fields, _)| {
