@@ -46,7 +46,7 @@ fn mark(challenge: &Challenge, set: &Run, link: &str) -> Result<String, Failure>
         [address.step.unwrap_or(last).min(last), last].map(|step| (step, challenge.mark(set, attempt, step)));
     match standings {
         [(step, Standing::Solved), _] | [_, (step, Standing::Solved)] => {
-            Ok(format!("{} step{}", step - challenge.start, if step - challenge.start == 1 { "" } else { "s" }))
+            Ok(crate::scene::text::counted(step - challenge.start, "step"))
         }
         [_, (_, Standing::Failed(reason))] => Err(reason.into()),
         [_, (_, Standing::Open)] => {

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::report::Report;
-use super::{Failure, Passed, complain, input};
+use super::{Failure, Passed, complain, input, story};
 use crate::scenario::RemarkKind;
 
 /// Tell a scenario's story step by step, then its verdicts
@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
     } else {
         for (index, run) in playback.runs().iter().enumerate() {
             write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-            super::story::tell(run, out)?;
+            story::tell(run, out)?;
         }
     }
     out.flush()?;

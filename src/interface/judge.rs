@@ -4,14 +4,14 @@
 //! on that to recognise a state that it has seen.
 
 use std::any::Any;
-use std::fmt::Debug;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::{Interface, Observation, Ordered, Property, Status, Witness};
 use crate::model::{List, ProcessId, ProcessSet, Value};
 
 /// One family's part of a [`Judge`]. `correct` are the processes that are up, and `steadfast` those that never crashed.
-pub trait Referee: Derived + Debug {
+pub trait Referee: Derived {
     fn observe(&mut self, p: ProcessId, observation: &Observation);
 
     fn forget_all_but(&mut self, correct: ProcessSet);
@@ -45,6 +45,13 @@ pub trait Referee: Derived + Debug {
 
     fn fork(&self, _among: ProcessSet) -> Option<Witness> {
         None
+    }
+}
+
+/// It shows nothing, since a supertrait's code would all be linked into the page.
+impl fmt::Debug for dyn Referee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Referee")
     }
 }
 

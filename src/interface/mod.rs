@@ -13,7 +13,7 @@ mod question;
 mod request;
 mod specification;
 
-use std::fmt::Debug;
+use std::fmt;
 
 pub use assumption::Assumption;
 pub use broadcast::{BROADCAST, READ};
@@ -39,7 +39,7 @@ pub enum View {
 }
 
 /// A family of interfaces that have their requests and their properties in common.
-pub trait Interface: Debug {
+pub trait Interface {
     fn name(&self) -> &'static str;
 
     /// Its interfaces, as the library spells them, each with the properties that it promises.
@@ -101,6 +101,12 @@ impl PartialEq for dyn Interface {
 }
 
 impl Eq for dyn Interface {}
+
+impl fmt::Debug for dyn Interface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
 
 /// The family of an interface that can be on top.
 pub fn of(signature: &signatures::Signature) -> Option<&'static dyn Interface> {

@@ -24,7 +24,7 @@ pub struct Setup {
 impl Setup {
     /// This reads the algorithm's listings, so keep the result.
     pub fn new(algorithm: Algorithm, processes: u8) -> Self {
-        Self::of(algorithm.recipe(), processes).expect("the library's algorithms can be run")
+        Self::of(algorithm.recipe(), processes).unwrap_or_else(|error| panic!("in the library: {error}"))
     }
 
     pub fn of(mut recipe: Recipe, processes: u8) -> Result<Self, StackError> {

@@ -3,17 +3,15 @@
 //! An effect counts one. Everything else is weighted so that a unit takes about the same time and
 //! memory whatever it was spent on. No verdict depends on any of this.
 
-use super::{Action, Observation, Step, Which, World};
+use super::{Action, Observation, Setup, Step, Which, World};
 
 /// A copy is kept in the step's record, in the network, and by stubborn links.
 pub(super) const PER_COPY: usize = 4;
 
-/// A step that fails does not say what it cost, and may have gone on until it was stopped.
-pub(super) const PER_ERROR: u64 = 4_000;
-
-/// Of what a process [says](crate::model::Reaction::work) that its rules cost.
-pub(super) fn of_rules(work: u32) -> u64 {
-    work.into()
+/// Of what a process [says](crate::model::Reaction::work) that its rules cost. The library's own listings count half,
+/// so that every saved run stays within the limit, also one that tells thousands of instances of each suspicion.
+pub(super) fn of_rules(work: u32, setup: &Setup) -> u64 {
+    u64::from(work) / if setup.stack.recipe.listings.is_empty() { 2 } else { 1 }
 }
 
 /// What the simulator itself spent. `action` is as it was asked for, and `world` as the step left it.

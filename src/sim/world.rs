@@ -8,7 +8,7 @@ use super::{
     Action, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Setup, Step, StepError,
     StubbornLinks, Suspicion, Which, work,
 };
-use crate::model::{Effect, Message, ProcessId, ProcessSet, Round, RunError};
+use crate::model::{Effect, Message, ProcessId, ProcessSet, Round};
 
 /// A machine, and what the simulator knows about it from outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -307,9 +307,9 @@ impl World {
     /// Gives the process the step's input. An error stops the run.
     fn react(&mut self, p: ProcessId, step: &mut Step) -> Option<Reaction> {
         let outcome = self.hosts[p.index()].node.handle(&self.setup, &step.input()?, step.cut());
-        self.costs.work += outcome.as_ref().map_or(work::PER_ERROR, |reaction| work::of_rules(reaction.work));
-        let stop = |error: RunError| {
-            step.work = error.work;
+        step.work = outcome.as_ref().map_or_else(|error| error.work, |reaction| reaction.work);
+        self.costs.work += work::of_rules(step.work, &self.setup);
+        let stop = |error| {
             let error = step.error.insert(Rc::new(error)).clone();
             self.error = Some(StepError { step: self.steps, process: p, error });
         };
@@ -332,7 +332,7 @@ impl World {
         if reaction.undone.is_empty() {
             host.round = round.unwrap_or(0);
         }
-        (step.rounds.1, step.is_idle, step.work) = (host.round, reaction.is_idle, reaction.work);
+        (step.rounds.1, step.is_idle) = (host.round, reaction.is_idle);
         (step.effects, step.undone, step.observations) = (reaction.effects, reaction.undone, reaction.observations);
         if step.cut().is_some() {
             self.crash(p, step);

@@ -6,7 +6,8 @@ use roundtable::scenario::variation::{self, Keep};
 use roundtable::scenario::{Comparison, Playback};
 use roundtable::sim::Algorithm;
 
-use crate::driver::{Driver, PROPOSALS, p, setup, text};
+use crate::driver::{Driver, PROPOSALS, p, setup, setups, text};
+use crate::random::{self, Dice};
 use crate::samples::{direct, edited, on_propose, play};
 
 const SPLIT: &str = "slow p1; suspect p2 p1; suspect p3 p1; round 2";
@@ -130,6 +131,30 @@ fn of_two_edits_only_the_one_that_matters_is_blamed() {
 fn a_listing_that_is_wrong_by_itself_leaves_no_fault_to_blame() {
     let driver = play(&format!("LISTING; {PROPOSALS}; suspect p2 p1; run"), &selfish());
     assert_eq!(blame(&driver, Property::Agreement), (vec![], vec![]));
+}
+
+/// Whatever a listing with a line missing comes to under random faults, it replays, and can be blamed and compared.
+#[test]
+fn any_run_of_a_damaged_listing_can_be_judged() {
+    let (mut stopped, mut blamed, mut excused) = (0, 0, 0);
+    for (book, seed) in random::seeded(setups(), 60) {
+        let mut dice = Dice::new(seed);
+        let layer = dice.below(book.stack.layers.len());
+        let mut lines: Vec<&str> = book.stack.layers[layer].listing.text.lines().collect();
+        lines.remove(dice.below(lines.len()));
+        let Ok(mine) = book.with_text(layer as u8, Some(&(lines.join("\n") + "\n"))) else { continue };
+        let driver = random::run(random::setup(&mine, seed), seed);
+        assert!(Playback::load(&driver.0.text()).unwrap().last().end() == driver.end(), "{}", driver.0.text());
+        stopped += driver.0.errors().count();
+        for blame in Property::of(&mine).iter().filter_map(|&property| driver.run().blame(driver.end(), property)) {
+            blamed += blame.edits.len();
+            excused += usize::from(blame.edits.is_empty() && !blame.breaches.is_empty());
+        }
+        let mut comparison = Comparison::new(book.clone());
+        comparison.follow(driver.run());
+        assert_eq!(comparison.play(usize::MAX), Ok(()), "{}", driver.0.text());
+    }
+    assert!(stopped > 5 && blamed > 20 && excused > 20, "{stopped}, {blamed}, {excused}");
 }
 
 #[cfg(feature = "cli")]

@@ -4,7 +4,6 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use roundtable::scenario::link::Address;
 use roundtable::scenario::{Command, Line, Note, Playback};
-#[cfg(feature = "unported")]
 use roundtable::scene::excerpt::{Excerpt, LINES};
 use roundtable::sim::Action;
 
@@ -143,7 +142,6 @@ fn one_line_cannot_hide_a_second() {
     }
 }
 
-#[cfg(feature = "unported")]
 #[test]
 fn a_caption_ends_at_any_line_end_and_the_editor_counts_lines_alike() {
     for end in ["\n", "\r", "\r\n", "\u{b}", "\u{2028}"] {
@@ -186,6 +184,11 @@ fn damaged(samples: Vec<String>) -> impl Strategy<Value = String> {
 fn no_text_makes_the_parser_panic() {
     let samples = files("tests/stories", "txt").into_iter().chain(files("tests/fixtures", "txt"));
     for_all(4_000, damaged(samples.map(|(_, text)| text).collect()), |text| check_text(&text));
+    let blocks = ["flooding", "epoch-consensus", "eager-reliable-broadcast"].map(|name| {
+        let commands = "algorithm 6.1; consensus 5.7; LISTING; without sorting; broadcast p1 a; step 9; crash p1; run";
+        crate::samples::scenario(commands, &roundtable::listing::library::find(name).unwrap().text())
+    });
+    for_all(1_000, damaged(blocks.into()), |text| check_text(&text));
     for_all(1_000, any::<String>(), |line| check_text(&format!("algorithm total-order\nexpect p1 log {line}")));
 }
 

@@ -63,3 +63,24 @@ fn an_ordinary_run_meets_the_limit_on_steps_before_that_on_work() {
         );
     }
 }
+
+/// Each row has the most repeats that release 0.1.0 admitted, rounded up.
+#[test]
+fn the_limit_on_work_admits_what_it_always_did() {
+    for (setup, instances, repeated, most) in [
+        ("total-order", 1_000, "suspect p2 p3; restore p2 p3", 7_800),
+        ("total-order; consensus hierarchical", 1_000, "suspect p2 p3; restore p2 p3", 7_800),
+        ("total-order; consensus hierarchical-uniform", 1_000, "suspect p2 p3; restore p2 p3", 7_800),
+        ("total-order; consensus leader-driven", 500, "suspect p2 p1; restore p2 p1", 3_200),
+        ("total-order; consensus leader-driven", 2_000, "suspect p2 p1; restore p2 p1", 800),
+        ("logged-total-order; processes 2", 300, "crash p2; recover p2", 350),
+    ] {
+        let entries: String =
+            (0..instances).map(|entry| format!("; broadcast p{} m{entry}; run", entry % 2 + 1)).collect();
+        // The first time also relays every decision.
+        let driver = Driver::new(&format!("algorithm {setup}{entries}")).then(repeated);
+        let before = driver.end().world.costs.work;
+        let each = driver.then(repeated).end().world.costs.work - before;
+        assert!(before + most * each <= limits::WORK, "{setup}: {before} + {most} × {each}");
+    }
+}

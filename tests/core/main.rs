@@ -2,7 +2,6 @@
 //!
 //! The random tests are seeded. `SOAK=100 cargo test --test core` runs a hundred times the cases.
 
-#[cfg(feature = "unported")]
 mod blame;
 mod blocks;
 mod challenge;
@@ -26,7 +25,7 @@ mod naive;
 mod ordering;
 mod promise;
 mod random;
-#[cfg(feature = "unported")]
+#[cfg(feature = "cli")]
 mod recorded;
 mod replay;
 mod restarts;
@@ -34,9 +33,7 @@ mod samples;
 #[cfg(all(unix, feature = "cli"))]
 mod shell;
 mod simulator;
-#[cfg(feature = "unported")]
 mod standstill;
 mod stops;
 mod stories;
-#[cfg(feature = "unported")]
 mod telling;

@@ -72,7 +72,7 @@ fn a_hand_in_may_have_a_name_that_looks_like_a_link() {
 
 #[test]
 fn the_site_lists_a_lesson_by_the_title_that_the_page_reads() {
-    let script = r#"mkdir lessons; touch index.html worker.js worker_bg.wasm page-0.js page-0_bg.wasm
+    let script = r#"mkdir lessons; touch index.html editor.js worker.js worker_bg.wasm page-0.js page-0_bg.wasm
         printf 'algorithm flooding\vtitle One\vrun' >lessons/1.txt
         printf '// title No\r•\ttitle Two\r2. algorithm flooding' >lessons/2.txt
         TRUNK_STAGING_DIR=. bash "$ROOT/scripts/finish-site.sh"; cat index.txt

@@ -90,4 +90,7 @@ fn the_command_reports_the_run_so_far_and_exits_with_2() {
     let (error, decision) = (&outcome.json["error"], &outcome.json["processes"][0]["decision"]);
     assert!(outcome.code == Some(2) && decision == 1 && error["step"] == 2 && error["line"] == 5, "{}", outcome.json);
     assert!(outcome.errors.starts_with("error: standard input: line 6: at step 2, p2 "), "{}", outcome.errors);
+    let told = crate::cli::roundtable(&["run", "-"], scenario(RUN, &fragile()));
+    let story = String::from_utf8(told.stdout).unwrap();
+    assert!(told.status.code() == Some(2) && story.contains("decides 1") && story.contains("line 5"), "{story}");
 }

@@ -13,7 +13,7 @@ fn item(ordered: &Ordered) -> Item {
     (ordered.entry.clone(), ordered.is_made_up)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Log {
     entries: List<Ordered>,
     members: Set<Item>,
@@ -41,7 +41,7 @@ impl Log {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Logs {
     /// By sender.
     broadcast: Vec<Set<Item>>,

@@ -17,7 +17,6 @@ const RELIABLE: &[Property] = &[NoCreation, NoDuplication, Validity, Agreement];
 /// The variable that is the outcome of a logged stack.
 const DELIVERED: &str = "delivered";
 
-#[derive(Debug)]
 pub(super) struct Broadcast;
 
 impl Interface for Broadcast {

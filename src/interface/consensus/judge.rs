@@ -3,7 +3,7 @@
 use crate::interface::{Observation, Property, Referee, Witness};
 use crate::model::{ProcessId, ProcessSet, Value, ValueSet};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Decisions {
     proposed: ValueSet,
     /// Who has a proposal in its present life, or on its disk.

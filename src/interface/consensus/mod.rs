@@ -12,7 +12,6 @@ const PROPERTIES: &[Property] = &[Agreement, UniformAgreement, Validity, Integri
 /// The variable that is the outcome of a logged stack.
 const DECISION: &str = "decision";
 
-#[derive(Debug)]
 pub(super) struct Consensus;
 
 impl Interface for Consensus {
