@@ -6,14 +6,15 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use roundtable::check::{Assumption, Property};
-use roundtable::scenario::{Expectation, Faults, Scene};
+use roundtable::interface::View;
+use roundtable::scenario::{Expectation, Faults};
 use roundtable::search::{Budget, Method, Options, Question, Request, Verdict, answer};
 use roundtable::sim::Setup;
 
 use crate::changes::changes;
 use crate::differential::{guess_outcomes, reach};
 use crate::random::{Walk, stacks};
-use crate::{ask_by, load};
+use crate::{ask_by, load, setup_text};
 
 /// Each module, and the algorithms beneath or on top of which its mutants take turns to run.
 const HOSTS: &[(&str, &[&str])] = &[
@@ -181,11 +182,14 @@ fn promises(setup: &Setup) -> impl Iterator<Item = Question> {
 #[test]
 #[ignore = "a survey, which wants a release build"]
 fn how_long_it_takes_to_break_the_mutants() {
-    let options = Options { budget: Budget { work: 100_000_000, ..Budget::default() }, ..Options::default() };
+    let options = Options { budget: Budget { work: 60_000_000, ..Budget::default() }, ..Options::default() };
     let (mut read, mut unknown, mut broken) = (0, 0, Vec::new());
     for (name, setup) in mutants().filter_map(|mutant| Some((mutant.name, mutant.setup?))) {
-        let mut scenario = String::new();
-        Scene::opening(setup.clone()).write_to(&mut scenario);
+        let scenario = setup_text(&setup)
+            + match setup.view() {
+                View::Decision => "propose p1 1\npropose p2 2\npropose p3 3\n",
+                View::Log => "broadcast p1 a\nbroadcast p2 b\n",
+            };
         let mut is_unknown = false;
         let found = promises(&setup).find_map(|question| {
             // A report comes with every million units of work.
@@ -195,7 +199,10 @@ fn how_long_it_takes_to_break_the_mutants() {
             (answer.verdict == Verdict::Violated).then(|| (started.elapsed(), work, question.lines()))
         });
         read += 1;
-        unknown += u32::from(found.is_none() && is_unknown);
+        if found.is_none() && is_unknown {
+            unknown += 1;
+            println!("neither broken nor proved: {name}");
+        }
         if let Some((time, work, question)) = found {
             broken.push((time, work, name, Request { scenario, question, memory_bytes: 1 << 30 }));
         }
