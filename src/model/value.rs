@@ -119,21 +119,25 @@ impl Table {
 }
 
 impl Ord for Value {
+    /// Most comparisons are of the numbers that name members and cells, so those take no call.
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self, other) {
-            (Self::Bool(ours), Self::Bool(theirs)) => ours.cmp(theirs),
-            (Self::Number(ours), Self::Number(theirs)) => ours.cmp(theirs),
-            (Self::Process(ours), Self::Process(theirs)) => ours.cmp(theirs),
-            (Self::Word(ours), Self::Word(theirs)) => ours.cmp(theirs),
-            (Self::Entry(ours), Self::Entry(theirs)) => ours.cmp(theirs),
-            (Self::Sequence(ours), Self::Sequence(theirs)) => ours.cmp(theirs),
-            (Self::Set(ours), Self::Set(theirs)) => ours.cmp(theirs),
-            (Self::Table(ours), Self::Table(theirs)) => ours.cmp(theirs),
-            _ if let (Some(ours), Some(theirs)) = (self.ratio(), other.ratio()) => {
-                (ours.0 * theirs.1).cmp(&(theirs.0 * ours.1))
-            }
-            _ => self.kind().cmp(&other.kind()),
-        }
+        if let (Self::Number(ours), Self::Number(theirs)) = (self, other) { ours.cmp(theirs) } else { compare(self, other) }
+    }
+}
+
+fn compare(one: &Value, other: &Value) -> Ordering {
+    match (one, other) {
+        (Value::Bool(ours), Value::Bool(theirs)) => ours.cmp(theirs),
+        (Value::Process(ours), Value::Process(theirs)) => ours.cmp(theirs),
+        (Value::Word(ours), Value::Word(theirs)) => ours.cmp(theirs),
+        (Value::Entry(ours), Value::Entry(theirs)) if Rc::ptr_eq(ours, theirs) => Ordering::Equal,
+        (Value::Entry(ours), Value::Entry(theirs)) => ours.cmp(theirs),
+        (Value::Sequence(ours), Value::Sequence(theirs)) => ours.cmp(theirs),
+        (Value::Set(ours), Value::Set(theirs)) => ours.cmp(theirs),
+        (Value::Table(ours), Value::Table(theirs)) => ours.cmp(theirs),
+        _ if let (Some(ours), Some(theirs)) = (one.ratio(), other.ratio()) => (ours.0 * theirs.1).cmp(&(theirs.0 * ours.1)),
+        _ => one.kind().cmp(&other.kind()),
     }
 }
 

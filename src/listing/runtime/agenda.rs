@@ -1,5 +1,6 @@
 //! What a step has yet to do, and in which order.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ pub enum Job {
     Hand {
         to: Rc<Address>,
         event: Rc<Event>,
-        turn: Option<u32>,
+        turn: Option<Turn>,
     },
     /// An indication of a shared module, for all its users.
     Share(Rc<Event>),
@@ -33,13 +34,21 @@ pub enum Job {
     },
 }
 
+/// An event's place among those for one module.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    queue: usize,
+    number: u32,
+}
+
 /// Tasks are done in order, each with all that follows from it, but no event overtakes an earlier one for its module.
 #[derive(Default)]
 pub struct Agenda {
     /// The next is last.
     tasks: Vec<Task>,
-    /// By address.
     queues: Vec<Queue>,
+    /// For each layer, its queues in the order of their modules, and the place that was last looked up.
+    directory: Vec<(Vec<usize>, usize)>,
 }
 
 /// The turns of one module's events.
@@ -53,23 +62,27 @@ struct Queue {
 
 impl Agenda {
     /// The next turn at this module.
-    pub fn turn(&mut self, module: &Rc<Address>) -> u32 {
+    pub fn turn(&mut self, module: &Rc<Address>) -> Turn {
         let queue = self.queue(module);
-        queue.given += 1;
-        queue.given - 1
+        let number = self.queues[queue].given;
+        self.queues[queue].given += 1;
+        Turn { queue, number }
     }
 
     pub fn is_due_at(&mut self, module: &Rc<Address>) -> bool {
         let queue = self.queue(module);
-        queue.served < queue.given
+        self.queues[queue].served < self.queues[queue].given
     }
 
-    fn queue(&mut self, module: &Rc<Address>) -> &mut Queue {
-        let place = self.queues.binary_search_by(|queue| queue.module.cmp(module)).unwrap_or_else(|place| {
-            self.queues.insert(place, Queue { module: module.clone(), given: 0, served: 0, overdue: VecDeque::new() });
-            place
-        });
-        &mut self.queues[place]
+    fn queue(&mut self, module: &Rc<Address>) -> usize {
+        let layer = usize::from(module.layer);
+        self.directory.resize_with(self.directory.len().max(layer + 1), Default::default);
+        let (sorted, place) = &mut self.directory[layer];
+        if !locate(sorted.len(), place, &|index| self.queues[sorted[index]].module.keys.cmp(&module.keys)) {
+            sorted.insert(*place, self.queues.len());
+            self.queues.push(Queue { module: module.clone(), given: 0, served: 0, overdue: VecDeque::new() });
+        }
+        sorted[*place]
     }
 
     /// Where the tasks begin that are added from now on.
@@ -89,8 +102,8 @@ impl Agenda {
     pub fn next(&mut self) -> Option<Task> {
         loop {
             let task = self.tasks.pop()?;
-            let Job::Hand { to, turn: Some(turn), .. } = &task.job else { return Some(task) };
-            let (turn, queue) = (*turn, self.queue(to));
+            let Job::Hand { turn: Some(Turn { queue, number: turn }), .. } = task.job else { return Some(task) };
+            let queue = &mut self.queues[queue];
             if turn == queue.served {
                 return Some(task);
             }
@@ -98,9 +111,9 @@ impl Agenda {
         }
     }
 
-    /// Ends the turn of the event that this module is about to get. One that waited for it comes after all that follows.
-    pub fn serve(&mut self, module: &Rc<Address>) {
-        let queue = self.queue(module);
+    /// Ends the turn of an event that is about to be handed over. One that waited for it comes after all that follows.
+    pub fn serve(&mut self, turn: Turn) {
+        let queue = &mut self.queues[turn.queue];
         queue.served += 1;
         let served = queue.served;
         let overdue = queue.overdue.pop_front_if(|(turn, _)| *turn == served);
@@ -110,12 +123,32 @@ impl Agenda {
 
 /// Modules, each once, in the order in which they are tried.
 #[derive(Default)]
-pub struct Lineup(pub VecDeque<Rc<Address>>);
+pub struct Lineup {
+    pub modules: VecDeque<Rc<Address>>,
+    last_place: usize,
+}
 
 impl Lineup {
     pub fn insert(&mut self, setting: &Setting, module: &Rc<Address>) {
-        if let Err(place) = self.0.binary_search_by(|other| setting.order(other, module)) {
-            self.0.insert(place, module.clone());
+        if !locate(self.modules.len(), &mut self.last_place, &|index| setting.order(&self.modules[index], module)) {
+            self.modules.insert(self.last_place, module.clone());
         }
     }
+}
+
+/// A binary search that moves `place` to where something is or belongs, and tells whether it is there. It looks beside
+/// the old place first, since a step goes through a family of thousands in order.
+fn locate(length: usize, place: &mut usize, compare: &dyn Fn(usize) -> Ordering) -> bool {
+    let (mut low, mut high) = (0, length);
+    let mut guesses = [*place, *place + 1, place.saturating_sub(1), *place + 2].into_iter();
+    while low < high {
+        *place = guesses.find(|guess| (low..high).contains(guess)).unwrap_or(low.midpoint(high));
+        match compare(*place) {
+            Ordering::Less => low = *place + 1,
+            Ordering::Greater => high = *place,
+            Ordering::Equal => return true,
+        }
+    }
+    *place = low;
+    false
 }

@@ -39,27 +39,26 @@ impl Step<'_, '_> {
     }
 
     /// Makes the member that a request is for, and has the request come up again afterwards.
-    pub fn make_for(&mut self, member: Rc<Address>, request: Task) -> Outcome<()> {
+    pub fn make_for(&mut self, member: &Address, request: Task) -> Outcome<()> {
         let (module, span) = (request.module.clone(), request.span);
         if self.setting.plan(member.layer).must_be_initialised {
-            let cause = format!("{} gets a request before any line has initialised it", self.name(&member));
+            let cause = format!("{} gets a request before any line has initialised it", self.name(member));
             return Err(self.error(&module, span, cause));
         }
         self.agenda.add(request);
-        self.make(&member, &[], (&module, span))
+        self.make(member, &[], (&module, span))
     }
 
     /// Makes the members on the way to a module that a message is for. If one must be initialised, the message will wait.
-    pub fn reach(&mut self, address: &Address) -> Outcome<Rc<Address>> {
+    pub fn reach(&mut self, address: &Address) -> Outcome<()> {
         for member in self.makeable_on_the_way(address) {
             self.make(&member, &[], (&member, Span::default()))?;
             self.carry_out()?;
         }
-        let address = Rc::new(address.clone());
-        if self.module(&address).is_none() {
-            self.process.modules.insert(address.clone(), Rc::default());
+        if self.module(address).is_none() {
+            self.process.modules.insert(Rc::new(address.clone()), Rc::default());
         }
-        Ok(address)
+        Ok(())
     }
 
     /// The members that an address lies in and that need no `Initialize`, outermost first.
@@ -252,8 +251,9 @@ impl Step<'_, '_> {
                 }
             }
         }
+        self.members_told += users.modules.iter().filter(|user| !user.keys.is_empty()).count() as u64;
         let mark = self.agenda.mark();
-        for user in users.0 {
+        for user in users.modules {
             for (_, event) in events.iter().filter(|(layer, _)| *layer == user.layer) {
                 let job = Job::Hand { turn: Some(self.agenda.turn(&user)), to: user.clone(), event: event.clone() };
                 self.agenda.add(unprompted(&user, job));
@@ -276,7 +276,7 @@ impl Step<'_, '_> {
             }
         }
         // Every module is new, so all are stirred.
-        let all = self.stirred.0.clone();
+        let all = self.stirred.modules.clone();
         let has_records =
             |member: Address| [setting.storage(&member), member].iter().any(|it| with_records.get(it).is_some());
         let member_of =

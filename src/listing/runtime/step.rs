@@ -19,6 +19,8 @@ use crate::model::{
 
 /// How many units of a step's budget make one of [`Reaction::work`].
 const UNITS_IN_A_RULE: u64 = 128;
+/// How many are not counted there for each member that is told some news, or a long run could afford few suspicions.
+const UNITS_TO_TELL: u64 = 48;
 
 pub struct Step<'a, 't> {
     pub process: &'a mut Interpreter,
@@ -30,10 +32,18 @@ pub struct Step<'a, 't> {
     /// In a recovery, the rounds in which the members of the log were stored.
     pub stored_rounds: Sorted<Value, Value>,
     pub reaction: Reaction,
+    pub members_told: u64,
     tracer: Option<&'a mut (dyn Tracer + 't)>,
     to_itself: VecDeque<Rc<Message>>,
     cut: Option<usize>,
     disk_at_cut: Option<Disk>,
+}
+
+/// A rule that can fire, with the place of the held event that it takes, if any, and what its pattern bound.
+struct Ready {
+    rule: usize,
+    held: Option<usize>,
+    locals: Vec<Option<Value>>,
 }
 
 impl<'a, 't> Step<'a, 't> {
@@ -53,13 +63,15 @@ impl<'a, 't> Step<'a, 't> {
             stirred: Lineup::default(),
             stored_rounds: Sorted::default(),
             reaction: Reaction { is_idle: true, ..Reaction::default() },
+            members_told: 0,
             tracer,
             to_itself: VecDeque::new(),
             cut,
             disk_at_cut: None,
         };
         let outcome = step.begin(input).and_then(|()| step.finish());
-        let work = (step.budget.spent() / UNITS_IN_A_RULE) as u32;
+        let counted = step.budget.spent().saturating_sub(UNITS_TO_TELL * step.members_told);
+        let work = u32::try_from(counted / UNITS_IN_A_RULE).unwrap_or(u32::MAX);
         outcome.map_err(|error| RunError { work, ..*error })?;
         if let Some(disk) = step.disk_at_cut {
             step.process.disk = disk;
@@ -73,7 +85,7 @@ impl<'a, 't> Step<'a, 't> {
             Input::Start | Input::Recover => self.start(),
             Input::Request(name, values) => {
                 let event = Event { port: Port::Own, member: None, name: (*name).into(), values: values.clone() };
-                self.hand(&Rc::default(), Rc::new(event))
+                self.hand_at(&Address::default(), event)
             }
             Input::Read(from) => self.emit(&Address::default(), None, Effect::Answer(*from)),
             Input::Receive(from, message) => self.receive(*from, message),
@@ -107,11 +119,16 @@ impl<'a, 't> Step<'a, 't> {
     fn receive(&mut self, from: ProcessId, message: &Message) -> Outcome<()> {
         let values = vec![Value::Process(from), message.body.clone()];
         let event = Event { port: Port::Below(message.port), member: None, name: self.setting.deliver.clone(), values };
-        let address = match self.process.modules.pair(&message.module) {
-            Some((address, _)) => address.clone(),
-            None => self.reach(&message.module)?,
+        self.hand_at(&message.module, event)
+    }
+
+    fn hand_at(&mut self, address: &Address, event: Event) -> Outcome<()> {
+        let find = |step: &Self| step.process.modules.pair(address).map(|(it, module)| (it.clone(), module.clone()));
+        let (address, module) = match find(self) {
+            Some(found) => found,
+            None => self.reach(address).map(|()| find(self))?.expect("a module that is reached is there"),
         };
-        self.hand(&address, Rc::new(event))
+        self.hand(&address, module, Rc::new(event))
     }
 
     /// Does all that is on the agenda.
@@ -119,20 +136,15 @@ impl<'a, 't> Step<'a, 't> {
         while let Some(task) = self.agenda.next() {
             self.budget.spend(8);
             self.budget.check().map_err(|cause| self.error(&task.module, task.span, cause))?;
-            if let Job::Hand { to, .. } = &task.job
-                && self.module(to).is_none_or(|module| module.status == Status::Awaited)
-            {
-                self.make_for(to.clone(), task)?;
-                continue;
-            }
             let Task { module, span, job } = task;
             match job {
-                Job::Hand { to, event, turn } => {
-                    if turn.is_some() {
-                        self.agenda.serve(&to);
+                Job::Hand { to, event, turn } => match self.process.modules.get(&to).cloned() {
+                    Some(recipient) if recipient.status != Status::Awaited => {
+                        turn.into_iter().for_each(|turn| self.agenda.serve(turn));
+                        self.hand(&to, recipient, event)?;
                     }
-                    self.hand(&to, event)?;
-                }
+                    _ => self.make_for(&to.clone(), Task { module, span, job: Job::Hand { to, event, turn } })?,
+                },
                 Job::Share(event) => self.share(&module, event),
                 Job::Emit(effect) => self.emit(&module, Some(span), effect)?,
                 Job::Store(stored) => {
@@ -179,8 +191,7 @@ impl<'a, 't> Step<'a, 't> {
     }
 
     /// Gives an event to the first rule that takes it, or else holds or ignores it.
-    fn hand(&mut self, address: &Rc<Address>, event: Rc<Event>) -> Outcome<()> {
-        let Some(module) = self.process.modules.get(address) else { return Ok(()) };
+    fn hand(&mut self, address: &Rc<Address>, module: Rc<Module>, event: Rc<Event>) -> Outcome<()> {
         let mut refusal = match module.status {
             Status::Awaited => Refusal::Early,
             Status::Halted => Refusal::Halted,
@@ -193,6 +204,7 @@ impl<'a, 't> Step<'a, 't> {
                 match run.offer(rule, &event)? {
                     Fit::Whole => {
                         let locals = run.locals;
+                        drop(module);
                         return self.fire(address, rule, Some(&event), locals).map(drop);
                     }
                     Fit::Near if !std::mem::replace(&mut is_held, true) && self.tracer.is_some() => {
@@ -210,6 +222,7 @@ impl<'a, 't> Step<'a, 't> {
             tracer.refused(address, &event, refusal);
         }
         if let Some(place) = place {
+            drop(module);
             self.reaction.is_idle = false;
             self.module_mut(address).held.insert(place, event);
         }
@@ -218,48 +231,49 @@ impl<'a, 't> Step<'a, 't> {
 
     /// Fires one held event or standing condition of the lowest module that has one. Tells whether there was one.
     fn fire_standing(&mut self) -> Outcome<bool> {
-        while let Some(address) = self.stirred.0.front().cloned() {
-            if self.fire_held(&address)? || self.fire_condition(&address)? {
-                return Ok(true);
+        while let Some(address) = self.stirred.modules.front().cloned() {
+            let rules = &self.setting.listing(address.layer).rules;
+            match self.ready(&address)? {
+                Some(Ready { rule, held: Some(place), locals }) => {
+                    let event = self.module_mut(&address).held.remove(place);
+                    self.reaction.is_idle = false;
+                    self.fire(&address, &rules[rule], Some(&event), locals)?;
+                }
+                Some(Ready { rule, held: None, locals }) => {
+                    if !self.fire(&address, &rules[rule], None, locals)? {
+                        self.rest(&address, rule)?;
+                    }
+                }
+                None => {
+                    self.stirred.modules.pop_front();
+                    continue;
+                }
             }
-            self.stirred.0.pop_front();
+            return Ok(true);
         }
         Ok(false)
     }
 
-    fn fire_held(&mut self, address: &Rc<Address>) -> Outcome<bool> {
-        let Some(module) = self.process.modules.get(address).filter(|it| !it.held.is_empty()) else { return Ok(false) };
+    /// Held events go first, by rule and then oldest, and then conditions as written.
+    fn ready(&mut self, address: &Address) -> Outcome<Option<Ready>> {
+        let running = self.process.modules.get(address).filter(|module| module.status == Status::Running);
+        let Some(module) = running else { return Ok(None) };
         let rules = &self.setting.listing(address.layer).rules;
         self.budget.spend((module.held.len() * rules.len() / 4) as u64);
         let mut run = Run::reading(self.setting, address, &module.variables, &mut self.budget);
-        for rule in rules {
+        for (rule, taker) in rules.iter().enumerate() {
             for (place, event) in module.held.iter().enumerate() {
-                if run.offer(rule, event)? == Fit::Whole {
-                    let locals = run.locals;
-                    let event = self.module_mut(address).held.remove(place);
-                    self.reaction.is_idle = false;
-                    return self.fire(address, rule, Some(&event), locals).map(|_| true);
+                if run.offer(taker, event)? == Fit::Whole {
+                    return Ok(Some(Ready { rule, held: Some(place), locals: run.locals }));
                 }
             }
         }
-        Ok(false)
-    }
-
-    fn fire_condition(&mut self, address: &Rc<Address>) -> Outcome<bool> {
-        let running = self.process.modules.get(address).filter(|module| module.status == Status::Running);
-        let Some(module) = running else { return Ok(false) };
-        let rules = &self.setting.listing(address.layer).rules;
-        let mut run = Run::reading(self.setting, address, &module.variables, &mut self.budget);
-        for &index in &self.setting.plan(address.layer).standing {
-            if module.resting.iter().all(|(resting, _)| *resting != index) && run.is_enabled(&rules[index])? {
-                let locals = run.locals;
-                if !self.fire(address, &rules[index], None, locals)? {
-                    self.rest(address, index)?;
-                }
-                return Ok(true);
+        for &rule in &self.setting.plan(address.layer).standing {
+            if module.resting.iter().all(|(resting, _)| *resting != rule) && run.is_enabled(&rules[rule])? {
+                return Ok(Some(Ready { rule, held: None, locals: run.locals }));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// A standing rule that changed nothing would fire for ever, so it waits for what its condition read to change.
