@@ -122,7 +122,11 @@ impl Ord for Value {
     /// Most comparisons are of the numbers that name members and cells, so those take no call.
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        if let (Self::Number(ours), Self::Number(theirs)) = (self, other) { ours.cmp(theirs) } else { compare(self, other) }
+        if let (Self::Number(ours), Self::Number(theirs)) = (self, other) {
+            ours.cmp(theirs)
+        } else {
+            compare(self, other)
+        }
     }
 }
 
@@ -136,7 +140,9 @@ fn compare(one: &Value, other: &Value) -> Ordering {
         (Value::Sequence(ours), Value::Sequence(theirs)) => ours.cmp(theirs),
         (Value::Set(ours), Value::Set(theirs)) => ours.cmp(theirs),
         (Value::Table(ours), Value::Table(theirs)) => ours.cmp(theirs),
-        _ if let (Some(ours), Some(theirs)) = (one.ratio(), other.ratio()) => (ours.0 * theirs.1).cmp(&(theirs.0 * ours.1)),
+        _ if let (Some(ours), Some(theirs)) = (one.ratio(), other.ratio()) => {
+            (ours.0 * theirs.1).cmp(&(theirs.0 * ours.1))
+        }
         _ => one.kind().cmp(&other.kind()),
     }
 }

@@ -145,7 +145,7 @@ impl<'a, 't> Run<'a, 't> {
         Ok(if fits && self.meets(rule.condition.as_ref())? { Fit::Whole } else { Fit::Near })
     }
 
-    /// Whether this standing rule can fire. The locals are left as its first witness bound them.
+    /// Whether a rule that takes no values can fire. The locals are left as its first witness bound them.
     pub fn is_enabled(&mut self, rule: &'a Rule) -> Outcome<bool> {
         self.begin(&rule.body);
         match &rule.when {

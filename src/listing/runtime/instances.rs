@@ -1,5 +1,4 @@
-//! How modules come to be, at the start, on first use and at a recovery, and what they hear of the detector and of the
-//! shared modules.
+//! How modules come to be, at the start and on first use, and what they hear of the detector and the shared modules.
 
 use std::rc::Rc;
 
@@ -12,16 +11,16 @@ use super::{Event, Module, Status};
 use crate::listing::Below;
 use crate::listing::program::{Port, Span, When};
 use crate::listing::signatures::BuiltIn;
-use crate::model::{Address, ProcessId, Sorted, Value};
+use crate::model::{Address, ProcessId, Value};
 
 /// The statement that made a module, and the module whose statement it is.
-type Cause<'a> = (&'a Address, Span);
+pub type Cause<'a> = (&'a Address, Span);
 /// Modules that have just been made, lowest first.
 type Made = Vec<Newborn>;
 
-struct Newborn {
-    address: Rc<Address>,
-    deeds: Vec<(Span, Deed)>,
+pub struct Newborn {
+    pub address: Rc<Address>,
+    pub deeds: Vec<(Span, Deed)>,
     /// The messages that waited for it.
     early: Vec<Rc<Event>>,
 }
@@ -62,7 +61,7 @@ impl Step<'_, '_> {
     }
 
     /// The members that an address lies in and that need no `Initialize`, outermost first.
-    fn makeable_on_the_way(&self, address: &Address) -> Vec<Address> {
+    pub fn makeable_on_the_way(&self, address: &Address) -> Vec<Address> {
         let families = self.setting.plan(address.layer).families.iter().take(address.keys.len());
         let makeable = families.filter(|&&family| !self.setting.plan(family).must_be_initialised);
         makeable.map(|&family| self.setting.beside(address, family)).collect()
@@ -80,7 +79,7 @@ impl Step<'_, '_> {
     }
 
     /// Runs `Init` in a member and in the modules that come with it. The one on top comes with all that are in no family.
-    fn initialise(&mut self, root: &Address, with: &[(Rc<str>, Value)], cause: Cause) -> Outcome<Made> {
+    pub fn initialise(&mut self, root: &Address, with: &[(Rc<str>, Value)], cause: Cause) -> Outcome<Made> {
         let (setting, mut made) = (self.setting, Vec::new());
         let user = setting.layer(root.layer).above.map(|(user, _)| setting.beside(root, user));
         if self.exists(root) || user.is_some_and(|user| !self.exists(&user)) {
@@ -145,7 +144,7 @@ impl Step<'_, '_> {
     }
 
     /// Puts first on the agenda what new modules have triggered, then what they have missed.
-    fn welcome(&mut self, mut made: Made) -> Outcome<()> {
+    fn welcome(&mut self, made: Made) -> Outcome<()> {
         let mut missed = Vec::new();
         for Newborn { address, early, .. } in &made {
             // What it has missed goes before the event that caused it, which has its turn already.
@@ -155,13 +154,31 @@ impl Step<'_, '_> {
                 missed.push(unprompted(address, Job::Hand { to: address.clone(), event, turn }));
             }
         }
+        if let Some(Newborn { address, .. }) = made.last() {
+            let make = |member| unprompted(address, Job::Make { member: Rc::new(member), with: Vec::new() });
+            missed.extend(self.awaited_beneath(address).into_iter().map(make));
+        }
         let mark = self.agenda.mark();
-        for Newborn { address, deeds, .. } in made.drain(..) {
+        for Newborn { address, deeds, .. } in made {
             self.schedule(&address, deeds)?;
         }
         missed.into_iter().for_each(|task| self.agenda.add(task));
         self.agenda.put_first(mark);
         Ok(())
+    }
+
+    /// The members that a message would have made, had this one been initialised when it came.
+    fn awaited_beneath(&self, member: &Address) -> Vec<Address> {
+        let (plan, mut awaited) = (self.setting.plan(member.layer), Vec::new());
+        for &layer in &self.setting.upwards {
+            let families = &self.setting.plan(layer).families;
+            if plan.must_be_initialised && families.len() > plan.families.len() && families.starts_with(&plan.families)
+            {
+                let modules = self.process.modules_of(layer, &member.keys);
+                modules.for_each(|(address, _)| awaited.extend(self.makeable_on_the_way(address)));
+            }
+        }
+        awaited
     }
 
     /// The present suspicions, and then the last indication of each shared module.
@@ -260,57 +277,6 @@ impl Step<'_, '_> {
             }
         }
         self.agenda.put_first(mark);
-    }
-
-    /// Runs each `Init` quietly and then each `Recovery`, and only then puts what those triggered on the agenda.
-    pub fn recover(&mut self) -> Outcome<()> {
-        let (setting, top, storages) = (self.setting, Address::default(), self.process.disk.storages.clone());
-        self.initialise_quietly(&top, &[], (&top, Span::default()))?;
-        let mut with_records = Sorted::default();
-        for storage in storages.keys() {
-            for member in self.makeable_on_the_way(storage) {
-                self.initialise_quietly(&member, &[], (&member, Span::default()))?;
-            }
-            for &family in &setting.plan(storage.layer).families {
-                with_records.insert(Rc::new(setting.beside(storage, family)), Rc::<Module>::default());
-            }
-        }
-        // Every module is new, so all are stirred.
-        let all = self.stirred.modules.clone();
-        let has_records =
-            |member: Address| [setting.storage(&member), member].iter().any(|it| with_records.get(it).is_some());
-        let member_of =
-            |address: &Address| Some(setting.beside(address, *setting.plan(address.layer).families.last()?));
-        let fixed = all.iter().filter(|address| address.keys.is_empty());
-        let members = all.iter().filter(|address| member_of(address).is_some_and(has_records));
-
-        self.stored_rounds = self.process.disk.rounds();
-        let event = Event { port: Port::Own, member: None, name: "Recovery".into(), values: Vec::new() };
-        let mark = self.agenda.mark();
-        for address in fixed.chain(members) {
-            let rule = setting.listing(address.layer).rules.iter().find(|rule| matches!(rule.when, When::Recovery));
-            if let Some(rule) = rule.filter(|_| !self.process.is_halted(address)) {
-                let done = self.run(address, rule, Some(&event), vec![None; rule.body.locals.len()])?;
-                self.schedule(address, done.deeds)?;
-            }
-        }
-        self.stored_rounds = Sorted::default();
-        self.agenda.put_first(mark);
-        Ok(())
-    }
-
-    /// Leaves out the triggers and stores of `Init`, but not the members that it initialises.
-    fn initialise_quietly(&mut self, root: &Address, with: &[(Rc<str>, Value)], cause: Cause) -> Outcome<()> {
-        for Newborn { address, deeds, .. } in self.initialise(root, with, cause)? {
-            for (span, deed) in deeds {
-                if let Deed::Initialize { family, member, with } = deed
-                    && let Some(member) = self.used(&address, family, Some(member))
-                {
-                    self.initialise_quietly(&member, &with, (&address, span))?;
-                }
-            }
-        }
-        Ok(())
     }
 }
 

@@ -14,6 +14,7 @@ pub mod limits;
 mod module;
 mod operators;
 mod proposals;
+mod recovery;
 mod setting;
 mod step;
 mod trace;

@@ -107,3 +107,15 @@ fn a_large_family_is_listed_in_order() {
     (0..100).for_each(|k| _ = probe.ask("go", &[k * 37 % 100]));
     assert!(probe.process.members(&Address::default(), 0).rev().eq(numbers(&Vec::from_iter(0..100)).iter().rev()));
 }
+
+#[test]
+fn a_message_for_a_module_beneath_a_member_waits_until_that_is_initialised() {
+    let rules = "upon event ⟨ beb, Deliver | p, body ⟩ do trigger ⟨ n, Say | body ⟩";
+    let inner = module("Inner, instance n", "BestEffortBroadcast, instance beb", rules);
+    let rules = "upon event ⟨ n.k, Say | what ⟩ do trigger ⟨ m, Say | (k, what) ⟩";
+    let member = module("Member, instance m, with width size", "Inner (multiple instances)", rules);
+    let rules = format!("{RELAY}\nupon event ⟨ t, Make | k ⟩ do Initialize a new instance m.k with width 0");
+    let mut probe = Probe::of(&[&top("Member (multiple instances)", &rules), &member, &inner]);
+    assert_eq!([probe.receive(2, &[1, 8], "HI", &[]), probe.receive(2, &[2, 9], "HI", &[])], ["", ""]);
+    assert_eq!([probe.ask("make", &[1]), probe.receive(2, &[1, 7], "HO", &[])], ["1 [8, [HI]]", "1 [7, [HO]]"]);
+}

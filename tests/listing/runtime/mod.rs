@@ -2,6 +2,7 @@
 
 mod errors;
 mod instances;
+mod library;
 mod probe;
 mod rules;
 mod storage;
