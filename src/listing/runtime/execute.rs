@@ -42,6 +42,8 @@ pub struct Done {
 /// `Some` once the rule or the routine has ended, with what it returns.
 type Flow = Option<Option<Value>>;
 
+type Telling<'a> = dyn Fn(&mut dyn Tracer, &dyn Fn() -> Scope) + 'a;
+
 impl<'a, 't> Run<'a, 't> {
     /// Runs a rule's statements, with the locals as they are.
     pub fn fire(&mut self, body: &'a Body, event: Option<&Event>) -> Outcome<Option<Value>> {
@@ -68,7 +70,7 @@ impl<'a, 't> Run<'a, 't> {
         returned
     }
 
-    fn tell(&mut self, tell: &dyn Fn(&mut dyn Tracer, &dyn Fn() -> Scope)) {
+    fn tell(&mut self, tell: &Telling) {
         if let Access::Writing(Writer { tracer: Some(tracer), variables, .. }) = &mut self.access {
             let (module, locals) = (self.address, &self.locals);
             tell(*tracer, &|| Scope { module: module.clone(), variables: variables.to_vec(), locals: locals.clone() });
@@ -134,12 +136,7 @@ impl<'a, 't> Run<'a, 't> {
     #[inline(never)]
     fn act(&mut self, kind: &Does, span: Span) -> Outcome<()> {
         match kind {
-            Does::Assign(target, value) => {
-                if !self.changes_in_place(target, value, span)? {
-                    let value = self.value(value)?;
-                    self.assign(target, value, span)?;
-                }
-            }
+            Does::Assign(target, value) => self.assignment(target, value, span)?,
             Does::Append(target, item) => self.append(target, item, span)?,
             Does::Remove(target, item) => self.remove(target, item, span)?,
             Does::Trigger { port, member, name, values } => {
@@ -229,6 +226,14 @@ impl<'a, 't> Run<'a, 't> {
             growth.by.push(gain.clone());
             writer.done.grown.push((variable, growth));
         }
+    }
+
+    fn assignment(&mut self, target: &Target, value: &Expression, span: Span) -> Outcome<()> {
+        if self.changes_in_place(target, value, span)? {
+            return Ok(());
+        }
+        let value = self.value(value)?;
+        self.assign(target, value, span)
     }
 
     /// Does `x := x ∪ e` and `x := x \ e` without a copy of `x`. Tells whether it was one of these.

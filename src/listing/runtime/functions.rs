@@ -43,7 +43,7 @@ pub fn apply(function: Function, values: &[Value], processes: u8) -> Result<Valu
 /// About how many values [`apply`] goes through.
 pub(super) fn work(function: Function, values: &[Value]) -> u64 {
     match (function, values) {
-        (Function::Sort, [value]) => 2 * value.bulk().size,
+        (Function::Sort, [value]) => 6 * value.bulk().size,
         (Function::Size, _) | (_, [Value::Set(_)]) => 0,
         _ => values.iter().map(|value| value.bulk().size / 4).sum(),
     }

@@ -268,7 +268,6 @@ impl Step<'_, '_> {
                 }
             }
         }
-        self.members_told += users.modules.iter().filter(|user| !user.keys.is_empty()).count() as u64;
         let mark = self.agenda.mark();
         for user in users.modules {
             for (_, event) in events.iter().filter(|(layer, _)| *layer == user.layer) {

@@ -19,8 +19,6 @@ use crate::model::{
 
 /// How many units of a step's budget make one of [`Reaction::work`].
 const UNITS_IN_A_RULE: u64 = 128;
-/// How many are not counted there for each member that is told some news, or a long run could afford few suspicions.
-const UNITS_TO_TELL: u64 = 48;
 
 pub struct Step<'a, 't> {
     pub process: &'a mut Interpreter,
@@ -32,7 +30,6 @@ pub struct Step<'a, 't> {
     /// In a recovery, the rounds in which the members of the log were stored.
     pub stored_rounds: Sorted<Value, Value>,
     pub reaction: Reaction,
-    pub members_told: u64,
     tracer: Option<&'a mut (dyn Tracer + 't)>,
     to_itself: VecDeque<Rc<Message>>,
     cut: Option<usize>,
@@ -63,15 +60,13 @@ impl<'a, 't> Step<'a, 't> {
             stirred: Lineup::default(),
             stored_rounds: Sorted::default(),
             reaction: Reaction { is_idle: true, ..Reaction::default() },
-            members_told: 0,
             tracer,
             to_itself: VecDeque::new(),
             cut,
             disk_at_cut: None,
         };
         let outcome = step.begin(input).and_then(|()| step.finish());
-        let counted = step.budget.spent().saturating_sub(UNITS_TO_TELL * step.members_told);
-        let work = u32::try_from(counted / UNITS_IN_A_RULE).unwrap_or(u32::MAX);
+        let work = u32::try_from(step.budget.spent() / UNITS_IN_A_RULE).unwrap_or(u32::MAX);
         outcome.map_err(|error| RunError { work, ..*error })?;
         if let Some(disk) = step.disk_at_cut {
             step.process.disk = disk;
