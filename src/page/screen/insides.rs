@@ -25,6 +25,7 @@ pub fn tab(page: &Page) -> Part {
     let Inspection { waiting, sections, last_step } = page.inspection();
     let standing = match waiting {
         _ if !page.frame.world().is_up(p) => " is down, and its memory is lost.".into(),
+        _ if page.frame.world().error.is_some() => " cannot go on: the run has stopped.".into(),
         Some(need) => format!(" is waiting for {need}."),
         None => " has nothing to wait for.".into(),
     };
