@@ -178,7 +178,9 @@ impl State {
 
     /// The user is about to move or change the run, so all that was said or opened about the last place goes.
     fn clear(&mut self, cause: Cause) {
-        (self.cause, self.messages.notice, self.messages.error) = (cause, None, None);
+        (self.cause, self.messages.notice) = (cause, None);
+        // That warning comes once, at any moment, and a click that is already on its way must not wipe it.
+        self.messages.error.take_if(|error| error != saved::NO_STORAGE);
         (self.view.dialog, self.view.causes) = (None, false);
     }
 

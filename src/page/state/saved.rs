@@ -87,6 +87,9 @@ pub struct Arrival {
     pub site: Site,
 }
 
+pub(super) const NO_STORAGE: &str =
+    "This browser's storage is full or blocked, so a reload will keep only the branch on show, from the address.";
+
 /// How the storage and the address stand.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
@@ -187,7 +190,7 @@ impl State {
 
     pub(super) fn warn_of_storage(&mut self) {
         if !std::mem::replace(&mut self.memory.has_warned, true) {
-            self.messages.error = Some("This browser's storage is full or blocked, so a reload will keep only the branch on show, from the address.".into());
+            self.messages.error = Some(NO_STORAGE.into());
         }
     }
 
