@@ -121,6 +121,17 @@ pageTest("an endless listing is an error at its step, and costs neither the page
   await app.shows({ decisions: [1, 1, 1] });
 });
 
+pageTest("endless recursion and the deepest nesting fit the browser's stack, in the page and in the search", async (app) => {
+  const deep = `${"1 + (".repeat(25)}down(k + 1)${")".repeat(25)}`;
+  await app.open(requests("flooding", 3, "round"));
+  await app.click("edit");
+  await retype(app, "    decision := v\n", "    decision := down(0)\n");
+  await editor(app).fill(`${await editor(app).inputValue()}\nfunction down(k) is\n    return ${deep}\n`);
+  await app.alerts(/cannot run line \d+/);
+  await app.click("restart", "open-search", "search");
+  await app.says("[data-verdict]", /cannot run/);
+});
+
 pageTest("the line that ran is brought into view, also while presenting, and the listing prints whole", async (app) => {
   const isInView = (line) => {
     const [inner, outer] = [line, line.parentElement].map((element) => element.getBoundingClientRect());

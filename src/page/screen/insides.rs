@@ -125,7 +125,9 @@ pub fn printout(page: &Page) -> Part {
     let stack = page.frame.stack();
     let module = |layer| {
         let lines = listing::lines(stack, layer);
-        Part::Listing(ListingProps { class: "listing".into(), lines, aim: None, occasion: None, are_marks_old: false }.into())
+        Part::Listing(
+            ListingProps { class: "listing".into(), lines, aim: None, occasion: None, are_marks_old: false }.into(),
+        )
     };
     block("printout", (0..stack.layers.len() as u8).map(module))
 }
