@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use super::text::one_line;
+use super::text::{counted, one_line};
 use super::wording::outline::{bodies, statements};
 use crate::listing::program::{Does, Expression, Span};
 use crate::listing::{Error, Layer, Listing, syntax};
@@ -22,6 +22,9 @@ pub(super) enum Kind {
     Waits,
     Safeguard,
 }
+
+/// Any more in one listing are not used, so that no text can make a frame slow.
+const MOST: usize = 200;
 
 /// Each with the least and the most texts that follow it.
 const KINDS: [(&str, Kind, usize, usize); 10] = [
@@ -149,7 +152,10 @@ fn scan(text: &str) -> Vec<(Span, Result<Written<'_>, String>)> {
     let (mut all, mut about) = (Vec::new(), Span::default());
     for (span, line) in each_line(text) {
         if let Some(rest) = line.trim_start().strip_prefix("//>") {
-            all.push((span, split(rest, about)));
+            let too_many = || Err(format!("a listing may have only {MOST}"));
+            all.extend(
+                (all.len() <= MOST).then(|| (span, if all.len() < MOST { split(rest, about) } else { too_many() })),
+            );
         } else if code_of(line).is_some() {
             about = span;
         }
@@ -164,7 +170,7 @@ fn split(line: &str, about: Span) -> Result<Written<'_>, String> {
     };
     let texts: Vec<&str> = parts.iter().copied().skip(1).step_by(2).collect();
     if parts.len().is_multiple_of(2) || !(least..=most).contains(&texts.len()) {
-        return Err(format!("`{word}` takes {} in quotes", super::text::counted(most, "text")));
+        return Err(format!("`{word}` takes {} in quotes", counted(most, "text")));
     }
     let rest = if texts.is_empty() { "" } else { parts[parts.len() - 1].trim() };
     let condition = rest.strip_prefix("if ");

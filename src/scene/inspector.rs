@@ -4,8 +4,9 @@
 use super::listing::{self, Line};
 use super::text::{Rich, first_few};
 pub use super::wording::variables::Marked;
-use super::wording::{Trace, Viewer};
+use super::wording::{MOST_RULES, Trace, Viewer};
 use super::{Frame, titles};
+use crate::listing::program::When;
 use crate::listing::signatures::BuiltIn;
 use crate::listing::{Below, Layer};
 use crate::model::{Address, ProcessId, Round, Value};
@@ -117,7 +118,9 @@ fn section(layer: u8, module: Option<&Address>, is_up: bool, viewer: &Viewer, tr
     let first = trace.firings.iter().find(|firing| firing.start.module == *module);
     let before = trace.before.scope(module).or_else(|| first?.end.clone());
     section.variables = reader.marked(&scope, before.as_ref().unwrap_or(&scope));
-    for rule in wording.listing(layer).rules.iter().filter(|_| !is_halted) {
+    let standing =
+        wording.listing(layer).rules.iter().filter(|it| matches!(it.when, When::Condition | When::Exists(..)));
+    for rule in standing.take(if is_halted { 0 } else { MOST_RULES }) {
         if let Some(line) = numbered(&mut section.lines, rule.body.head.line) {
             line.waits = reader.unmet(rule, &scope);
         }

@@ -181,9 +181,12 @@ fn consequences(p: ProcessId, step: &Step, frame: &Frame) -> Rich {
             Some(envelope) => viewer.waiting_in(&envelope.message.module),
             None => viewer.waiting().filter(|_| !matches!(step.action, Action::Recover(_))),
         };
-        let need = need.map_or(String::new(), |need| format!(", and waits for {need}"));
+        let need = need.map(|need| format!("waits for {need}"));
         clauses = wording::notes(&trace, viewer.reader);
-        return if clauses.is_empty() { need } else { format!(". It {}{need}", and(&clauses)) };
+        if clauses.is_empty() {
+            return need.map_or(String::new(), |need| format!(", and {need}"));
+        }
+        clauses.extend(need);
     }
     match &clauses[..] {
         [only] if !only.contains(',') && !only.contains(" and ") => format!(" and {only}"),

@@ -1,19 +1,19 @@
 use roundtable::check::{Assumption, Property, Status};
-use roundtable::protocol::{Algorithm, ConsensusKind, Effect, Message, Setup};
+use roundtable::model::{Effect, Value};
 use roundtable::scenario::{Comparison, Run};
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Frame, comparison};
-use roundtable::sim::Action;
+use roundtable::sim::{Action, Setup};
 
-use crate::driver::{p, stacks};
+use crate::driver::{p, setup, setups};
 use crate::{OPENING, SPLIT, play, random};
 
-const LEADER_DRIVEN: Algorithm = Algorithm::Consensus(ConsensusKind::LeaderDriven);
-const TOTAL_ORDER: Algorithm = Algorithm::TotalOrder(ConsensusKind::Flooding);
+const LEADER_DRIVEN: &str = "leader-driven";
+const TOTAL_ORDER: &str = "total-order/flooding";
 
 /// Played in small slices, as the page does.
-fn following(run: &Run, algorithm: Algorithm) -> Comparison {
-    let mut comparison = Comparison::new(Setup::new(algorithm, 3));
+fn following(run: &Run, other: Setup) -> Comparison {
+    let mut comparison = Comparison::new(other);
     comparison.follow(run);
     while !comparison.is_played {
         comparison.play(3).unwrap();
@@ -21,8 +21,8 @@ fn following(run: &Run, algorithm: Algorithm) -> Comparison {
     comparison
 }
 
-fn beside(text: &str, algorithm: Algorithm) -> Comparison {
-    following(play(text).last(), algorithm)
+fn beside(text: &str, key: &str) -> Comparison {
+    following(play(text).last(), setup(key))
 }
 
 fn notes(comparison: &Comparison) -> Vec<String> {
@@ -32,7 +32,7 @@ fn notes(comparison: &Comparison) -> Vec<String> {
 #[test]
 fn a_comparison_is_level_at_every_fault() {
     let original = play(&format!("{OPENING}{SPLIT}restore p2 p1\nrestore p3 p1\nrelease p1\nrun\n"));
-    let mut comparison = Comparison::new(Setup::new(LEADER_DRIVEN, 3));
+    let mut comparison = Comparison::new(setup(LEADER_DRIVEN));
     comparison.follow(original.last());
     comparison.play(usize::MAX).unwrap();
     for (index, step) in
@@ -47,7 +47,7 @@ fn a_comparison_is_level_at_every_fault() {
 
 #[test]
 fn a_comparison_never_takes_back_what_it_has_shown() {
-    let mut comparison = Comparison::new(Setup::new(Algorithm::Consensus(ConsensusKind::FloodingUniform), 3));
+    let mut comparison = Comparison::new(setup("flooding-uniform"));
     let (mut text, mut shown) = (OPENING.to_owned(), Vec::new());
     for line in ["step", "round", "crash p1", "step", "recover p1", "slow p2", "run"] {
         text += &format!("{line}\n");
@@ -62,10 +62,10 @@ fn a_comparison_never_takes_back_what_it_has_shown() {
 fn the_right_side_goes_on_where_the_left_is_stuck() {
     let opening = OPENING.replace("flooding", "leader-driven");
     let alone = format!("{opening}crash p2\ncrash p3\nwave\n");
-    let right = beside(&alone, Algorithm::Consensus(ConsensusKind::FloodingUniform));
+    let right = beside(&alone, "flooding-uniform");
     assert_eq!(right.run().end().status(Property::Termination), Status::Holds);
-    let right = beside(&format!("{opening}slow p1\n"), Algorithm::Consensus(ConsensusKind::Flooding));
-    assert_eq!(right.run().end().judge.decision(p(1)), Some(1));
+    let right = beside(&format!("{opening}slow p1\n"), "flooding");
+    assert_eq!(right.run().end().judge.decision(p(1)), Some(&Value::Number(1)));
 }
 
 #[test]
@@ -75,9 +75,9 @@ fn a_crash_in_mid_step_prevents_the_same_kind_of_effect() {
     assert!(step.crashed() && step.sent.is_empty());
     assert_eq!(notes(&unsent), [""; 0]);
 
-    let stored = beside("algorithm total-order\ninterrupt p1 after 0\nbroadcast p1 a\n", Algorithm::LoggedTotalOrder);
-    assert!(matches!(stored.run().steps()[0].undone[0], Effect::Broadcast(Message::Data(_))));
-    assert!(!stored.run().end().world.host(p(1)).node.disk.is_empty());
+    let stored = beside("algorithm total-order\ninterrupt p1 after 0\nbroadcast p1 a\n", "logged-total-order");
+    assert!(matches!(stored.run().steps()[0].undone[0], Effect::Broadcast(_)));
+    assert!(stored.run().end().world.host(p(1)).node.process.has_stored());
 }
 
 #[test]
@@ -103,17 +103,17 @@ fn a_peer_that_hears_nothing_from_the_crashed_hears_nothing_on_either_side() {
 
 #[test]
 fn a_run_beside_its_own_algorithm_is_cut_at_the_same_effects_and_any_other_can_follow() {
-    let mut cuts = 0;
-    for (algorithm, seed) in stacks().flat_map(|algorithm| (0..12).map(move |seed| (algorithm, seed))) {
-        let driver = random::run(random::setup(algorithm, seed), seed);
-        let (left, right) = (driver.run(), following(driver.run(), algorithm));
+    let (all, mut cuts): (Vec<Setup>, _) = (setups().collect(), 0);
+    for (stack, seed) in random::seeded(setups(), 12) {
+        let driver = random::run(random::setup(&stack, seed), seed);
+        let (left, right) = (driver.run(), following(driver.run(), stack));
         // Once one side has been played out ahead of the other, their steps are no longer the same.
         let pairs = left.steps().iter().zip(right.run().steps());
         for (ours, theirs) in pairs.take_while(|(ours, theirs)| ours.action == theirs.action) {
             assert_eq!((&ours.effects, &ours.undone), (&theirs.effects, &theirs.undone), "{}", driver.0.text());
             cuts += usize::from(!ours.undone.is_empty());
         }
-        let other = following(left, stacks().nth(seed as usize % stacks().count()).unwrap());
+        let other = following(left, all[seed as usize % all.len()].clone());
         let levels: Vec<usize> = (0..=left.steps().len()).map(|step| other.level_with(left, step)).collect();
         assert!(levels.is_sorted(), "{}", driver.0.text());
     }
@@ -123,7 +123,7 @@ fn a_run_beside_its_own_algorithm_is_cut_at_the_same_effects_and_any_other_can_f
 #[test]
 fn the_verdicts_that_differ_are_picked_out() {
     let left = play("algorithm total-order\nbroadcast p1 a\nrun\ncrash p3\nrecover p3\nrun\n");
-    let right = following(left.last(), Algorithm::LoggedTotalOrder);
+    let right = following(left.last(), setup("logged-total-order"));
     let charts = [Chart::of(left.last()), Chart::of(right.run())];
     let ours = Frame::at(left.last(), &charts[0], left.last().steps().len());
     let theirs = Frame::at(right.run(), &charts[1], right.run().steps().len());
@@ -146,13 +146,14 @@ fn logs_in_brief_show_the_fork() {
 
 #[test]
 fn no_further_line_of_a_random_run_takes_back_a_step_beside_it() {
-    for (algorithm, seed) in stacks().zip(0..).chain(stacks().zip(100..)) {
-        let text = random::run(random::setup(algorithm, seed), seed).0.text();
-        let other = stacks().nth((seed as usize * 5 + 1) % stacks().count()).unwrap();
+    let all: Vec<Setup> = setups().collect();
+    for (stack, seed) in setups().zip(0..).chain(setups().zip(100..)) {
+        let text = random::run(random::setup(&stack, seed), seed).0.text();
+        let other = &all[(seed as usize * 5 + 1) % all.len()];
         let mut shown = Vec::new();
         for (end, _) in text.match_indices('\n').skip(2).take(40) {
-            let steps = beside(&text[..end], other).run().steps().to_vec();
-            assert!(steps.starts_with(&shown), "beside {other:?}:\n{}", &text[..end]);
+            let steps = following(play(&text[..end]).last(), other.clone()).run().steps().to_vec();
+            assert!(steps.starts_with(&shown), "beside {}:\n{}", other.title(), &text[..end]);
             shown = steps;
         }
     }

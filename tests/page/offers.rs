@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 
 use roundtable::check::{Assumption, Moment};
-use roundtable::protocol::{ProcessId, ProcessSet};
+use roundtable::model::{ProcessId, ProcessSet};
 use roundtable::scenario::Command;
 use roundtable::scene::drawing::point;
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Focus, Frame, faults, in_flight, midway, sentence, stage};
 use roundtable::sim::{Action, Step, Which};
 
-use crate::driver::{p, stacks};
+use crate::driver::{p, setups};
 use crate::words::at_end;
 use crate::{OPENING, random};
 
 /// Looks at the frames of some random runs of every algorithm. A failure is told with its run.
 fn everywhere(mut look: impl FnMut(&Frame, &str)) {
-    for (algorithm, seed) in stacks().flat_map(|algorithm| (0..random::cases(24)).map(move |seed| (algorithm, seed))) {
-        let driver = random::run(random::setup(algorithm, seed), seed);
+    for (setup, seed) in random::seeded(setups(), 24) {
+        let driver = random::run(random::setup(&setup, seed), seed);
         let (chart, text) = (Chart::of(driver.run()), driver.0.text());
         for frame in std::iter::successors(Some(Frame::at(driver.run(), &chart, 0)), Frame::next).take(150) {
             look(&frame, &format!("step {} of\n{text}", frame.number()));
@@ -109,7 +109,7 @@ fn a_crash_midway_does_what_its_words_say() {
         assert_eq!(!sends.is_empty(), midway::is_possible(frame, p, false), "{place}");
         assert!(are_distinct(sends.iter().map(|send| send.words.clone())), "{place}");
         let was_clean = !frame.run.steps()[..frame.number()].iter().any(|step| matches!(step.action, Action::Drop(..)));
-        for send in sends.iter().filter(|_| was_clean && !frame.setup().algorithm.is_logged()) {
+        for send in sends.iter().filter(|_| was_clean && !frame.setup().is_logged()) {
             let hearers: ProcessSet = send.recipients.iter().skip(1).collect();
             let (mut after, _) = carry_out(&send.commands(hearers), &frame.now);
             after.apply(&Action::Heal).unwrap();
@@ -127,7 +127,7 @@ fn a_crash_midway_does_what_its_words_say() {
         for (done, cut) in last.cuts.iter().enumerate().take(4) {
             let (_, steps) = carry_out(&cut.commands[..2], &before);
             assert!(steps[0].crashed(), "{place}");
-            assert_eq!(steps[0].effects.iter().filter(|effect| effect.is_outward()).count(), done, "{place}");
+            assert_eq!(steps[0].effects.len(), done, "{place}");
             cuts += 1;
         }
     });

@@ -1,4 +1,4 @@
-use roundtable::protocol::ProcessId;
+use roundtable::model::ProcessId;
 use roundtable::scene::diagram::{self, View};
 use roundtable::scene::drawing::{Figure, Rect, point};
 use roundtable::scene::export::Picture;

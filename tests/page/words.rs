@@ -1,11 +1,11 @@
-use roundtable::protocol::{Algorithm, Effect, ProcessId};
-use roundtable::scene::algorithms::Label;
+use roundtable::model::ProcessId;
 use roundtable::scene::drawing::point;
 use roundtable::scene::excerpt::{Excerpt, LINES};
+use roundtable::scene::naming::Label;
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Focus, Frame, disk, inspector, logs, sentence, stage, verdicts};
 
-use crate::driver::p;
+use crate::driver::{p, setup};
 use crate::{OPENING, SPLIT, play, random, scenarios};
 
 pub fn at_end<T>(text: &str, look: impl Fn(&Frame) -> T) -> T {
@@ -84,27 +84,7 @@ fn the_inspector_marks_just_what_the_step_changed() {
     let marked = section.variables.iter().flat_map(|variable| {
         variable.items.iter().filter(|item| item.1).map(|item| format!("{} {}", variable.name, plain(&item.0)))
     });
-    assert_eq!(marked.collect::<Vec<_>>(), ["receivedfrom[1] p2", "proposals[1] 2"]);
-    assert_eq!(section.rules.iter().filter(|rule| rule.fired).map(|rule| rule.number).collect::<Vec<_>>(), [2]);
-}
-
-#[test]
-fn every_rule_that_fires_has_a_text_to_light() {
-    for (path, playback) in scenarios() {
-        let (run, chart) = (playback.last(), Chart::of(playback.last()));
-        for frame in std::iter::successors(Frame::at(run, &chart, 0).next(), Frame::next) {
-            let step = frame.step().unwrap();
-            for effect in &step.effects {
-                let Effect::Fired(rule, instance) = effect else { continue };
-                let sections = inspector::inspect(&frame, step.actor().unwrap(), Some(*instance)).sections;
-                let is_lit = sections
-                    .iter()
-                    .flat_map(|section| &section.rules)
-                    .any(|view| view.fired && view.number == rule.number);
-                assert!(is_lit, "{path}: {rule:?} at step {}", frame.number());
-            }
-        }
-    }
+    assert_eq!(marked.collect::<Vec<_>>(), ["proposals[1] 2", "receivedfrom[1] p2"]);
 }
 
 #[test]
@@ -144,7 +124,7 @@ fn no_story_has_a_process_wait_for_nobody() {
     for (path, playback) in scenarios() {
         let chart = Chart::of(playback.last());
         for frame in std::iter::successors(Some(Frame::at(playback.last(), &chart, 0)), Frame::next) {
-            let mut needs = frame.world().up().iter().filter_map(|p| frame.viewer(p).waiting());
+            let mut needs = frame.world().up().iter().filter_map(|p| frame.waiting(p));
             assert!(!needs.any(|need| need.contains("nobody")), "{path}, step {}", frame.number());
         }
     }
@@ -204,23 +184,24 @@ fn both_decisions_that_lesson_8_asks_about_lie_open() {
 #[test]
 fn the_disk_lists_its_records_as_they_were_stored_and_owns_up_to_the_rest() {
     let view = at_caption("10-crash-and-recover", 8, |frame| disk::view(frame, p(3), disk::FEW));
-    let kinds: Vec<&str> = view.rows.iter().map(|row| row.kind).collect();
+    let kinds: Vec<&str> = view.rows.iter().map(|row| &*row.kind).collect();
     assert_eq!(kinds, ["DELIVERED", "PROPOSED", "ACCEPTED", "DECISION", "ORDERED"]);
     assert_eq!((&*view.title, view.earlier.as_deref()), ("6 records, newest last", Some("1 earlier record not shown")));
 }
 
 #[test]
 fn the_disk_lists_just_what_it_holds_through_overwrites_and_wipes() {
-    let logged = [Algorithm::LoggedLeaderDriven, Algorithm::LoggedTotalOrder];
-    for (algorithm, seed) in logged.into_iter().cycle().zip(0..random::cases(60)) {
-        let driver = random::run(random::setup(algorithm, seed), seed);
+    let logged = ["logged-leader-driven", "logged-total-order"].map(setup);
+    for (stack, seed) in logged.iter().cycle().zip(0..random::cases(60)) {
+        let driver = random::run(random::setup(stack, seed), seed);
         let (run, chart) = (driver.run(), Chart::of(driver.run()));
         for frame in std::iter::successors(Frame::at(run, &chart, 0).next(), Frame::next).take(200) {
             let Some(p) = frame.step().unwrap().actor() else { continue };
-            let (view, disk) = (disk::view(&frame, p, usize::MAX), &frame.world().host(p).node.disk);
-            assert!(view.rows.iter().filter_map(|row| row.number).eq(1..=disk.sequence.len()), "seed {seed}");
-            assert_eq!((view.rows.len(), view.earlier), (disk.records().count(), None), "seed {seed}");
-            assert!(view.rows.is_sorted_by_key(|row| row.is_new), "seed {seed}");
+            let view = disk::view(&frame, p, usize::MAX);
+            assert!(view.rows.iter().map(|row| row.number).eq(1..=view.rows.len()), "seed {seed}");
+            assert_eq!(view.rows.is_empty(), !frame.world().host(p).node.process.has_stored(), "seed {seed}");
+            assert!(view.earlier.is_none() && view.rows.is_sorted_by_key(|row| row.is_new), "seed {seed}");
+            assert!(view.rows.iter().all(|row| row.kind.bytes().all(|c| c.is_ascii_uppercase())), "seed {seed}");
         }
     }
 }

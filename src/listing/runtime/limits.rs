@@ -8,6 +8,8 @@ use crate::model::{Input, Part, Value};
 
 /// A unit of work is one statement, one operation or one member gone through.
 pub const WORK: Limit = Limit { fixed: 500_000, for_each_input: 500 };
+/// Of an expression that is worked out only to be shown, as many are for every frame.
+pub const GLANCE: i64 = 2_000;
 /// Of one step.
 pub const EFFECTS: Limit = Limit { fixed: 2_000, for_each_input: 10 };
 /// How many values a member, a cell or a message may be made of, at every depth.
@@ -48,6 +50,10 @@ pub(super) struct Budget {
 impl Budget {
     pub fn new(inputs: u32) -> Self {
         Self { inputs, left: WORK.after(inputs) as i64 }
+    }
+
+    pub fn glance(inputs: u32) -> Self {
+        Self { inputs, left: GLANCE }
     }
 
     pub fn spend(&mut self, work: u64) {

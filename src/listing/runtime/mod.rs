@@ -138,9 +138,10 @@ impl Interpreter {
         module.held.iter().map(|event| (Event::clone(event), why(event))).collect()
     }
 
-    /// Works an expression out without changing anything. The scope may be an earlier one.
+    /// Works an expression out without changing anything. The scope may be an earlier one. It gives up past
+    /// [`limits::GLANCE`].
     pub fn evaluate(&self, expression: &Expression, scope: &Scope) -> Result<Value, RunError> {
-        let mut budget = Budget::new(self.handed.0);
+        let mut budget = Budget::glance(self.handed.0);
         let mut run = Run::reading(&self.setting, &scope.module, &scope.variables, &mut budget);
         run.locals.clone_from(&scope.locals);
         run.value(expression).map_err(|error| *error)

@@ -6,6 +6,7 @@ use super::{Firing, Label, Reader, Trace, Unit, Viewer};
 use crate::listing::Below;
 use crate::listing::program::{Does, Port, Rule, When};
 use crate::listing::runtime::{Event, Refusal};
+use crate::listing::signatures::BuiltIn;
 use crate::model::{Address, Effect, Indication, ProcessSet, Value};
 use crate::scene::annotations::{Annotation, Kind};
 use crate::scene::palette::{heart, spelled};
@@ -44,19 +45,27 @@ pub(in crate::scene) fn clauses(trace: &Trace, reader: Reader) -> Vec<Rich> {
 pub(in crate::scene) fn notes(trace: &Trace, reader: Reader) -> Vec<Rich> {
     let unworded = trace.firings.iter().filter(|firing| !reader.is_worded(firing) && !reader.is_opening(firing));
     let changes = unworded.filter_map(|firing| Some(reader.changes(firing.end.as_ref()?, &firing.start)));
-    changes.flatten().take(MOST_CLAUSES - 1).collect()
+    let mut all = Vec::new();
+    for change in changes.flatten() {
+        all.extend((!all.contains(&change)).then_some(change));
+        if all.len() == MOST_CLAUSES - 1 {
+            break;
+        }
+    }
+    all
 }
 
 /// Why an input came to nothing, to follow "but". `viewer` is the process before the step.
 pub(in crate::scene) fn dismissal(trace: &Trace, is_idle: bool, viewer: &Viewer) -> Option<Rich> {
     let reader = viewer.reader;
-    let mut firings = trace.firings.iter().filter(|firing| !reader.is_opening(firing));
-    let Some(first) = firings.next() else {
-        let (module, event, why) = trace.refusal.as_ref()?;
+    if let Some((module, event, why)) = &trace.refusal {
         return Some(refused(module, event, why, viewer));
-    };
+    }
+    let is_input = |firing: &Firing| firing.event.as_ref().is_some_and(|it| reader.is_input(&firing.start.module, it));
+    let mut firings = trace.firings.iter().skip_while(|firing| !is_input(firing));
+    let first = firings.next()?;
     // Whatever follows one of its own messages is no longer about the input.
-    let passed_on = firings.take_while(|firing| firing.event.is_some() && !reader.is_from_outside(firing));
+    let passed_on = firings.take_while(|firing| firing.event.is_some() && !is_input(firing));
     let worded = [first].into_iter().chain(passed_on).find_map(|firing| {
         let head = reader.rule(firing).body.head.start;
         reader.first(&firing.start, &|it| it.kind == Kind::But && it.body == Some(head))
@@ -104,10 +113,15 @@ impl<'a> Reader<'a> {
         matches!(self.rule(firing).when, When::Init(_) | When::Recovery)
     }
 
-    fn is_from_outside(self, firing: &Firing) -> bool {
-        let below = &self.wording.layer(firing.start.module.layer).below;
-        let is_built_in = |port: u8| matches!(below[usize::from(port)], Below::BuiltIn(_));
-        matches!(firing.event, Some(Event { port: Port::Below(port), .. }) if is_built_in(port))
+    /// Whether an event is a request to the module on top, or a message.
+    pub(super) fn is_input(self, module: &Address, event: &Event) -> bool {
+        match event.port {
+            Port::Own => module.layer == 0,
+            Port::Below(port) => matches!(
+                self.wording.layer(module.layer).below[usize::from(port)],
+                Below::BuiltIn(BuiltIn::Links | BuiltIn::Broadcast)
+            ),
+        }
     }
 
     /// The false condition that a firing ended on.
@@ -149,8 +163,12 @@ impl<'a> Reader<'a> {
     /// Whom a standing rule has counted.
     fn counted(self, firing: &Firing) -> Option<Rich> {
         let condition = self.rule(firing).condition.as_ref().filter(|_| firing.event.is_none())?;
-        let tally = conjuncts(condition).into_iter().find_map(|part| self.tally(part, &firing.start))?;
+        let tally = conjuncts(condition).into_iter().take(4).find_map(|part| self.tally(part, &firing.start))?;
         Some(match tally.count {
+            Count::All { heard, .. } if !tally.is_of_messages => format!("has {} {}", names(heard), tally.of),
+            Count::All { heard, .. } if heard == ProcessSet::EMPTY.with(self.process.me()) => {
+                "has heard only from itself".into()
+            }
             Count::All { heard, .. } if heard == self.wording.setup.everyone() => "has heard from everyone".into(),
             Count::All { heard, .. } => format!("has heard from {}", names(heard)),
             Count::Enough { have, .. } => format!("has {have} {}", tally.of),

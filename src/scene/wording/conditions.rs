@@ -3,21 +3,25 @@
 use std::rc::Rc;
 
 use super::Reader;
-use super::outline::operands;
-use crate::listing::program::{Expression, Form, Function, Operator, Pattern, Rule, Slot, When};
+use super::outline::{operands, variables};
+use crate::listing::program::{Expression, Form, Function, Operator, Pattern, Rule, When};
 use crate::listing::runtime::{Event, Refusal, Scope};
 use crate::model::{ProcessSet, Value};
 use crate::scene::text::{Rich, one_line};
 
-/// How many values one explanation gives.
-const MOST_VALUES: usize = 4;
+/// Of a listing's standing rules and of a condition's parts, only so many are looked at for a frame.
+pub(in crate::scene) const MOST_RULES: usize = 32;
+const MOST_PARTS: usize = 12;
+/// How many values one explanation looks at.
+const MOST_VALUES: usize = 5;
 
 /// A part of a condition that counts processes.
 pub(super) struct Tally {
     /// The variable that it counts.
     pub variable: usize,
-    /// The message that adds to that variable, or else the variable's name.
+    /// The message that adds to it, as "ACK", or else where it counts, as "in ackranks ∪ detectedranks".
     pub of: Rc<str>,
+    pub is_of_messages: bool,
     pub count: Count,
 }
 
@@ -32,14 +36,6 @@ pub(super) fn conjuncts(condition: &Expression) -> Vec<&Expression> {
     match &condition.form {
         Form::Binary(Operator::And, sides) => sides.iter().flat_map(conjuncts).collect(),
         _ => vec![condition],
-    }
-}
-
-/// The variables that an expression names, from left to right.
-pub(super) fn variables(expression: &Expression) -> Vec<usize> {
-    match expression.form {
-        Form::Slot(Slot::Variable(variable)) => vec![variable],
-        _ => operands(expression).iter().flat_map(variables).collect(),
     }
 }
 
@@ -67,7 +63,11 @@ pub(super) fn bind<'a>(
 impl Reader<'_> {
     /// One that cannot be worked out, because it rests on one before it, is not among them.
     pub(super) fn false_parts<'e>(self, condition: &'e Expression, scope: &Scope) -> Vec<&'e Expression> {
-        conjuncts(condition).into_iter().filter(|part| self.value(part, scope) == Some(Value::Bool(false))).collect()
+        conjuncts(condition)
+            .into_iter()
+            .take(MOST_PARTS)
+            .filter(|part| self.value(part, scope) == Some(Value::Bool(false)))
+            .collect()
     }
 
     fn source(self, expression: &Expression, scope: &Scope) -> String {
@@ -79,6 +79,7 @@ impl Reader<'_> {
     pub(super) fn explain(self, part: &Expression, verb: &str, scope: &Scope) -> Rich {
         let mut values = Vec::new();
         self.add_values(part, scope, &mut values);
+        values.retain(|value| !value.is_empty());
         let values = if values.is_empty() { String::new() } else { format!(" ({})", values.join(", ")) };
         format!("{}{verb}{values}", self.source(part, scope))
     }
@@ -87,11 +88,13 @@ impl Reader<'_> {
         if !matches!(expression.form, Form::Slot(_) | Form::Index(_) | Form::Function(..) | Form::Count) {
             return operands(expression).iter().for_each(|operand| self.add_values(operand, scope, values));
         }
-        let Some(value) = self.value(expression, scope).filter(|_| values.len() < MOST_VALUES) else { return };
-        let text = format!("{} is {}", self.source(expression, scope), self.palette.written(&value, false));
-        if !values.contains(&text) {
-            values.push(text);
+        // One that is repeated or cannot be worked out takes a place too, which bounds the work.
+        if values.len() == MOST_VALUES {
+            return;
         }
+        let Some(value) = self.value(expression, scope) else { return values.push(Rich::new()) };
+        let text = format!("{} is {}", self.source(expression, scope), self.palette.written(&value, false));
+        values.push(if values.contains(&text) { Rich::new() } else { text });
     }
 
     /// What is false of a standing rule's condition.
@@ -160,9 +163,13 @@ impl Reader<'_> {
             _ => return None,
         };
         let (layer, variable) = (scope.module.layer, *variables(counted).first()?);
-        let tag = self.wording.sheet(layer).outline.filled_by[variable].clone();
-        let of = tag.unwrap_or_else(|| format!("in {}", self.wording.listing(layer).variables[variable]).into());
-        Some(Tally { variable, of, count })
+        let collection =
+            if let Form::Function(Function::Size, parts) = &counted.form { parts.first()? } else { counted };
+        let is_plain = matches!(collection.form, Form::Slot(_) | Form::Index(_));
+        let tag = self.wording.sheet(layer).outline.filled_by[variable].clone().filter(|_| is_plain);
+        let is_of_messages = tag.is_some();
+        let of = tag.unwrap_or_else(|| format!("in {}", self.source(collection, scope)).into());
+        Some(Tally { variable, of, is_of_messages, count })
     }
 }
 

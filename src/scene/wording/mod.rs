@@ -12,6 +12,7 @@ pub(super) mod variables;
 use std::cell::OnceCell;
 
 pub(super) use clauses::{clauses, dismissal, notes};
+pub(super) use conditions::MOST_RULES;
 pub use labels::Label;
 pub(super) use labels::hue;
 use outline::Outline;
@@ -65,7 +66,13 @@ impl Unit {
 impl Wording {
     pub fn new(setup: &Setup) -> Self {
         let sheet = |layer: &Layer| {
-            let annotations = annotations::of(layer);
+            let mut annotations = annotations::of(layer);
+            // What one of the library's modules waits for may be something that its user sends.
+            if layer.own.is_none()
+                && layer.above.is_some_and(|(above, _)| setup.stack.layers[usize::from(above)].is_edited())
+            {
+                annotations.retain(|it| it.kind != Kind::Waits);
+            }
             let is_worded = annotations.iter().any(|it| matches!(it.kind, Kind::Says | Kind::But));
             Sheet { annotations, outline: Outline::of(&layer.listing), is_worded, lines: OnceCell::new() }
         };

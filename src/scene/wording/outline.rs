@@ -15,7 +15,7 @@ pub(in crate::scene) struct Outline {
     pub counts: Vec<bool>,
     /// The parts of messages that hold such numbers, by tag and place.
     counting_parts: Vec<(Value, usize)>,
-    /// For each variable, the tag of the first message whose rule assigns it.
+    /// For each variable, the tag of the message that adds to it, if just one kind does.
     pub filled_by: Vec<Option<Rc<str>>>,
     /// The variable `round`, or else `ets`, with what it counts.
     pub round: Option<(usize, &'static str)>,
@@ -40,13 +40,11 @@ impl Outline {
                 _ => {}
             }
         }
-        for rule in listing.rules.iter().rev() {
-            for statement in statements(&rule.body) {
-                if let Does::Assign(target, _) | Does::Append(target, _) = &statement.kind
-                    && let (Target::Slot(Slot::Variable(variable), _), Some(tag)) = (target, tag_of(rule))
-                {
-                    outline.filled_by[*variable] = Some(tag.clone());
-                }
+        let mut is_mixed = vec![false; variables];
+        for (rule, tag) in listing.rules.iter().filter_map(|rule| Some((rule, tag_of(rule)?))) {
+            for variable in statements(&rule.body).into_iter().filter_map(adds_to) {
+                is_mixed[variable] |= outline.filled_by[variable].as_ref().is_some_and(|other| other != tag);
+                outline.filled_by[variable] = (!is_mixed[variable]).then(|| tag.clone());
             }
         }
         outline
@@ -71,7 +69,7 @@ impl Outline {
             && let Some(Form::Constant(tag)) = parts.first().map(|part| &part.form)
         {
             for (place, part) in parts.iter().enumerate() {
-                if self.is_count(part) {
+                if self.is_count(part) && !self.is_counting_part(tag, place) {
                     self.counting_parts.push((tag.clone(), place));
                 }
             }
@@ -90,6 +88,25 @@ impl Outline {
             Form::Sequence(_) => false,
             _ => operands(expression).iter().any(|part| self.is_count(part)),
         }
+    }
+}
+
+/// The variable that a statement changes a part of, and does not just reset.
+fn adds_to(statement: &Statement) -> Option<usize> {
+    match &statement.kind {
+        Does::Append(Target::Slot(Slot::Variable(variable), _), _) => Some(*variable),
+        Does::Assign(Target::Slot(Slot::Variable(variable), indices), value) => {
+            (!indices.is_empty() || variables(value).contains(variable)).then_some(*variable)
+        }
+        _ => None,
+    }
+}
+
+/// The variables that an expression names, from left to right.
+pub(super) fn variables(expression: &Expression) -> Vec<usize> {
+    match expression.form {
+        Form::Slot(Slot::Variable(variable)) => vec![variable],
+        _ => operands(expression).iter().flat_map(variables).collect(),
     }
 }
 

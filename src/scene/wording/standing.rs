@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::conditions::{Count, variables};
+use super::conditions::{Count, MOST_RULES};
+use super::outline::variables;
 use super::{Reader, Unit};
 use crate::listing::Below;
 use crate::listing::program::{Expression, When};
@@ -144,16 +145,17 @@ impl Viewer<'_> {
     }
 
     fn need(&self, module: &Address) -> Option<Need> {
-        let scope = self.scope(module).filter(|_| !self.reader.process.is_halted(module))?;
-        if self.decision(module).is_some() {
-            return None;
+        let scope = self.scope(module).filter(|_| self.decision(module).is_none())?;
+        if self.reader.process.is_halted(module) {
+            return self.decides(module).then(|| Rich::from("a decision, though it has halted").into());
         }
         let annotations = self.reader.wording.sheet(module.layer).annotations.iter();
+        let mut usual = Some(|| self.usual_need(&scope));
         let worded = annotations.filter(|it| it.kind == Kind::Waits).find_map(|it| match it.texts[..] {
-            [] => self.usual_need(&scope),
+            [] => usual.take()?(),
             _ => self.reader.fill(it, 0, &scope).map(Need::from),
         });
-        worded.or_else(|| self.usual_need(&scope)).or_else(|| self.last_resort(&scope))
+        worded.or_else(|| usual?()).or_else(|| self.last_resort(&scope))
     }
 
     /// Whom one of its rules is counting, or else what a module beneath it waits for.
@@ -162,7 +164,10 @@ impl Viewer<'_> {
         let counted = self.unmet_rules(scope).into_iter().find_map(|parts| self.counting(&parts, scope));
         counted.or_else(|| {
             let ports = (0..wording.layer(module.layer).below.len() as u8).rev();
-            ports.flat_map(|port| self.beneath(module, port)).find_map(|lower| {
+            // A shared module serves everyone, and nobody waits in it.
+            let own =
+                ports.flat_map(|port| self.beneath(module, port)).filter(|it| wording.layer(it.layer).above.is_some());
+            own.take(MOST_MEMBERS).find_map(|lower| {
                 let need = self.need(&lower).filter(|need| !need.text.is_empty())?;
                 let is_instance =
                     wording.layer(lower.layer).is_family && wording.member_unit(lower.layer) == Unit::INSTANCE;
@@ -174,7 +179,7 @@ impl Viewer<'_> {
     /// The false parts of each standing rule that has any.
     fn unmet_rules(&self, scope: &Scope) -> Vec<Vec<&Expression>> {
         let rules = self.reader.wording.listing(scope.module.layer).rules.iter();
-        let standing = rules.filter(|rule| matches!(rule.when, When::Condition)).filter_map(|rule| {
+        let standing = rules.filter(|rule| matches!(rule.when, When::Condition)).take(MOST_RULES).filter_map(|rule| {
             let scope = Scope { locals: vec![None; rule.body.locals.len()], ..scope.clone() };
             Some(self.reader.false_parts(rule.condition.as_ref()?, &scope))
         });
@@ -191,9 +196,7 @@ impl Viewer<'_> {
             Count::All { missing, .. } if missing.contains(self.me) && self.decides(&scope.module) => {
                 Rich::from(OWN_PROPOSAL).into()
             }
-            Count::All { missing, .. } if tally.of.starts_with("in ") => {
-                format!("{} {}", names(missing), tally.of).into()
-            }
+            Count::All { missing, .. } if !tally.is_of_messages => format!("{} {}", names(missing), tally.of).into(),
             Count::All { missing, .. } => format!("{} from {}", tally.of, names(missing)).into(),
             Count::Enough { have, need } => {
                 let text = format!("{} more {}", need.checked_sub(have).filter(|&more| more > 0)?, tally.of);
@@ -216,7 +219,7 @@ impl Viewer<'_> {
         let nearest = self.unmet_rules(scope).into_iter().min_by_key(Vec::len);
         Some(Need::from(match nearest {
             _ if scope.module.layer == 0 && !self.has_proposed => OWN_PROPOSAL.into(),
-            Some(parts) => self.reader.explain(parts[0], "", scope),
+            Some(parts) => self.reader.explain(parts[0], " to hold", scope),
             None => Rich::from("a decision"),
         }))
     }

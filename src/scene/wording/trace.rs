@@ -24,7 +24,7 @@ pub(in crate::scene) struct Trace {
     process: ProcessId,
     pub before: Interpreter,
     pub firings: Vec<Firing>,
-    /// The first event that was not taken.
+    /// Why the step's request or message was not taken.
     pub refusal: Option<(Address, Event, Refusal)>,
     pub error: Option<RunError>,
 }
@@ -93,12 +93,14 @@ struct Recorder<'a> {
     firings: Vec<Firing>,
     /// Those that are running, as indices.
     open: Vec<usize>,
+    /// Any later message is one of the process's own.
+    has_had_input: bool,
     refusal: Option<(Address, Event, Refusal)>,
 }
 
 impl<'a> Recorder<'a> {
     fn new(reader: Reader<'a>) -> Self {
-        Self { reader, firings: Vec::new(), open: Vec::new(), refusal: None }
+        Self { reader, firings: Vec::new(), open: Vec::new(), has_had_input: false, refusal: None }
     }
 }
 
@@ -118,6 +120,7 @@ impl Tracer for Recorder<'_> {
             if self.open.is_empty() && self.firings.len() >= MOST_FIRINGS {
                 self.firings.drain(FIRST_FIRINGS..MOST_FIRINGS / 2);
             }
+            self.has_had_input |= event.is_some_and(|event| self.reader.is_input(&start.module, event));
             self.open.push(self.firings.len());
             let (event, lines, said, effects) = (event.cloned(), Vec::new(), Vec::new(), Vec::new());
             self.firings.push(Firing { rule, event, start, end: None, lines, said, declined: None, effects });
@@ -158,6 +161,8 @@ impl Tracer for Recorder<'_> {
     }
 
     fn refused(&mut self, module: &Address, event: &Event, why: Refusal) {
-        self.refusal.get_or_insert_with(|| (module.clone(), event.clone(), why));
+        if self.reader.is_input(module, event) && !std::mem::replace(&mut self.has_had_input, true) {
+            self.refusal = Some((module.clone(), event.clone(), why));
+        }
     }
 }
