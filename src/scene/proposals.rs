@@ -45,7 +45,9 @@ impl Proposals {
             let Some(input) = frame.run.steps()[step - 1].input() else { continue };
             let firings = Trace::firings_of(&mut watch.process, &input, Reader::blank(frame.palette()));
             let mut events = firings.into_iter().filter(|it| it.start.module == *instance).filter_map(|it| it.event);
-            watch.found = events.find(|event| event.port == Port::Own).and_then(|mut event| event.values.pop());
+            watch.found = events
+                .find(|event| event.port == Port::Own && &*event.name == "Propose")
+                .and_then(|mut event| event.values.pop());
         }
         watch.found.clone().filter(|_| watch.until <= now)
     }

@@ -9,7 +9,7 @@ use crate::driver::{p, setup, setups};
 use crate::{OPENING, SPLIT, play, random};
 
 const LEADER_DRIVEN: &str = "leader-driven";
-const TOTAL_ORDER: &str = "total-order/flooding";
+const TOTAL_ORDER: &str = "total-order";
 
 /// Played in small slices, as the page does.
 fn following(run: &Run, other: Setup) -> Comparison {

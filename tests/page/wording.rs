@@ -1,7 +1,7 @@
 //! What is shown of listings with no annotations, of edited ones, and of those with a user's own.
 
 use roundtable::listing::{Recipe, library};
-use roundtable::scenario::Run;
+use roundtable::scenario::{Playback, Run, Scene, Script};
 use roundtable::scene::diff::{self, Change};
 use roundtable::scene::drawing::{Figure, point};
 use roundtable::scene::inspector::{Section, inspect};
@@ -88,7 +88,7 @@ fn a_listing_with_no_annotations_is_told_from_its_text() {
         (
             "hierarchical-uniform",
             "deliver p1 p2\ndeliver p2 p1\n",
-            "p1 receives ACK from p2. It adds 2 to ackranks and waits for 1 more in ackranks ∪ detectedranks.",
+            "p1 receives ACK from p2. It adds 2 to ackranks and waits for 1 more in (ackranks ∪ detectedranks).",
         ),
     ];
     for (name, lines, expected) in cases {
@@ -104,15 +104,23 @@ fn a_known_name_that_holds_an_event_and_a_missing_rule_are_named() {
     let text = format!("{}propose p1 1\ndeliver p1 p2\n", own("Consensus, instance c", rules));
     assert_eq!(told(&text), "p2 receives VOTE 2 from p1, but holds it, since round is 1, not 2.");
     assert_eq!(plain(&sections(&text, 2)[0].held[0]), "Deliver(p1, VOTE 2), since round is 1, not 2");
-    assert_eq!(told(&format!("{text}deliver p1 p2\n")), "p2 receives STRAY from p1, but ignores it, since no rule takes it.");
+    assert_eq!(
+        told(&format!("{text}deliver p1 p2\n")),
+        "p2 receives STRAY from p1, but ignores it, since no rule takes it."
+    );
 }
 
 #[test]
 fn an_edit_takes_every_sentence_away_and_a_comment_takes_none() {
-    let run = |from, to| format!("algorithm flooding\n{}{PROPOSALS}deliver p2 p1\ndeliver p3 p1\n", edited("flooding", from, to));
+    let run = |from, to| {
+        format!("algorithm flooding\n{}{PROPOSALS}deliver p2 p1\ndeliver p3 p1\n", edited("flooding", from, to))
+    };
     let received = "p1 receives round 1's PROPOSAL {3} from p3. It has heard from everyone,";
     assert_eq!(told(&run("min(", "max(")), format!("{received} sends DECIDED 3 to everyone and decides 3."));
-    assert_eq!(told(&run("decision := v", "decision := v; v := 2")), format!("{received} sends DECIDED 2 to everyone and decides 2."));
+    assert_eq!(
+        told(&run("decision := v", "decision := v; v := 2")),
+        format!("{received} sends DECIDED 2 to everyone and decides 2.")
+    );
     let commented = run("upon event ⟨ c, Init ⟩ do", "// Mine.\n\nupon event ⟨ c, Init ⟩ do  // too");
     assert_eq!(told(&commented), format!("{received} so it decides the smallest value, 1."));
     assert!(told(&run("round + 1, proposals", "round + 2, proposals")).starts_with("p1 receives PROPOSAL(1, {3})"));
@@ -120,7 +128,9 @@ fn an_edit_takes_every_sentence_away_and_a_comment_takes_none() {
 
 #[test]
 fn an_edited_safeguard_keeps_its_title_alone() {
-    let purpose = |block: &str| at_end(&format!("algorithm leader-driven\n{block}"), |frame| titles::purpose(frame.stack(), "lock-in"));
+    let purpose = |block: &str| {
+        at_end(&format!("algorithm leader-driven\n{block}"), |frame| titles::purpose(frame.stack(), "lock-in"))
+    };
     let (book, mine) = (purpose(""), purpose(&edited("epoch-consensus", "> N/2", "> 0")));
     assert_eq!((&*book.title, &*mine.title), ("Locking a value in", "Locking a value in"));
     assert!(book.instead.starts_with("a new leader") && !mine.instead.contains("leader"));
@@ -152,7 +162,7 @@ fn every_annotation_of_the_library_can_be_read() {
     for shelved in library::ALL {
         let kept = roundtable::listing::syntax::read(shelved.annotated, &[]).unwrap();
         let without = roundtable::listing::syntax::read(shelved.annotated, &kept.safeguards).unwrap();
-        assert_eq!([&kept, &without].map(annotations::warnings), [[]; 2], "{}", shelved.name);
+        assert_eq!([&kept, &without].map(annotations::warnings), [[], []], "{}", shelved.name);
     }
 }
 
@@ -164,8 +174,14 @@ fn a_round_does_not_take_the_colour_of_the_same_number_proposed() {
             (label.short, spans(&label.long).filter(|(hue, _)| hue.is_some()).map(|(_, it)| it).collect::<String>())
         })
     };
-    assert_eq!(coloured(&format!("algorithm flooding\n{}{PROPOSALS}", bare("flooding"))), ("PROPOSAL 1 {3}".into(), "3".into()));
-    assert_eq!(coloured("algorithm leader-driven\npropose p3 2\nsuspect p2 p1\n"), ("NEWEPOCH 2".into(), String::new()));
+    assert_eq!(
+        coloured(&format!("algorithm flooding\n{}{PROPOSALS}", bare("flooding"))),
+        ("PROPOSAL 1 {3}".into(), "3".into())
+    );
+    assert_eq!(
+        coloured("algorithm leader-driven\npropose p3 2\nsuspect p2 p1\n"),
+        ("NEWEPOCH 2".into(), String::new())
+    );
 }
 
 #[test]
@@ -178,13 +194,15 @@ fn the_lines_that_ran_are_numbered_and_a_waiting_rule_says_what_is_false() {
     assert_eq!(waits.as_deref(), Some(expected));
 
     let decided = sections(&format!("{OPENING}deliver p2 p1\ndeliver p3 p1\ndeliver p1 p2\n"), 1).remove(0);
-    let parts = ["r, values]", "= receivedfrom[round − 1]", "settle(min", "procedure", "c, Decide", "p, [DECIDED", "Crash"];
+    let parts =
+        ["r, values]", "= receivedfrom[round − 1]", "settle(min", "procedure", "c, Decide", "p, [DECIDED", "Crash"];
     assert_eq!(parts.map(|part| line(&decided, part).ran.clone()), [&[1][..], &[4], &[5], &[6], &[9], &[10], &[]]);
 }
 
 #[test]
 fn each_layer_shows_the_member_that_the_step_was_for() {
-    let text = "algorithm total-order\nconsensus leader-driven\nbroadcast p1 a\nrun\nbroadcast p1 b\nsuspect p2 p1\nrun\n";
+    let text =
+        "algorithm total-order\nconsensus leader-driven\nbroadcast p1 a\nrun\nbroadcast p1 b\nsuspect p2 p1\nrun\n";
     let titled = |open| at_end(text, |frame| inspect(frame, p(2), Some(open)).sections).into_iter().map(|it| it.title);
     assert!(titled(1).any(|title| title == "#1 Leader-driven consensus (5.7)"));
     assert!(titled(2).any(|title| title == "#2 e2 Read/write epoch consensus (5.6)"));
@@ -207,7 +225,8 @@ fn safeguards_stores_and_edits_show_in_the_lines() {
     assert_eq!(["leader-driven", "logged-leader-driven"].map(store), [Presence::Faint, Presence::Plain]);
 
     let section = sections(&format!("algorithm flooding\n{}", edited("flooding", "min(", "max(")), 1).remove(0);
-    let changed: Vec<_> = section.lines.iter().filter(|it| it.change != Change::Same).map(|it| (it.change, text_of(it))).collect();
+    let changed: Vec<_> =
+        section.lines.iter().filter(|it| it.change != Change::Same).map(|it| (it.change, text_of(it))).collect();
     let [old, new] = ["min", "max"].map(|name| format!("settle({name}(proposals[round]))"));
     assert_eq!(changed, [(Change::Removed, old), (Change::Changed, new)]);
     assert_eq!(section.title, "Flooding consensus (5.1), edited");
@@ -223,14 +242,22 @@ fn a_diff_holds_every_line_once_and_keeps_what_is_the_same() {
         let mut text = |most| -> Vec<String> { (0..dice.below(most)).map(|_| dice.below(4).to_string()).collect() };
         let [old, new] = [0; 2].map(|_| text(if seed % 50 == 0 { 3_000 } else { 12 }));
         let lines = diff::lines(&old.join("\n"), &new.join("\n"));
-        assert!(lines.iter().filter_map(|it| it.old).eq(0..old.len()) && lines.iter().filter_map(|it| it.new).eq(0..new.len()));
-        assert!(lines.iter().all(|it| (it.change == Same) == it.old.zip(it.new).is_some_and(|(i, j)| old[i] == new[j])));
+        assert!(
+            lines.iter().filter_map(|it| it.old).eq(0..old.len())
+                && lines.iter().filter_map(|it| it.new).eq(0..new.len())
+        );
+        assert!(
+            lines.iter().all(|it| (it.change == Same) == it.old.zip(it.new).is_some_and(|(i, j)| old[i] == new[j]))
+        );
     }
 }
 
 #[test]
 fn a_rule_that_cannot_run_is_told_and_marked_at_its_line() {
-    let text = format!("algorithm flooding\n{}{PROPOSALS}run\n", edited("flooding", "min(proposals[round])", "min(proposals[9])"));
+    let text = format!(
+        "algorithm flooding\n{}{PROPOSALS}run\n",
+        edited("flooding", "min(proposals[round])", "min(proposals[9])")
+    );
     let (sentence, still, actor) = at_end(&text, |frame| {
         (plain(&sentence::tell(frame)), standstill(frame).unwrap(), frame.step().unwrap().actor().unwrap())
     });
@@ -242,7 +269,8 @@ fn a_rule_that_cannot_run_is_told_and_marked_at_its_line() {
 
 #[test]
 fn a_verdict_blames_an_edit() {
-    let text = format!("algorithm flooding\n{}{PROPOSALS}run\n", edited("flooding", "min(proposals[round])", "rank(self)"));
+    let text =
+        format!("algorithm flooding\n{}{PROPOSALS}run\n", edited("flooding", "min(proposals[round])", "rank(self)"));
     let findings = at_end(&text, |frame| verdicts::properties(frame).remove(0).findings);
     assert_eq!(findings.last().unwrap().text, "Blame: the edit of Flooding consensus (5.1)");
 }
@@ -251,7 +279,8 @@ fn a_verdict_blames_an_edit() {
 fn a_broadcast_with_no_instances_has_its_logs() {
     let rules = "upon event ⟨ rb, Broadcast | m ⟩ do trigger ⟨ beb, Broadcast | [DATA, m] ⟩\n\
         upon event ⟨ beb, Deliver | p, [DATA, m] ⟩ do trigger ⟨ rb, Deliver | p, m ⟩";
-    let text = format!("{}broadcast p1 a\nbroadcast p2 b\ndeliver p1 p2\n", own("ReliableBroadcast, instance rb", rules));
+    let text =
+        format!("{}broadcast p1 a\nbroadcast p2 b\ndeliver p1 p2\n", own("ReliableBroadcast, instance rb", rules));
     let table = at_end(&text, |frame| logs::table(frame, None, 8));
     assert!(table.instances.is_empty());
     assert_eq!(table.rows.iter().map(|row| row.earlier.tiles.len()).collect::<Vec<_>>(), [1, 2, 0]);
@@ -274,7 +303,8 @@ fn the_log_table_knows_what_was_proposed_though_no_variable_has_it() {
 
 #[test]
 fn what_a_process_does_at_its_start_is_told_and_drawn() {
-    let rules = "upon event ⟨ c, Init ⟩ do\n    trigger ⟨ beb, Broadcast | [HELLO] ⟩\n    trigger ⟨ c, Decide | rank(self) ⟩";
+    let rules =
+        "upon event ⟨ c, Init ⟩ do\n    trigger ⟨ beb, Broadcast | [HELLO] ⟩\n    trigger ⟨ c, Decide | rank(self) ⟩";
     let playback = play(&format!("{}drop p1 p2\nrun\n", own("Consensus, instance c", rules)));
     let (run, chart) = (playback.last(), Chart::of(playback.last()));
     let start = plain(&sentence::tell(&Frame::at(run, &chart, 0)));
@@ -342,10 +372,13 @@ fn every_story_can_be_shown_with_its_annotations_and_without() {
     for (path, playback) in scenarios() {
         let run = playback.last();
         show_all(run, &path);
-        let bare = run.under(stripped(&run.scene().setup));
+        let scene = Scene { setup: stripped(&run.scene().setup), lines: run.scene().lines.clone() };
+        let mut playback = Playback::new(Script { scenes: vec![scene] });
+        playback.play(usize::MAX).unwrap();
+        let bare = playback.last();
         assert!(bare.scene().setup.stack.layers.iter().all(|layer| layer.is_edited()), "{path}");
         assert_eq!(bare.steps().len(), run.steps().len(), "{path}");
-        show_all(&bare, &format!("{path}, stripped"));
+        show_all(bare, &format!("{path}, stripped"));
     }
 }
 
@@ -360,13 +393,15 @@ fn every_random_run_can_be_shown_without_annotations() {
 #[test]
 fn a_listing_with_any_one_line_gone_can_be_shown() {
     let mut shown = 0;
-    for setup in setups().filter(|setup| setup.algorithm().is_some_and(|it| it.consensus.is_none_or(|it| it.name == "flooding"))) {
+    for setup in
+        setups().filter(|setup| setup.algorithm().is_some_and(|it| it.consensus.is_none_or(|it| it.name == "flooding")))
+    {
         for (layer, index) in setup.stack.layers.iter().zip(0..) {
             let lines: Vec<&str> = layer.listing.text.lines().collect();
             for gone in (0..lines.len()).filter(|&at| lines[at].starts_with(' ')).step_by(3) {
                 let text = [&lines[..gone], &lines[gone + 1..]].concat().join("\n");
                 let Ok(mutant) = setup.with_text(index, Some(&text)) else { continue };
-                let opening = roundtable::scenario::Scene::opening(mutant).to_string();
+                let opening = Playback::new(Script { scenes: vec![Scene::opening(mutant)] }).text();
                 let playback = play(&format!("{opening}step 9\nsuspect p2 p1\ncrash p3\nrecover p3\nstep 30\n"));
                 show_all(playback.last(), &text);
                 shown += 1;
