@@ -180,7 +180,8 @@ impl Run {
     /// Whether it has begun and can go no further by itself, or is settled and no fault has since set something going.
     fn is_at_rest(&self) -> bool {
         let is_progress = |step: &Rc<Step>| {
-            matches!(step.action, Action::Deliver(..) | Action::Request(..)) || !step.effects.is_empty()
+            let is_taken_up = matches!(step.action, Action::Request(..)) && !step.is_idle;
+            matches!(step.action, Action::Deliver(..)) || is_taken_up || !step.effects.is_empty()
         };
         let is_stuck = self.end.world.first_due().is_none();
         self.steps.last().is_some_and(|last| is_stuck || is_progress(last) && self.is_settled())

@@ -95,6 +95,7 @@ fn announced(Indication { module, event, values, .. }: &Indication, palette: &Pa
             format!("the decision {}{}", Reader::blank(palette).membership(module), palette.value(value))
         }
         ("Deliver", [Value::Number(position), entry]) => format!("{} at position {position}", palette.value(entry)),
+        ("Deliver", [Value::Process(sender), entry]) => format!("{} from {sender}", palette.value(entry)),
         ("Deliver", [.., entry]) => palette.value(entry),
         _ => Reader::blank(palette).event(event, values),
     }

@@ -4,6 +4,7 @@
 //! still matters, so look-alikes are numbered by age. A chip, the list of messages and a hint all use these names.
 
 use super::Palette;
+use super::text::plain;
 pub use super::wording::Label;
 use crate::model::Map;
 use crate::sim::{Action, Envelope, Step, World};
@@ -44,8 +45,8 @@ pub(super) fn numbered<T>(
     mut items: impl Iterator<Item = T>,
     words: fn(&T) -> &str,
 ) -> impl Iterator<Item = (T, Option<String>)> {
-    // A page shows any run of spaces as one.
-    let look = move |item: &T| words(item).split_whitespace().collect::<Vec<_>>().join(" ");
+    // A page shows any run of spaces as one, and no meaning may rest on a colour.
+    let look = move |item: &T| plain(words(item)).split_whitespace().collect::<Vec<_>>().join(" ");
     let first: Vec<T> = items.by_ref().take(LOOKAHEAD).collect();
     let first_looks: Vec<String> = first.iter().map(look).collect();
     let mut seen: Map<String, usize> = Map::new();

@@ -9,6 +9,7 @@ mod pictures;
 mod tab;
 mod variations;
 mod visits;
+mod wording;
 mod words;
 
 #[allow(dead_code, reason = "only the random runs are of use here")]
