@@ -25,7 +25,7 @@ pub struct Line {
     pub change: Change,
     /// Its places in the order in which the lines of a step ran, from 1. It is lit if it has any.
     pub ran: Vec<u32>,
-    /// For the head of a standing rule, the parts of its condition that are false.
+    /// For the head of a standing rule, the first part of its condition that is false.
     pub waits: Option<Rich>,
     /// Why it could not run.
     pub error: Option<String>,

@@ -190,7 +190,7 @@ fn the_lines_that_ran_are_numbered_and_a_waiting_rule_says_what_is_false() {
     let shown: Vec<String> = waiting.lines.iter().map(text_of).collect();
     assert!(library::find("flooding").unwrap().text().lines().map(str::trim).eq(&shown));
     let waits = line(&waiting, "≠ receivedfrom").waits.as_deref().map(plain);
-    let expected = "correct ⊆ receivedfrom[round] is false (correct is {p1, p2, p3}, receivedfrom[round] is {p1, p2})";
+    let expected = "correct ⊆ receivedfrom[round] is false: {p1, p2, p3} ⊈ {p1, p2}";
     assert_eq!(waits.as_deref(), Some(expected));
 
     let decided = sections(&format!("{OPENING}deliver p2 p1\ndeliver p3 p1\ndeliver p1 p2\n"), 1).remove(0);

@@ -97,7 +97,7 @@ impl Reader<'_> {
         values.push(if values.contains(&text) { Rich::new() } else { text });
     }
 
-    /// What is false of a standing rule's condition.
+    /// The first part of a standing rule's condition that is false, in about a line.
     pub fn unmet(self, rule: &Rule, scope: &Scope) -> Option<Rich> {
         let mut scope = scope.clone();
         scope.locals = vec![None; rule.body.locals.len()];
@@ -109,8 +109,33 @@ impl Reader<'_> {
             }
             _ => return None,
         };
-        let texts: Vec<Rich> = parts.iter().map(|part| self.explain(part, " is false", &scope)).collect();
-        (!texts.is_empty()).then(|| texts.join("; "))
+        let part = parts.first()?;
+        Some(self.contradiction(part, &scope).unwrap_or_else(|| self.explain(part, " is false", &scope)))
+    }
+
+    /// "r ≤ round is false: 2 > 1".
+    fn contradiction(self, part: &Expression, scope: &Scope) -> Option<Rich> {
+        use Operator::{AtLeast, AtMost, Equal, Greater, In, Less, NotIn, Subset, Superset, Unequal};
+        const OPPOSITES: [(Operator, char); 10] = [
+            (Equal, '≠'),
+            (Unequal, '='),
+            (Less, '≥'),
+            (AtMost, '>'),
+            (Greater, '≤'),
+            (AtLeast, '<'),
+            (In, '∉'),
+            (NotIn, '∈'),
+            (Subset, '⊈'),
+            (Superset, '⊉'),
+        ];
+        let Form::Binary(operator, sides) = &part.form else { return None };
+        let (_, sign) = OPPOSITES.iter().find(|(it, _)| it == operator)?;
+        // Of two tables, neither need be the smaller.
+        let side = |index: usize| {
+            let value = self.value(&sides[index], scope).filter(|value| !matches!(value, Value::Table(_)))?;
+            Some(self.palette.written(&value, false))
+        };
+        Some(format!("{} is false: {} {sign} {}", self.source(part, scope), side(0)?, side(1)?))
     }
 
     /// Why an event is not taken. It can follow "since".
