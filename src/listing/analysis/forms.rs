@@ -106,6 +106,13 @@ pub fn binds(expression: &Expression) -> bool {
     })
 }
 
+/// Whether its value depends on the locals alone.
+pub fn is_local(expression: &Expression) -> bool {
+    let is_stateful =
+        |it: &Expression| matches!(it.form, Form::Slot(Slot::Variable(_)) | Form::Call(..)).then_some(true);
+    !binds(expression) && !any_part(expression, &is_stateful)
+}
+
 /// Shows `visit` every constant in the expressions of these statements.
 pub fn constants(statements: &[Statement], visit: &dyn Fn(&Value)) {
     let look = |expression: &Expression| {

@@ -2,12 +2,13 @@
 //!
 //! It is worked out from a [`Premise`], which leaves out what sets and tables hold. Many states share one.
 
-use super::range::{COLLECTION, Range};
+use super::range::{COLLECTION, Range, Tags};
 use super::shape::{Shape, Trend};
 use super::survey::{Source, Survey};
 use super::walk::{Given, Mode, Needs, Signal, Walker};
 use crate::listing::Below;
 use crate::listing::program::Port;
+use crate::listing::runtime::members;
 use crate::model::{ProcessId, ProcessSet, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +29,7 @@ pub struct Future {
     premise: Premise,
     variables: Vec<Shape>,
     trends: Vec<(Trend, bool)>,
-    pub needs: Needs,
+    needs: Needs,
     pub signals: Vec<Signal>,
     /// Those of whom it no longer matters whether they are suspected.
     pub ignored: ProcessSet,
@@ -92,6 +93,16 @@ impl Future {
         let ignored = ProcessSet::all(premise.processes).iter().filter(is_ignored).collect();
         let future = Self { premise, variables, trends: found.trends, needs, signals: found.signals, ignored };
         (Some(future).filter(|_| !found.has_given_up), work)
+    }
+
+    /// The plainest value that is as good as this variable's, unless that is the one that it has.
+    pub fn reduce(&self, variable: usize, today: &[Value], tags: &Tags) -> Option<Value> {
+        let keeps = |other: usize, key: &Value| {
+            matches!(self.trends[other], (Trend::Fixed | Trend::Grows, false))
+                && matches!(today[other], Value::Set(_) | Value::Sequence(_))
+                && members(&today[other]).is_ok_and(|mut all| all.any(|member| member == key))
+        };
+        self.needs.of_variable(variable).reduce(&today[variable], tags, &keeps)
     }
 
     /// Whether this event will do nothing that matters, whenever it comes to a module that has these variables today.

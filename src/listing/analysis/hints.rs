@@ -53,8 +53,8 @@ impl View<'_> {
             }
         };
         let mut plainer = None;
-        for (variable, value) in module.variables.iter().enumerate() {
-            if let Some(value) = future.needs.of_variable(variable).reduce(value, &survey.tags) {
+        for variable in 0..module.variables.len() {
+            if let Some(value) = future.reduce(variable, &module.variables, &survey.tags) {
                 plainer.get_or_insert_with(|| module.clone()).variables[variable] = value;
             }
         }
@@ -178,7 +178,8 @@ impl Automaton for Hinted {
         let (Value::Sequence(fields), Some(needs)) = (&message.body, given.recipients) else { return None };
         let ranges: Vec<Range> = fields.iter().map(|field| Range::of(field, given.tags)).collect();
         let needs = needs.of_fields(&given.layer.listing, Port::Below(message.port), &ranges, given.tags);
-        let plainer: Vec<_> = fields.iter().zip(needs).map(|(field, need)| need.reduce(field, given.tags)).collect();
+        let plainer: Vec<_> =
+            fields.iter().zip(needs).map(|(field, need)| need.reduce(field, given.tags, &|_, _| false)).collect();
         plainer.iter().any(Option::is_some).then(|| {
             let fields = fields.iter().zip(plainer).map(|(field, plainer)| plainer.unwrap_or_else(|| field.clone()));
             Message { module: message.module.clone(), port: message.port, body: Value::sequence(fields) }

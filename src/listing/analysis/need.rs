@@ -37,9 +37,11 @@ pub struct Need {
     pub whole: Level,
     /// Of every cell of a table.
     pub cells: Level,
-    /// Of a table's cells at these keys. Of a set, whether it has each of them.
+    /// Of a table's cells at these keys. Of a set or a sequence, whether it has each of them.
     pub chosen: Level,
     pub keys: Range,
+    /// Variables, as bits. A chosen cell is read only after its key was found not to be in any of them.
+    pub unless_in: u64,
 }
 
 impl From<Level> for Need {
@@ -54,11 +56,11 @@ impl Need {
     pub const ALL: Self = Self::of(Level::All);
 
     const fn of(whole: Level) -> Self {
-        Self { whole, cells: Level::Nothing, chosen: Level::Nothing, keys: Range::EMPTY }
+        Self { whole, cells: Level::Nothing, chosen: Level::Nothing, keys: Range::EMPTY, unless_in: u64::MAX }
     }
 
     pub fn at(keys: Range, chosen: Level) -> Self {
-        Self { chosen, keys, ..Self::KIND }
+        Self { chosen, keys, unless_in: 0, ..Self::KIND }
     }
 
     pub fn join(self, other: Self) -> Self {
@@ -67,6 +69,7 @@ impl Need {
             cells: self.cells.join(other.cells),
             chosen: self.chosen.join(other.chosen),
             keys: self.keys.join(other.keys),
+            unless_in: self.unless_in & other.unless_in,
         }
     }
 
@@ -94,39 +97,43 @@ impl Need {
     }
 
     /// The plainest value that is as good as this one, unless that is the value itself.
-    pub fn reduce(self, value: &Value, tags: &Tags) -> Option<Value> {
+    /// `keeps` says whether a variable has a key and will never lose it.
+    pub fn reduce(self, value: &Value, tags: &Tags, keeps: &dyn Fn(usize, &Value) -> bool) -> Option<Value> {
+        let is_chosen = |member: &&Value| self.keys.meets(Range::of(member, tags));
         let reduced = match value {
             _ if self.whole == Level::All => return None,
-            _ if self == Self::NOTHING => Value::Nil,
-            Value::Table(table) if self.whole.is_shallow() => return self.reduce_cells(table, tags),
+            _ if self.level() == Level::Nothing => Value::Nil,
+            Value::Table(table) if self.whole.is_shallow() => return self.reduce_cells(table, tags, keeps),
             Value::Set(members) => match self.level() {
                 Level::Nothing | Level::Kind => Value::set([]),
                 Level::Least if members.len() > 1 => Value::set(members.keys().next().cloned()),
                 Level::Greatest if members.len() > 1 => Value::set(members.keys().next_back().cloned()),
-                Level::All if self.whole.is_shallow() => {
-                    Value::set(members.keys().filter(|it| self.keys.meets(Range::of(it, tags))).cloned())
-                }
+                Level::All if self.whole.is_shallow() => Value::set(members.keys().filter(is_chosen).cloned()),
                 Level::Least | Level::Greatest | Level::All => return None,
             },
+            Value::Sequence(items) if self.whole.is_shallow() => {
+                Value::sequence(items.members().keys().filter(is_chosen).cloned())
+            }
             _ if !self.is_shallow() => return None,
             Value::Bool(_) => Value::Bool(false),
             Value::Number(_) => Value::Number(0),
             Value::Process(_) => Value::Process(ProcessId::FIRST),
             Value::Word(_) => Value::word(""),
-            Value::Sequence(_) => Value::sequence([]),
-            Value::Nil | Value::Fraction(..) | Value::Entry(_) | Value::Table(_) => return None,
+            _ => return None,
         };
         (reduced != *value).then_some(reduced)
     }
 
-    fn reduce_cells(self, table: &Table, tags: &Tags) -> Option<Value> {
+    fn reduce_cells(self, table: &Table, tags: &Tags, keeps: &dyn Fn(usize, &Value) -> bool) -> Option<Value> {
         let mut reduced = None;
         for (key, cell) in table.cells.iter() {
             let is_like_default = || discriminant(cell) == discriminant(&table.default);
-            let plainer = match self.of_cells(Range::of(key, tags)) {
+            let mut guards = (0..u64::BITS - self.unless_in.leading_zeros()).filter(|it| self.unless_in >> it & 1 == 1);
+            let is_spent = self.chosen == Level::Nothing || guards.any(|variable| keeps(variable as usize, key));
+            let plainer = match if is_spent { self.cells } else { self.of_cells(Range::of(key, tags)) } {
                 Level::Nothing => Some(table.default.clone()),
                 Level::Kind if is_like_default() => Some(table.default.clone()),
-                level => Self::of(level).reduce(cell, tags),
+                level => Self::of(level).reduce(cell, tags, keeps),
             };
             if let Some(plainer) = plainer {
                 reduced.get_or_insert_with(|| table.clone()).set(key.clone(), plainer);

@@ -100,6 +100,21 @@ fn every_hint_holds_of_made_up_listings() {
     assert!([read, tally.forgotten, tally.reduced, tally.dead, tally.errors].iter().all(|&it| it > 10));
 }
 
+/// The uniform flooding of the book holds a message of any other round, where the library's ignores a late one.
+#[test]
+fn early_messages_wait_in_the_books_own_forms() {
+    let (held, test) = ("⟩ such that r ≤ round do\n    if r = round then\n", "    if r = round then\n");
+    let uniform = edited("flooding-uniform", &[(held, "⟩ such that r = round do\n")]);
+    let known = edited("flooding-uniform", &[("r, values] ⟩ such that r ≤ round", "round, values] ⟩"), (test, "")]);
+    let gate = ("decision = ⊥ ∧ correct ⊆ receivedfrom[round]", "correct ⊆ receivedfrom[round] ∧ decision = ⊥");
+    let adoption = ("do\n    if decision = ⊥ ∧ p ∈ correct then", "such that p ∈ correct ∧ decision = ⊥ do");
+    for text in [uniform, known, edited("flooding", &[gate, adoption])] {
+        let mut tally = Tally::default();
+        check(&text, &stack(None, &[&text]).unwrap(), 0..100 * effort(), &mut tally);
+        assert!(tally.deferred > 10 && tally.dead > 10, "{tally:?}\n{text}");
+    }
+}
+
 /// Flooding, changed so that an early message or a suspicion can no longer wait, each for another reason.
 #[test]
 fn nothing_waits_that_cannot() {

@@ -102,7 +102,8 @@ enum Role {
 #[derive(Clone, Copy, Default)]
 struct Way {
     has_counted: bool,
-    has_cleared_heard: bool,
+    /// Whether it is empty after the last assignment, if there was one.
+    has_cleared_heard: Option<bool>,
     round_sends: u32,
     other_sends: u32,
 }
@@ -162,8 +163,8 @@ impl Check<'_> {
         let mut ended = Vec::new();
         let ways = self.block(&rule.body.statements, vec![Way::default()], &mut ended, 0)?;
         require(ways.into_iter().chain(ended).all(|way| match way.has_counted {
-            true => way.round_sends <= 1 && way.other_sends == 0 && (has_tables || way.has_cleared_heard),
-            false => way.round_sends == 0,
+            true => way.round_sends <= 1 && way.other_sends == 0 && (has_tables || way.has_cleared_heard == Some(true)),
+            false => way.round_sends == 0 && way.has_cleared_heard.is_none(),
         }))
     }
 
@@ -265,7 +266,7 @@ impl Check<'_> {
                     form => matches!(form, Form::Set(members) if members.is_empty()),
                 };
                 if it == self.filing.heard {
-                    way.has_cleared_heard = indices.is_empty() && value.is_some_and(is_empty);
+                    way.has_cleared_heard = Some(indices.is_empty() && value.is_some_and(is_empty));
                 }
                 Some(())
             }

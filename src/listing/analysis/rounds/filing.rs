@@ -1,7 +1,7 @@
 //! Finds the gate, and the rule that files a round's messages.
 
 use crate::listing::Listing;
-use crate::listing::analysis::forms::{any_part, conjuncts, is_slot, update};
+use crate::listing::analysis::forms::{conjuncts, is_local, is_slot, update};
 use crate::listing::analysis::shape::Trend;
 use crate::listing::program::{Does, Expression, Form, Operator, Pattern, Port, Rule, Slot, Statement, Target, When};
 use crate::model::Value;
@@ -101,18 +101,7 @@ impl Filing {
             };
             let is_sender =
                 matches!(&by.form, Form::Set(one) if one.len() == 1 && is_slot(&one[0], Slot::Local(*sender)));
-            let is_stateful = |it: &Expression| {
-                matches!(
-                    it.form,
-                    Form::Slot(Slot::Variable(_))
-                        | Form::Call(..)
-                        | Form::Comprehension(_)
-                        | Form::Exists(_)
-                        | Form::Forall(_)
-                )
-                .then_some(true)
-            };
-            if !is_in_place || any_part(by, &is_stateful) || *variable == heard && !is_sender {
+            if !is_in_place || !is_local(by) || *variable == heard && !is_sender {
                 return None;
             }
             filed.push(*variable);

@@ -106,8 +106,10 @@ impl<'a> Walker<'a> {
                 return self.put(target, Shape::ANY, path);
             }
         };
-        let need = self.need_of(slot).of_part();
-        let (list, item) = (self.read(slot, need.join(Need::KIND), path), self.value(item, need, path));
+        // Which members a list has afterwards depends on their order and number only when one is removed.
+        let need = self.need_of(slot);
+        let need = if trend == Trend::Grows && need.whole.is_shallow() { need } else { need.of_part() };
+        let (list, item) = (self.read(slot, need.join(Need::KIND), path), self.value(item, need.of_part(), path));
         self.expect(&list, SEQUENCE | SET);
         self.judge(slot, need, list.range, None, path);
         let kinds = list.range.bits & (SEQUENCE | SET);
@@ -127,7 +129,7 @@ impl<'a> Walker<'a> {
     /// In a probe, notes if a write to a variable can change what is needed. `both` has the old value and the new one.
     fn judge(&mut self, slot: Slot, need: Need, both: Range, update: Option<Update<'a>>, path: &mut Path<'a>) {
         if self.mode == Mode::Probe && matches!(slot, Slot::Variable(_)) {
-            let is_unneeded = need == Need::NOTHING || need.is_shallow() && both.is_of_one_kind();
+            let is_unneeded = need.level() == Level::Nothing || need.is_shallow() && both.is_of_one_kind();
             self.found.matters |= !is_unneeded && !update.is_some_and(|update| self.is_idle(&update, need, path));
         }
     }

@@ -138,7 +138,9 @@ impl<'a> Walker<'a> {
                 _ => {}
             }
         }
-        part_by(path, Range::truth(may_be_in, may_be_out))
+        let (yes, mut no) = part_by(path, Range::truth(may_be_in, may_be_out));
+        no.iter_mut().for_each(|no| no.note_absent(left, right));
+        (yes, no)
     }
 
     /// `exists pattern ∈ among such that condition`.

@@ -120,7 +120,7 @@ impl<'a> Walker<'a> {
                 self.also(table, Need { cells: Level::Kind, ..Need::KIND }, path)
             }
             level => {
-                self.also(table, Need::at(key.range, level), path);
+                self.also(table, Need { unless_in: path.lacking(index), ..Need::at(key.range, level) }, path);
                 self.also(index, Need::ALL, path);
             }
         }
@@ -214,7 +214,7 @@ impl<'a> Walker<'a> {
         let argument = match (function, arguments) {
             (_, [argument]) => argument,
             (Min | Max | Highest, [_, _, ..]) => {
-                let all = self.values(arguments, if need == Need::NOTHING { need } else { Need::ALL }, path);
+                let all = self.values(arguments, if need.level() == Level::Nothing { need } else { Need::ALL }, path);
                 let mut extreme = all.iter().fold(Shape::EMPTY, |all, one| all.join(one));
                 for one in all.iter().filter(|_| function != Min) {
                     extreme.restrict(extreme.range.above(one.range, 0));

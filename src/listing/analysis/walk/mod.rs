@@ -73,7 +73,8 @@ impl Needs {
                     let may_match = !patterns.iter().zip(fields).any(excludes);
                     for (need, pattern) in needs.iter_mut().zip(patterns) {
                         if may_match || matches!(pattern, Pattern::Constant(_)) {
-                            *need = need.join(self.of_pattern(index, pattern));
+                            // The sender's variables say nothing of which cells a recipient is done with.
+                            *need = Need { unless_in: 0, ..need.join(self.of_pattern(index, pattern)) };
                         }
                     }
                 }

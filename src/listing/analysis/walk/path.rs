@@ -1,6 +1,6 @@
 //! What is known at one point of a rule, on one way through it or on several.
 
-use crate::listing::analysis::forms::are_same;
+use crate::listing::analysis::forms::{are_same, is_local, is_same};
 use crate::listing::analysis::range::{Range, UNSET};
 use crate::listing::analysis::shape::Shape;
 use crate::listing::program::{Expression, Form, Slot};
@@ -15,6 +15,8 @@ pub struct Path<'a> {
     pub counted: u64,
     /// What conditions have shown of cells since the last assignment.
     cells: Vec<(&'a [Expression; 2], Range)>,
+    /// Expressions over the locals, each with a variable that it was found not to be in.
+    absent: Vec<(&'a Expression, usize)>,
     /// The signals that may have been triggered, as bits for their places among the walker's.
     pub signals: u64,
 }
@@ -24,7 +26,15 @@ impl<'a> Path<'a> {
         let mut slots = Vec::with_capacity(variables.len() + locals);
         slots.extend_from_slice(variables);
         slots.resize(variables.len() + locals, Shape::kinds(UNSET));
-        Self { slots, variables: variables.len(), assigned: 0, counted: 0, cells: Vec::new(), signals: 0 }
+        Self {
+            slots,
+            variables: variables.len(),
+            assigned: 0,
+            counted: 0,
+            cells: Vec::new(),
+            absent: Vec::new(),
+            signals: 0,
+        }
     }
 
     pub fn variables(&self) -> &[Shape] {
@@ -49,12 +59,15 @@ impl<'a> Path<'a> {
         if let Slot::Variable(variable) = slot {
             self.assigned |= 1 << variable;
             self.counted &= !(1 << variable);
+        } else {
+            self.absent.clear();
         }
     }
 
     /// Returns the locals that it had.
     pub fn swap_locals(&mut self, locals: Vec<Shape>) -> Vec<Shape> {
         self.cells.clear();
+        self.absent.clear();
         self.slots.splice(self.variables.., locals).collect()
     }
 
@@ -70,6 +83,17 @@ impl<'a> Path<'a> {
         }
     }
 
+    pub fn note_absent(&mut self, member: &'a Expression, collection: &Expression) {
+        if let (Form::Slot(Slot::Variable(variable)), true) = (&collection.form, is_local(member)) {
+            self.absent.push((member, *variable));
+        }
+    }
+
+    /// The variables, as bits, that this key was found not to be in.
+    pub fn lacking(&self, key: &Expression) -> u64 {
+        self.absent.iter().filter(|(member, _)| is_same(member, key)).fold(0, |all, (_, variable)| all | 1 << variable)
+    }
+
     pub fn range_of_cell(&self, parts: &[Expression; 2]) -> Range {
         let about_it = self.cells.iter().filter(|(other, _)| are_same(&other[..], parts));
         about_it.fold(Range::ANY, |all, &(_, range)| all.meet(range))
@@ -83,7 +107,8 @@ impl<'a> Path<'a> {
 
     /// Says whether that changed any.
     fn join_marks(&mut self, other: &Self) -> bool {
-        let before = (self.assigned, self.counted, self.signals, std::mem::take(&mut self.cells).len());
+        let facts = self.cells.drain(..).len() + self.absent.drain(..).len();
+        let before = (self.assigned, self.counted, self.signals, facts);
         self.assigned |= other.assigned;
         self.counted &= other.counted;
         self.signals |= other.signals;
