@@ -154,10 +154,15 @@ impl Run<'_> {
         let Flight { from, to, ref message, is_dead, is_moot } = self.flights[place];
         let (input, known) = (Input::Receive(from, message.clone()), self.flights.len());
         let repeats = (self.stack.is_logged || self.outlook.amnesia) && self.dice.one_in(6);
+        let before = is_moot.then(|| self.twins[to].clone());
         self.step(to, input, is_dead)?;
-        self.tally.moot += usize::from(is_moot);
-        if is_moot && !self.flights[known..].iter().all(|answer| answer.to == from.index() && answer.is_dead) {
-            return Err(Stop::Mismatch(format!("{:?} was called moot", self.flights[place].message)));
+        // A moot message might as well have changed nothing, and its answers might as well not come. That is not
+        // claimed of one that is held, or that makes a member.
+        let is_plain = |before: &Process| self.stack.layers.len() == 1 || *before == self.twins[to];
+        if let Some(before) = before.filter(|before| self.flights.len() > known && is_plain(before)) {
+            self.tally.moot += 1;
+            self.twins[to] = before;
+            self.flights[known..].iter_mut().for_each(|answer| answer.is_dead = true);
         }
         if !repeats {
             self.flights.swap_remove(place);
