@@ -12,7 +12,7 @@ import { attempt, button, firstPicture, goTo, longestTask, meter, press, seek, s
  */
 
 const [MANY, FEW] = [9, 3];
-const EDITOR = "[name=scenario]";
+const [EDITOR, LISTING] = ["[name=scenario]", "[data-editor]"];
 const EXPORTS = [
   ["diagram-svg", "the diagram as SVG"],
   ["diagram-tikz", "the diagram as TikZ"],
@@ -93,6 +93,17 @@ async function changing(page, { text, steps, algorithm, other }) {
     await row(page, "Edit: a key", 3 * FRAME_MS, FEW, key),
     await row(page, "Edit: an early line, to the new run", PATIENCE_MS, FEW, (index) => andReturn({ on: EDITOR, value: lengthened(FEW + index, shown) })),
   );
+  await page.click(button("edit"));
+  const book = await page.inputValue(LISTING);
+  /** @type {Take} */
+  const mistype = (index) => attempt(page, { on: LISTING, value: `${book}${"?".repeat(index + 1)}`, changes: ".coloured" });
+  /** @type {Take} */
+  const recode = (index) => attempt(page, { on: LISTING, value: book.replace(/^Algorithm.*/, `$& ${index}`), changes: "[name=algorithm]" });
+  rows.push(
+    await row(page, "Edit a listing: a key", 3 * FRAME_MS, FEW, mistype),
+    await row(page, "Edit a listing, to the new run", PATIENCE_MS, FEW, recode),
+  );
+  await reopen();
   return rows;
 }
 

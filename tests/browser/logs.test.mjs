@@ -1,6 +1,6 @@
 // Total-order broadcast by hand: logs, instances, layers, disks and safeguards.
 import assert from "node:assert/strict";
-import { eventually, pageTest } from "./app.mjs";
+import { pageTest } from "./app.mjs";
 import { manyInstances, requests, story } from "./product.mjs";
 
 const DETAILS = '[aria-label="Details"]';
