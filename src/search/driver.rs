@@ -74,6 +74,7 @@ pub fn answer(
             Err(cause) => (Verdict::Unknown, None, format!("The search found a way, but cannot show it: {cause}.")),
         },
         Some(Conclusion::Unreachable) => (Verdict::Holds, None, summary::holds(question, rules)),
+        Some(Conclusion::Endless) => (Verdict::Unknown, None, summary::endless(rules)),
         None => (Verdict::Unknown, None, summary::unknown(rules, states, search.hunt.runs, search.cleared)),
     };
     // What it quotes may mark names as code, and a summary is plain words.
@@ -83,6 +84,7 @@ pub fn answer(
 enum Conclusion {
     Reached(Box<Example>),
     Unreachable,
+    Endless,
 }
 
 /// Why an exhaustive search came to no conclusion.
@@ -115,7 +117,7 @@ impl Search<'_> {
         };
         match exhaustive {
             // A state is kept with only one of the runs that lead to it, so a better run may have been passed over.
-            Ok(Conclusion::Unreachable) if self.second_best.is_some() => self.hunt(TURN),
+            Ok(Conclusion::Unreachable | Conclusion::Endless) if self.second_best.is_some() => self.hunt(TURN),
             Ok(conclusion) => Some(conclusion),
             Err(_) => {
                 self.meter.phase.set("trying random schedules");
@@ -163,6 +165,7 @@ impl Search<'_> {
                         }
                     }
                     Outcome::Exhausted => return Ok(Conclusion::Unreachable),
+                    Outcome::Endless => return Ok(Conclusion::Endless),
                     Outcome::Stuck => return Err(Setback::Spent),
                     Outcome::Paused => break,
                 }

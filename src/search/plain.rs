@@ -25,6 +25,7 @@ const FIELD_BYTES: usize = 24;
 
 struct Frame {
     trial: Trial,
+    key: Rc<[u32]>,
     step: Option<Rc<Step>>,
     untried: std::vec::IntoIter<Action>,
 }
@@ -35,11 +36,12 @@ pub(super) struct Plain<'a> {
     nodes: Numbered<Node>,
     judges: Numbered<Judge>,
     messages: Numbered<Rc<Message>>,
-    seen: FxHashSet<Box<[u32]>>,
+    seen: FxHashSet<Rc<[u32]>>,
     path: Vec<Frame>,
     bytes: usize,
     memory_bytes: usize,
     was_cut_short: bool,
+    has_looped: bool,
 }
 
 impl<'a> Plain<'a> {
@@ -52,10 +54,11 @@ impl<'a> Plain<'a> {
             judges: Numbered(IndexMap::default()),
             messages: Numbered(IndexMap::default()),
             seen: FxHashSet::default(),
-            path: vec![Frame { trial: rules.start.clone(), step: None, untried }],
+            path: vec![Frame { trial: rules.start.clone(), key: Rc::default(), step: None, untried }],
             bytes: 0,
             memory_bytes: memory_bytes / 2,
             was_cut_short: false,
+            has_looped: false,
         }
     }
 
@@ -63,7 +66,11 @@ impl<'a> Plain<'a> {
     pub fn advance(&mut self) -> Outcome {
         while !self.meter.is_turn_over() {
             let Some(frame) = self.path.last_mut() else {
-                return if self.was_cut_short { Outcome::Stuck } else { Outcome::Exhausted };
+                return match (self.was_cut_short, self.has_looped) {
+                    (true, _) => Outcome::Stuck,
+                    (false, true) => Outcome::Endless,
+                    (false, false) => Outcome::Exhausted,
+                };
             };
             let Some(action) = frame.untried.next() else {
                 self.path.pop();
@@ -75,7 +82,11 @@ impl<'a> Plain<'a> {
             self.meter.spend(2 * STEP + 4 * key.len() as u64);
             self.meter.spend_on_rules(step.as_ref().map_or(0, |step| step.work));
             let bytes = 4 * key.len() + 64;
-            if self.rules.is_spoilt(&trial) || !self.seen.insert(key) {
+            if self.rules.is_spoilt(&trial) {
+                continue;
+            }
+            if !self.seen.insert(key.clone()) {
+                self.has_looped |= self.rules.minds_loops() && self.path.iter().any(|frame| frame.key == key);
                 continue;
             }
             self.meter.count_state();
@@ -89,7 +100,7 @@ impl<'a> Plain<'a> {
             }
             if self.path.len() < DEEPEST && !self.rules.is_flooded(&trial) {
                 let untried = self.rules.options(&trial).into_iter();
-                self.path.push(Frame { trial, step, untried });
+                self.path.push(Frame { trial, key, step, untried });
             } else {
                 self.was_cut_short = true;
             }
@@ -98,7 +109,7 @@ impl<'a> Plain<'a> {
     }
 
     /// All that the future of a trial depends on, without step numbers and message ids.
-    fn key(&mut self, trial: &Trial) -> Box<[u32]> {
+    fn key(&mut self, trial: &Trial) -> Rc<[u32]> {
         let (world, everyone) = (trial.world(), self.rules.setup.everyone());
         let bits = |set: ProcessSet| u32::from(set.bits());
         let (goals, monitor) = (&self.rules.challenge.goals, &trial.moment.monitor);

@@ -110,6 +110,11 @@ impl Rules {
         })
     }
 
+    /// Whether a run that goes round in a circle would leave the question open. The library's algorithms have none.
+    pub fn minds_loops(&self) -> bool {
+        self.needs_quiet() && self.setup.stack.is_edited()
+    }
+
     /// Whether some goal is easier to meet while something is due, as a timeout is across a partition.
     pub fn shuns_quiet(&self) -> bool {
         let shuns = |goal: &Expectation| {
@@ -225,6 +230,8 @@ pub(super) enum Outcome {
     Found(Vec<Rc<Step>>),
     /// Every continuation has been tried.
     Exhausted,
+    /// The same, but one of them may never fall quiet, and the goals are judged only then.
+    Endless,
     /// It can go on.
     Paused,
     /// It cannot go on, and has not tried everything.

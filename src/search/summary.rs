@@ -108,6 +108,13 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
     )
 }
 
+pub(super) fn endless(rules: &Rules) -> String {
+    format!(
+        "Some schedules, {}, go round in a circle and never fall quiet, so they cannot be judged. None of the others gets there. Look for a message that is answered for ever.",
+        bounds(rules)
+    )
+}
+
 /// Termination is owed only once everyone has proposed, which a bare "holds" would hide.
 fn proviso(question: &Question, rules: &Rules) -> &'static str {
     let lacks_a_proposal = rules.start.world().up().iter().any(|p| !rules.start.moment.judge.has_proposed(p));

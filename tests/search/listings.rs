@@ -187,7 +187,9 @@ fn endless_and_multiplying_messages_end_within_the_budget() {
         consensus(2, &format!("{start}\n{rule}\n        {answer}"))
     };
     check(&echo("trigger ⟨ pl, Send | p, [PING, n] ⟩"), "goal agreement violated", Holds);
+    // Nobody ever decides, so termination must not be said to hold just because no run falls quiet.
     for answer in [
+        "trigger ⟨ pl, Send | p, [PING, n] ⟩",
         "trigger ⟨ pl, Send | p, [PING, n + 1] ⟩",
         "forall i ∈ {1, 2} do trigger ⟨ pl, Send | p, [PING, n] ⟩",
         "forall i ∈ {1, ..., 500} do trigger ⟨ pl, Send | p, [PING, i] ⟩",

@@ -4,6 +4,7 @@
 mod ending;
 mod frontier;
 mod judges;
+mod loops;
 mod machines;
 mod macro_steps;
 mod scope;
@@ -17,6 +18,7 @@ use std::rc::Rc;
 
 use ending::Ending;
 use frontier::{Frontier, Pending};
+use loops::Loops;
 pub(super) use scope::Scope;
 use state::State;
 use store::Place;
@@ -35,6 +37,7 @@ pub(super) struct Reduced<'a> {
     meter: &'a Meter<'a>,
     system: TransitionSystem<'a>,
     frontier: Frontier,
+    loops: Option<Loops>,
     /// Room to work in: the state being expanded, and a successor.
     state: State,
     next: State,
@@ -63,6 +66,7 @@ impl<'a> Reduced<'a> {
             meter,
             system,
             frontier,
+            loops: rules.minds_loops().then(Loops::default),
             state,
             next,
             best: None,
@@ -76,7 +80,8 @@ impl<'a> Reduced<'a> {
         self.turns += 1;
         let outcome = loop {
             let others = self.system.judges.bytes() + self.system.macro_steps.bytes() + self.frontier.bytes();
-            self.system.machines.room = self.memory_bytes.saturating_sub(others);
+            self.system.machines.room =
+                self.memory_bytes.saturating_sub(others + self.loops.as_ref().map_or(0, Loops::bytes));
             if self.has_overflowed() || self.system.machines.is_full() || !self.frontier.visited.has_room() {
                 break Outcome::Stuck;
             }
@@ -98,6 +103,9 @@ impl<'a> Reduced<'a> {
         };
         match self.best.take().filter(|_| !self.has_overflowed()) {
             Some(find) => Outcome::Found(self.witness(&find).unwrap_or_default()),
+            None if matches!(outcome, Outcome::Exhausted) && self.loops.as_mut().is_some_and(Loops::exist) => {
+                Outcome::Endless
+            }
             None => outcome,
         }
     }
@@ -112,7 +120,7 @@ impl<'a> Reduced<'a> {
     }
 
     fn expand(&mut self, pending: Pending) -> Result<(), Halt> {
-        let Self { system, frontier, state, next, best, meter, .. } = self;
+        let Self { system, frontier, loops, state, next, best, meter, .. } = self;
         let record = frontier.visited.get(pending.place);
         if record.is_superseded {
             return Ok(());
@@ -133,6 +141,7 @@ impl<'a> Reduced<'a> {
         }
         system.successors(state, next, |system, _, next| {
             meter.spend(8 + next.sends.len() as u64 / 2);
+            loops.iter_mut().for_each(|loops| loops.note(state, next));
             match frontier.add(next, Some(pending)) {
                 Some(place) if is_cheap => judge(system, next, place, frontier.faults_spent(next)),
                 Some(_) | None => Ok(()),
