@@ -35,6 +35,8 @@ const TURN: u64 = 8_000_000;
 const RANDOM_TURN: u64 = TURN / 8;
 /// A turn that gets through fewer states than this will hardly finish, so random runs then get a whole turn too.
 const CRAWL: u64 = 500;
+/// An edited stack is likely to be wrong in a way that random runs soon meet, so for this long they get half of the work.
+const EARLY: u64 = 5 * TURN;
 /// Once the goals are reached, the work that may still go into a way that needs a safeguard's absence. A way that needs
 /// an edit may well not exist, so that gets as much again as the first took, within these bounds.
 const SECOND_LOOK: u64 = 12 * TURN;
@@ -155,7 +157,9 @@ impl Search<'_> {
     fn take_turns(&mut self, mut advance: impl FnMut() -> Outcome) -> Result<Conclusion, Setback> {
         while self.work_left() > 0 {
             self.meter.phase.set("trying every schedule");
-            self.meter.begin_turn(TURN.min(self.work_left()));
+            let is_early = self.meter.work() < EARLY && self.rules.setup.stack.is_edited();
+            let turn = if is_early { TURN / 2 } else { TURN };
+            self.meter.begin_turn(turn.min(self.work_left()));
             let states = self.meter.states.get();
             loop {
                 match advance() {
@@ -171,7 +175,7 @@ impl Search<'_> {
                 }
             }
             let is_crawling = self.meter.states.get() - states < CRAWL;
-            if let Some(conclusion) = self.hunt(if is_crawling { TURN } else { RANDOM_TURN }) {
+            if let Some(conclusion) = self.hunt(if is_early || is_crawling { turn } else { RANDOM_TURN }) {
                 return Ok(conclusion);
             }
         }
