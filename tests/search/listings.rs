@@ -195,9 +195,9 @@ fn endless_and_multiplying_messages_end_within_the_budget() {
         "forall i ∈ {1, ..., 500} do trigger ⟨ pl, Send | p, [PING, i] ⟩",
     ] {
         let text = echo(answer);
-        let question = question(&text, "goal termination violated");
-        assert_eq!(ask_by(Method::Unreduced, 20_000_000, &text, &question).verdict, Unknown, "{answer}");
-        // It never falls quiet, which the reduced search can prove once it forgets a number that nobody needs.
-        assert_ne!(ask_by(Method::Best, 20_000_000, &text, &question).verdict, Violated, "{answer}");
+        for method in [Method::Best, Method::Unreduced] {
+            let question = question(&text, "goal termination violated");
+            assert_eq!(ask_by(method, 20_000_000, &text, &question).verdict, Unknown, "{answer}");
+        }
     }
 }
