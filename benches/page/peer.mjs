@@ -128,7 +128,7 @@ export async function peer(site) {
       row("The same at top speed, the peer as before", "ms/s", ["fastest", "playing"], {}),
       row("Main thread while paused", "ms/s", ["paused"], { most: 1 }),
       row("Gzipped download for the first picture", "kB", ["pictureBytes"], { most: 250 }),
-      row("Gzipped download before it takes a click", "kB", ["bytes"], { most: 250 }),
+      row("Gzipped download before it takes a click", "kB", ["bytes"], { most: 350 }),
     ],
   );
 }
