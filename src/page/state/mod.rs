@@ -34,7 +34,7 @@ use crate::scene::{Chart, Frame};
 
 const OPENING: &str = include_str!("../../../static/opening.txt");
 /// How many steps are played between two chances for the browser to paint and take input.
-const SLICE: usize = 4_000;
+const SLICE: usize = 2_000;
 const TOAST_MS: u32 = 4_000;
 
 /// Why a change is being played out, which decides what is said when it is done.
