@@ -45,6 +45,11 @@ pub trait Interface {
     /// Its interfaces, as the library spells them, each with the properties that it promises.
     fn members(&self) -> &'static [(&'static str, &'static [Property])];
 
+    /// Those of them that also promise something that is not judged.
+    fn half_judged(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     fn view(&self) -> View;
 
     /// Its requests, the main one first.
@@ -111,6 +116,11 @@ impl fmt::Debug for dyn Interface {
 /// The family of an interface that can be on top.
 pub fn of(signature: &signatures::Signature) -> Option<&'static dyn Interface> {
     named(signature.name).map(|(family, _)| family)
+}
+
+/// Whether all that an interface promises is judged. Otherwise a wrong algorithm could pass for a right one.
+pub fn is_fully_judged(signature: &signatures::Signature) -> bool {
+    of(signature).is_some_and(|family| !family.half_judged().contains(&signature.name))
 }
 
 /// The family of the interface of this name, and what that interface promises.

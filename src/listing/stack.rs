@@ -160,8 +160,12 @@ impl Hash for Stack {
 
 impl Layer {
     pub fn is_edited(&self) -> bool {
-        self.own.is_some()
-            && self.shelved.is_none_or(|shelved| shelved.text().trim_end() != self.listing.text.trim_end())
+        self.own.is_some() && self.is_edited_by(&self.listing.text)
+    }
+
+    /// Whether it would be an edited one, with this text.
+    pub fn is_edited_by(&self, text: &str) -> bool {
+        self.shelved.is_none_or(|shelved| shelved.text().trim_end() != text.trim_end())
     }
 }
 

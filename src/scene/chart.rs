@@ -71,6 +71,9 @@ pub(super) struct Lane {
     proposals: Vec<(usize, Value)>,
     /// The steps in which it recovered.
     recoveries: Vec<usize>,
+    /// How many entries its log has, and for each restart, the step and the most that it has had at one.
+    logged: usize,
+    logged_at_restarts: Vec<(usize, usize)>,
     /// By [`decider`], the step of a module's first decision and what it decided.
     decisions: Sorted<Value, Value>,
     /// Messages that were slow arrive no earlier than this.
@@ -167,6 +170,12 @@ impl Chart {
         found.get(1).filter(|_| found.get(0) <= Some(&Value::Number(until as i64)))
     }
 
+    /// The most entries that the process's log has had when it restarted, by this step.
+    pub(super) fn logged_before_restart(&self, p: ProcessId, until: usize) -> usize {
+        let restarts = &self.lanes[p.index()].logged_at_restarts;
+        restarts[..restarts.partition_point(|&(step, _)| step <= until)].last().map_or(0, |&(_, most)| most)
+    }
+
     /// The step since which the process has been in its round, and in its life.
     pub(super) fn in_its_round_since(&self, p: ProcessId, until: usize) -> usize {
         let bands = &self.lanes[p.index()].bands;
@@ -186,6 +195,7 @@ impl Chart {
         let lane = &mut self.lanes[p.index()];
         lane.free = drawing::whole(marks::extent(&marks::of(start, &self.palette), 0.0).1 + marks::GAP);
         lane.note_decisions(start, 0);
+        lane.note_log(start, 0);
     }
 
     fn add(&mut self, step: &Step) {
@@ -256,6 +266,7 @@ impl Chart {
         }
         lane.recoveries.extend(matches!(step.action, Action::Recover(_)).then_some(number));
         lane.note_decisions(step, number);
+        lane.note_log(step, number);
         if is_turning || matches!(step.action, Action::Deliver(..)) {
             // A crash in mid-step is the last of its event's marks.
             self.present = self.present.max(x + 8).max(if is_turning { lane.free - 8 } else { 0 });
@@ -270,6 +281,21 @@ impl Chart {
 }
 
 impl Lane {
+    fn note_log(&mut self, step: &Step, number: usize) {
+        for observation in &step.observations {
+            match observation {
+                Observation::Logged(_) => self.logged += 1,
+                Observation::Relogged(log) => self.logged = log.len(),
+                Observation::Restarted { log, .. } => {
+                    let most = self.logged_at_restarts.last().map_or(0, |&(_, most)| most);
+                    self.logged_at_restarts.push((number, most.max(self.logged)));
+                    self.logged = log.len();
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn note_decisions(&mut self, step: &Step, number: usize) {
         for effect in &step.effects {
             if let Effect::Indicate(indication) = effect

@@ -7,7 +7,7 @@ use super::diff::{self, Change};
 use super::text::Rich;
 use super::wording::outline::{bodies, statements};
 use crate::listing::Stack;
-use crate::listing::program::{Does, Span};
+use crate::listing::program::{Does, Span, When};
 use crate::listing::syntax::{self, Style};
 
 pub type Pieces = Rc<[(Option<Style>, String)]>;
@@ -18,8 +18,8 @@ pub struct Line {
     pub number: Option<u32>,
     /// With its indentation.
     pub pieces: Pieces,
-    /// Whether a rule starts in it.
-    pub is_head: bool,
+    /// Whether a rule on a condition starts in it, as opposed to one on an event.
+    pub starts_standing_rule: bool,
     pub presence: Presence,
     /// Against the library's text. A changed line follows what it was, which counts as removed.
     pub change: Change,
@@ -71,7 +71,7 @@ pub fn lines(stack: &Stack, layer: u8) -> Vec<Line> {
         let line = |pieces: &Pieces, change| Line {
             number: None,
             pieces: pieces.clone(),
-            is_head: false,
+            starts_standing_rule: false,
             presence: Presence::Plain,
             change,
             ran: Vec::new(),
@@ -81,8 +81,14 @@ pub fn lines(stack: &Stack, layer: u8) -> Vec<Line> {
         all.extend(was.filter(|_| change != Change::Same).map(|index| line(&old[index], Change::Removed)));
         all.extend(is.map(|index| {
             let ((pieces, text), number) = (&new[index], index as u32 + 1);
-            let is_head = listing.rules.iter().any(|rule| rule.body.head.line == number);
-            Line { number: Some(number), is_head, presence: presence(number, text), ..line(pieces, change) }
+            let mut rules = listing.rules.iter().filter(|rule| rule.body.head.line == number);
+            let starts_standing_rule = rules.any(|rule| matches!(rule.when, When::Condition | When::Exists(..)));
+            Line {
+                number: Some(number),
+                starts_standing_rule,
+                presence: presence(number, text),
+                ..line(pieces, change)
+            }
         }));
     }
     all

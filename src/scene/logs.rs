@@ -26,7 +26,7 @@ pub struct Table {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
     pub process: ProcessId,
-    /// "down", "wiped" or "lags".
+    /// "down", "wiped", "forgot" or "lags".
     pub note: Option<&'static str>,
     /// Its entries from before the first instance of the table.
     pub earlier: Cell,
@@ -121,10 +121,13 @@ pub(super) fn fork(frame: &Frame) -> Option<Witness> {
 }
 
 pub(super) fn note(frame: &Frame, p: ProcessId) -> Option<&'static str> {
-    if frame.world().is_up(p) {
-        (log_of(frame, p).len() < longest(frame)).then_some("lags")
-    } else {
+    let length = log_of(frame, p).len();
+    if !frame.world().is_up(p) {
         Some(if is_wiped(frame, p) { "wiped" } else { "down" })
+    } else if length < frame.chart.logged_before_restart(p, frame.number()) {
+        Some("forgot")
+    } else {
+        (length < longest(frame)).then_some("lags")
     }
 }
 

@@ -213,3 +213,14 @@ fn a_wiped_log_is_no_longer_drawn() {
     assert_eq!(at_end(crashed, drawn), Some((Some("down"), 1)));
     assert_eq!(at_end(&format!("{crashed}wipe p3\n"), drawn), Some((Some("wiped"), 0)));
 }
+
+#[test]
+fn a_log_that_a_restart_has_lost_is_not_said_to_lag() {
+    let note = |text: String| at_end(&text, |frame| roundtable::scene::comparison::logs(frame)[2].note);
+    let crashed = |algorithm| format!("algorithm {algorithm}\nbroadcast p1 a\nrun\ncrash p3\n");
+    assert_eq!(note(crashed("total-order") + "recover p3\n"), Some("forgot"));
+    assert_eq!(note(crashed("total-order") + "recover p3\ncrash p3\nrecover p3\n"), Some("forgot"));
+    assert_eq!(note(crashed("logged-total-order") + "wipe p3\nrecover p3\n"), Some("forgot"));
+    assert_eq!(note(crashed("logged-total-order") + "recover p3\n"), None);
+    assert_eq!(note(crashed("logged-total-order") + "broadcast p1 b\nrun\nrecover p3\n"), Some("lags"));
+}

@@ -14,6 +14,8 @@ pub const READ: &Verb = &Verb { keyword: "read", event: None, argument: Argument
 const PROPERTIES: &[Property] =
     &[TotalOrder, UniformTotalOrder, NoCreation, NoDuplication, Durability, Validity, Agreement, UniformAgreement];
 const RELIABLE: &[Property] = &[NoCreation, NoDuplication, Validity, Agreement];
+const FIFO: &str = "FIFOReliableBroadcast";
+const CAUSAL: &str = "CausalOrderReliableBroadcast";
 /// The variable that is the outcome of a logged stack.
 const DELIVERED: &str = "delivered";
 
@@ -29,8 +31,8 @@ impl Interface for Broadcast {
             ("BestEffortBroadcast", &[NoCreation, NoDuplication, Validity]),
             ("ReliableBroadcast", RELIABLE),
             ("UniformReliableBroadcast", &[NoCreation, NoDuplication, Validity, Agreement, UniformAgreement]),
-            ("FIFOReliableBroadcast", RELIABLE),
-            ("CausalOrderReliableBroadcast", RELIABLE),
+            (FIFO, RELIABLE),
+            (CAUSAL, RELIABLE),
             ("TotalOrderBroadcast", &[TotalOrder, NoCreation, NoDuplication, Validity, Agreement]),
             (
                 "UniformTotalOrderBroadcast",
@@ -42,6 +44,11 @@ impl Interface for Broadcast {
             ),
             ("LoggedUniformTotalOrderBroadcast", PROPERTIES),
         ]
+    }
+
+    /// No property is about the order that these promise.
+    fn half_judged(&self) -> &'static [&'static str] {
+        &[FIFO, CAUSAL]
     }
 
     fn view(&self) -> View {

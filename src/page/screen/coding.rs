@@ -3,35 +3,27 @@
 use super::Page;
 use super::part::{Menu, Part, Role, alert, block, button, group, heading, item, lead, maybe, several, words};
 use super::pictures::{CodeLine, CodeProps};
+use crate::interface;
 use crate::listing::program::Span;
 use crate::listing::{self, signatures, syntax};
 use crate::page::action::{Code, Look};
-use crate::page::state::Dialog;
+use crate::page::state::{Dialog, Markup};
 use crate::scene::diff::{self, Change};
 use crate::scene::text::plain;
-use crate::scene::{annotations, sentence, titles};
-
-/// More warnings than this are not read.
-const MOST_WARNINGS: usize = 20;
+use crate::scene::{sentence, titles};
 
 pub fn tab(page: &Page) -> Part {
     let (state, stack) = (page.state, page.frame.stack());
     let ((index, layer), draft) = (state.coded_layer(), state.listing_draft());
-    let text = draft.map_or(&*layer.listing.text, |draft| &draft.text);
+    let markup = state.markup();
     let error = draft.and_then(|draft| draft.error.as_ref());
     // Until the pause in the typing, places in the last text that was read mean nothing in this one.
     let is_read = draft.is_none_or(|draft| draft.is_tried);
-    let mut warnings = if error.is_none() {
-        [layer.listing.warnings.clone(), annotations::warnings(&layer.listing)].concat()
-    } else {
-        Vec::new()
-    };
-    warnings.truncate(MOST_WARNINGS);
+    let warnings = if error.is_none() { &markup.warnings[..] } else { &[] };
     let stopped =
         page.frame.run.end().world.error.as_ref().map(|stopped| &stopped.error).filter(|it| it.layer == index);
 
-    let mut stretches: Vec<(Span, &str)> =
-        syntax::styles(text).into_iter().map(|(span, it)| (span, style_class(it))).collect();
+    let mut stretches: Vec<(Span, &str)> = markup.styles.iter().map(|&(span, it)| (span, style_class(it))).collect();
     let mut faulty = None;
     if is_read {
         stretches.extend(warnings.iter().map(|warning| (warning.span, "doubtful")));
@@ -39,23 +31,21 @@ pub fn tab(page: &Page) -> Part {
         stretches.extend(place.map(|span| (span, "mistaken")));
         faulty = place.map(|span| span.line).or(stopped.map(|error| error.line).filter(|_| error.is_none()));
     }
-    let book = layer.shelved.map(|shelved| shelved.text());
-    let code = CodeProps { text: text.into(), lines: lines(text, &stretches, book.as_deref(), faulty) };
+    let code = CodeProps { text: markup.text.clone(), lines: lines(&markup, &stretches, faulty) };
 
     let modules =
         (0..stack.layers.len() as u8).map(|it| (it.to_string(), titles::layer_title(stack, it), Code::Open(it).into()));
     let menu = Menu { name: "module", label: "The module to edit", options: modules.collect(), chosen: index.into() };
-    let is_changed = book.is_some_and(|book| book.trim_end() != text.trim_end());
     let revert =
         button("revert", "Back to the book's text", if layer.own.is_some() { Code::Revert } else { Code::Discard });
     let tools = [
         Part::Menu(menu.into()),
-        maybe(layer.shelved.map(|_| revert.disabled(!is_changed).part())),
+        maybe(layer.shelved.map(|_| revert.disabled(!markup.is_changed).part())),
         button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
     ];
     block(
         "editor",
-        [block("row tools", tools), Part::Code(code.into()), report(page, error, &warnings).mark("tabindex", "0")],
+        [block("row tools", tools), Part::Code(code.into()), report(page, error, warnings).mark("tabindex", "0")],
     )
 }
 
@@ -108,7 +98,8 @@ pub fn style_class(style: syntax::Style) -> &'static str {
 }
 
 /// The text cut into pieces, each with the class of the last stretch that covers it.
-fn lines(text: &str, stretches: &[(Span, &'static str)], book: Option<&str>, faulty: Option<u32>) -> Vec<CodeLine> {
+fn lines(markup: &Markup, stretches: &[(Span, &'static str)], faulty: Option<u32>) -> Vec<CodeLine> {
+    let (text, book) = (&markup.text, markup.book.as_deref());
     let mut classes = vec![""; text.len()];
     for (span, class) in stretches {
         let (start, end) = (span.start as usize, span.end.max(span.start + 1) as usize);
@@ -126,7 +117,7 @@ fn lines(text: &str, stretches: &[(Span, &'static str)], book: Option<&str>, fau
         }
     }
     let mut removed = Vec::new();
-    for diff::Line { change, old, new } in book.map(|book| diff::lines(book, text)).unwrap_or_default() {
+    for &diff::Line { change, old, new } in &markup.changes {
         removed.extend(old.filter(|_| change != Change::Same).and_then(|old| book?.lines().nth(old)));
         if let Some(line) = new.and_then(|new| lines.get_mut(new)) {
             (line.is_changed, line.was) = (change != Change::Same, std::mem::take(&mut removed).join("\n"));
@@ -146,8 +137,6 @@ pub fn new_algorithm() -> Part {
     let choice = |signature: &'static signatures::Signature| {
         item([button("new", signature.name, Code::New(signature)).target(&signature.name).part()])
     };
-    // Nothing judges the order that these two promise, so a wrong algorithm would pass for a right one.
-    let is_half_judged = |name| ["FIFOReliableBroadcast", "CausalOrderReliableBroadcast"].contains(&name);
-    let choices = signatures::ALL.iter().filter(|it| crate::interface::of(it).is_some() && !is_half_judged(it.name));
+    let choices = signatures::ALL.iter().filter(|it| interface::is_fully_judged(it));
     several([heading("Start a new algorithm that implements"), group(Role::List, "items columns", choices.map(choice))])
 }

@@ -12,8 +12,7 @@ use crate::sim::{Algorithm, Setup};
 pub fn bar(page: &Page) -> Part {
     let messages = &page.state.messages;
     let error = messages
-        .error
-        .as_ref()
+        .alert()
         .map(|error| block("error", [alert("", error), button("dismiss", "Close", Action::Escape).part()]));
     let failure = sentence::failure(&page.frame).filter(|_| error.is_none() && !has_a_faulty_draft(page));
     let error = error.or(failure.map(|failure| block("error", [alert("", &plain(&failure))])));

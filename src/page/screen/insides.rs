@@ -3,11 +3,10 @@
 use super::Page;
 use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, text, tick, words};
 use super::pictures::ListingProps;
-use crate::listing::syntax::Style;
 use crate::page::action::Look;
 use crate::scenario::{Panel, Spot};
 use crate::scene::inspector::{Inspection, Section};
-use crate::scene::listing::{self, Line};
+use crate::scene::listing;
 
 impl Page<'_> {
     /// The module that the user chose, or else the open instance, or else the topmost that ran in the last step.
@@ -108,10 +107,8 @@ pub fn listing(page: &Page, is_seen: bool) -> Part {
     let lines = &section.lines;
     let lit = || (0..lines.len()).filter(|&index| !lines[index].ran.is_empty());
     // A rule that waited for a condition says more about a step than the arrival that made it true.
-    let is_on_condition =
-        |line: &Line| line.is_head && line.pieces.iter().all(|(style, _)| *style != Some(Style::Event));
     let aim = (lines.iter().position(|line| line.error.is_some()))
-        .or_else(|| lit().min_by_key(|&index| (!is_on_condition(&lines[index]), lines[index].ran[0])))
+        .or_else(|| lit().min_by_key(|&index| (!lines[index].starts_standing_rule, lines[index].ran[0])))
         .or_else(|| lines.iter().position(|line| line.waits.is_some()));
     let occasion =
         is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));

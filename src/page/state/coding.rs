@@ -1,8 +1,9 @@
 //! Editing one listing of the stack on show. The same run is replayed on each text that reads.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Cause, State, Tab};
+use super::{Cause, Markup, State, Tab};
 use crate::listing::signatures::Signature;
 use crate::listing::{Layer, syntax};
 use crate::page::action::Code;
@@ -28,6 +29,7 @@ pub struct Coding {
     pub discarded: Option<ListingDraft>,
     /// The run as it was before this spell of typing, so that what one text had no place for is not lost to the next.
     original: Option<Box<Run>>,
+    markup: RefCell<Option<Rc<Markup>>>,
 }
 
 impl State {
@@ -39,6 +41,14 @@ impl State {
 
     pub fn listing_draft(&self) -> Option<&ListingDraft> {
         self.draft_place().map(|place| &self.coding.drafts[place])
+    }
+
+    /// Of the text that the editor holds.
+    pub fn markup(&self) -> Rc<Markup> {
+        let (layer, mut kept) = (self.coded_layer().1, self.coding.markup.borrow_mut());
+        let text = self.listing_draft().map_or(&*layer.listing.text, |draft| &draft.text);
+        kept.take_if(|markup| !markup.is_of(text, layer));
+        kept.get_or_insert_with(|| Rc::new(Markup::of(text, layer))).clone()
     }
 
     fn draft_place(&self) -> Option<usize> {

@@ -10,6 +10,7 @@ mod coding;
 mod editor;
 mod fields;
 mod look;
+mod markup;
 mod mode;
 mod motion;
 mod saved;
@@ -20,6 +21,7 @@ pub use author::{CaptionForm, Writing};
 pub use coding::{Coding, ListingDraft};
 pub use editor::{Draft, Editor};
 pub use look::{Dialog, Tab, View};
+pub use markup::Markup;
 pub use mode::Mode;
 pub use motion::{Motion, Player, Reveal, SPEEDS};
 pub use saved::{Arrival, Saved};
@@ -55,8 +57,17 @@ pub struct Messages {
     pub notice: Option<Rich>,
     /// Stays until the next move, or until it is closed.
     pub error: Option<String>,
+    /// That storage has failed. It comes once, at any moment, so it outlasts a click that is already on its way.
+    pub warning: Option<&'static str>,
     /// Goes by itself.
     pub toast: Option<String>,
+}
+
+impl Messages {
+    /// The one that is on show above the page, until it is closed.
+    pub fn alert(&self) -> Option<&str> {
+        self.error.as_deref().or(self.warning)
+    }
 }
 
 pub struct State {
@@ -178,9 +189,7 @@ impl State {
 
     /// The user is about to move or change the run, so all that was said or opened about the last place goes.
     fn clear(&mut self, cause: Cause) {
-        (self.cause, self.messages.notice) = (cause, None);
-        // That warning comes once, at any moment, and a click that is already on its way must not wipe it.
-        self.messages.error.take_if(|error| error != saved::NO_STORAGE);
+        (self.cause, self.messages.notice, self.messages.error) = (cause, None, None);
         (self.view.dialog, self.view.causes) = (None, false);
     }
 
@@ -274,6 +283,8 @@ impl State {
             self.history.cancel();
         } else if self.view.dialog.is_some() || self.messages.error.is_some() {
             (self.view.dialog, self.messages.error) = (None, None);
+        } else if self.messages.warning.is_some() {
+            self.messages.warning = None;
         } else if self.writing.correction.is_some() {
             self.writing.correction = None;
         } else if self.view.is_presenting {

@@ -87,7 +87,7 @@ pub struct Arrival {
     pub site: Site,
 }
 
-pub(super) const NO_STORAGE: &str =
+const NO_STORAGE: &str =
     "This browser's storage is full or blocked, so a reload will keep only the branch on show, from the address.";
 
 /// How the storage and the address stand.
@@ -190,7 +190,7 @@ impl State {
 
     pub(super) fn warn_of_storage(&mut self) {
         if !std::mem::replace(&mut self.memory.has_warned, true) {
-            self.messages.error = Some(NO_STORAGE.into());
+            self.messages.warning = Some(NO_STORAGE);
         }
     }
 

@@ -169,3 +169,14 @@ fn a_click_right_after_typing_meets_the_typed_listing() {
     tab.click("round");
     assert_eq!(decisions(&tab), ["3"; 3]);
 }
+
+#[test]
+fn the_editors_markup_is_kept_through_a_step_and_follows_the_text() {
+    let mut tab = decided();
+    tab.act(Code::Open(0));
+    let before = tab.state.markup();
+    tab.act(Move::Back);
+    assert!(std::rc::Rc::ptr_eq(&before, &tab.state.markup()) && !before.is_changed);
+    tab.act(Code::Type(format!("{}// More.\n", before.text)));
+    assert!(tab.state.markup().is_changed);
+}

@@ -163,3 +163,17 @@ fn a_list_of_lessons_that_failed_to_come_is_asked_for_again() {
     assert!(tab.button("open-lesson").is_some());
     assert_eq!(tab.fetches, 2);
 }
+
+#[test]
+fn the_warning_about_storage_outlasts_a_move_and_an_error_until_it_is_closed() {
+    use roundtable::page::action::{Action, Report};
+    let mut tab = Tab::new();
+    let warns = |tab: &Tab| tab.state.messages.alert().is_some_and(|alert| alert.contains("storage"));
+    tab.act(Report::NotStored);
+    tab.act(Report::Failure("Something else.".into()));
+    assert!(!warns(&tab));
+    tab.act(Move::Back);
+    assert!(warns(&tab));
+    tab.act(Action::Escape);
+    assert_eq!(tab.state.messages.alert(), None);
+}
