@@ -38,7 +38,7 @@ impl Playback {
         Self { runs: vec![run], lines_added: 0 }
     }
 
-    /// Plays about `budget` steps more, and returns whether that was all. An error comes
+    /// Plays about the work of `budget` ordinary steps more, and returns whether that was all. An error comes
     /// again until [`Self::retarget`] or [`Self::truncate`] has removed its cause.
     pub fn play(&mut self, mut budget: usize) -> Result<bool, Error> {
         let (mut earlier, mut first_line) = (Used::default(), 1);

@@ -12,6 +12,12 @@ use crate::sim::{Action, Setting, Settings, Step, World};
 
 /// See [`Run::after`].
 const EAGER_WORK: u64 = 20_000;
+/// A budget for playing counts steps, and one that takes more work than this counts as several. Few ordinary ones do.
+const WORK_OF_A_STEP: u64 = 6;
+
+fn as_steps(work: u64) -> usize {
+    (work / WORK_OF_A_STEP).max(1) as usize
+}
 
 /// How many steps lie between two checkpoints, and so the most that a seek replays. A checkpoint keeps
 /// a copy of whatever changes before the next, so they thin out in a long run or a crowded network.
@@ -289,7 +295,7 @@ impl Run {
     pub(super) fn play(&mut self, budget: &mut usize, earlier: Used) -> Result<(), (usize, String)> {
         if !self.has_started && *budget > 0 {
             *self = Self::new(self.scene.clone());
-            *budget = budget.saturating_sub(self.used().work as usize / 16);
+            *budget = budget.saturating_sub(as_steps(self.used().work));
         }
         if self.check_limits(earlier).is_err() {
             // An earlier scene has grown, or this one was refused before. Playing it again finds the line.
@@ -302,7 +308,7 @@ impl Run {
             // A line that could not happen is left unplayed, or a later edit would hide its error.
             outcome.inspect_err(|_| self.rewind(line)).map_err(|cause| (line, cause))?;
             self.check_limits(earlier).map_err(|cause| (line, cause))?;
-            *budget = budget.saturating_sub(1 + (self.end.world.costs.work - work) as usize / 16);
+            *budget = budget.saturating_sub(as_steps(self.end.world.costs.work - work));
         }
         Ok(())
     }

@@ -94,3 +94,17 @@ fn the_command_reports_the_run_so_far_and_exits_with_2() {
     let story = String::from_utf8(told.stdout).unwrap();
     assert!(told.status.code() == Some(2) && story.contains("decides 1") && story.contains("line 5"), "{story}");
 }
+
+#[test]
+fn a_slice_holds_fewer_steps_the_dearer_they_are() {
+    let steps_in_a_slice = |turns: u32| {
+        let counting = on_propose(&format!("forall i ∈ {{1, ..., {turns}}} do x := i"));
+        let counting = counting + "upon event ⟨ c, Init ⟩ do x := 0\n";
+        let text = scenario("LISTING", &counting) + &"propose p1 1\n".repeat(500);
+        let mut playback = Playback::new(Script::parse(&text).unwrap());
+        playback.play(400).unwrap();
+        playback.last().steps().len()
+    };
+    let (cheap, dear) = (steps_in_a_slice(1), steps_in_a_slice(5_000));
+    assert!(cheap > 350 && (1..10).contains(&dear), "{cheap} and {dear}");
+}

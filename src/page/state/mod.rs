@@ -35,7 +35,7 @@ use crate::scene::text::{Rich, counted};
 use crate::scene::{Chart, Frame};
 
 const OPENING: &str = include_str!("../../../static/opening.txt");
-/// How many steps are played between two chances for the browser to paint and take input.
+/// How much is played between two chances for the browser to paint and take input, in the work of ordinary steps.
 const SLICE: usize = 2_000;
 const TOAST_MS: u32 = 4_000;
 
