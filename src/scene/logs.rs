@@ -77,7 +77,7 @@ pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
     let family = frame.palette().wording().instances();
     let furthest = |p: ProcessId| {
         let made =
-            frame.viewer(p).reader.process.members(&Address::default(), family?.0).next_back().and_then(as_round);
+            frame.viewer(p).reader.process.latest_members(&Address::default(), family?.0).next().and_then(as_round);
         made.max(log_of(frame, p).last().map(|ordered| ordered.round))
     };
     let last = everyone.iter().filter_map(furthest).max().unwrap_or(0).max(family.is_some().into());

@@ -38,7 +38,9 @@ pub fn variable(process: &Interpreter, module: &str, keys: &[Value], variable: &
 
 /// The consensus instances beneath total order.
 pub fn instances(process: &Interpreter) -> Vec<Value> {
-    process.members(&Address::default(), 1).cloned().collect()
+    let mut keys: Vec<Value> = process.latest_members(&Address::default(), 1).cloned().collect();
+    keys.reverse();
+    keys
 }
 
 impl Driver {

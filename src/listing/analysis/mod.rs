@@ -60,7 +60,7 @@ impl Analysis {
     pub fn wrap(&self, process: &Process) -> Process {
         match (&self.0, process.inside::<Interpreter>()) {
             (Some(knowledge), Some(process)) if *process.stack() == knowledge.survey.stack => {
-                Process::new(Hinted { process: process.clone(), knowledge: knowledge.clone() })
+                Process::new(Hinted { process: process.without_cohorts(), knowledge: knowledge.clone() })
             }
             _ => process.clone(),
         }

@@ -1,5 +1,6 @@
 //! One run of one rule: its expressions and its patterns. Its statements are in [`super::execute`].
 
+use super::blanks::{holds_blank, is_in_stencil};
 use super::execute::Writer;
 use super::limits::{self, Budget};
 use super::wording::is_not;
@@ -21,6 +22,8 @@ pub struct Run<'a, 't> {
     pub locals: Vec<Option<Value>>,
     /// If it is there, it notes each variable that is read.
     pub reads: Option<Vec<usize>>,
+    /// Whether its values may hold [blanks](super::blanks).
+    pub is_stencil: bool,
     pub calls: u32,
     levels: u32,
 }
@@ -52,6 +55,7 @@ impl<'a, 't> Run<'a, 't> {
             body: None,
             locals: Vec::new(),
             reads: None,
+            is_stencil: is_in_stencil(address),
             calls: 0,
             levels: 0,
         }
@@ -132,6 +136,9 @@ impl<'a, 't> Run<'a, 't> {
             return Ok(Fit::Not);
         }
         let pairs = || member.iter().zip(&event.member).chain(values.iter().zip(&event.values));
+        if self.is_stencil {
+            pairs().try_for_each(|(pattern, value)| self.admit_to_pattern(pattern, value))?;
+        }
         // Shapes go first, so that nothing is worked out for an event that is another rule's.
         if !pairs().all(|(pattern, value)| has_shape(pattern, value)) {
             return Ok(Fit::Not);
@@ -155,6 +162,7 @@ impl<'a, 't> Run<'a, 't> {
     }
 
     pub fn matches(&mut self, pattern: &Pattern, value: &Value) -> Outcome<bool> {
+        self.admit_to_pattern(pattern, value)?;
         Ok(has_shape(pattern, value) && self.bind_all(pattern, value)?)
     }
 
@@ -211,8 +219,12 @@ impl<'a, 't> Run<'a, 't> {
     /// A value that is to lie inside another, or inside an event.
     pub fn part(&mut self, expression: &Expression) -> Outcome<Value> {
         let value = self.value(expression)?;
+        self.admit(value, expression.span)
+    }
+
+    pub fn admit(&mut self, value: Value, span: Span) -> Outcome<Value> {
         let admitted = self.budget.admit(&value);
-        self.at(expression.span, admitted.map(|()| value))
+        self.at(span, admitted.map(|()| value))
     }
 
     pub fn parts(&mut self, expressions: &[Expression]) -> Outcome<Vec<Value>> {
@@ -241,6 +253,16 @@ impl<'a, 't> Run<'a, 't> {
     }
 
     pub fn read(&mut self, slot: Slot, span: Span) -> Outcome<Value> {
+        if self.is_stencil {
+            let value = self.fetch(slot, span)?;
+            return self.unless_it_differs(span, || holds_blank(&value)).map(|()| value);
+        }
+        self.fetch(slot, span)
+    }
+
+    /// What is in a slot, even if it holds a blank.
+    #[inline]
+    pub fn fetch(&mut self, slot: Slot, span: Span) -> Outcome<Value> {
         match slot {
             Slot::Variable(variable) => {
                 if let Some(reads) = self.reads.as_mut().filter(|reads| !reads.contains(&variable)) {
@@ -283,6 +305,11 @@ impl<'a, 't> Run<'a, 't> {
             Form::Binary(Operator::And, sides) => Value::Bool(self.holds(&sides[0])? && self.holds(&sides[1])?),
             Form::Binary(Operator::Or, sides) => Value::Bool(self.holds(&sides[0])? || self.holds(&sides[1])?),
             Form::Binary(operator, sides) => {
+                if self.is_stencil
+                    && let Some(truth) = self.compared_with_nil(*operator, sides)?
+                {
+                    return Ok(truth);
+                }
                 let (left, right) = (self.value(&sides[0])?, self.value(&sides[1])?);
                 self.spend(span, operators::work(*operator, &left, &right))?;
                 self.at(span, operators::operate(*operator, &left, &right))?

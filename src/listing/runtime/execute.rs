@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::blanks::holds_blank;
 use super::disk::{Growth, Stored};
 use super::evaluate::{Access, Outcome, Run};
 use super::wording::{Brief, is_not};
@@ -141,14 +142,15 @@ impl<'a, 't> Run<'a, 't> {
             Does::Remove(target, item) => self.remove(target, item, span)?,
             Does::Trigger { port, member, name, values } => {
                 let member = member.as_ref().map(|member| self.member(member)).transpose()?;
-                let event = Event { port: *port, member, name: name.clone(), values: self.parts(values)? };
+                let event =
+                    Event { port: *port, member, name: name.clone(), values: self.each(values, Self::passed_part)? };
                 let round = self.setting.round_in(self.variables()).filter(|_| self.address.layer == 0);
                 self.list(span, Deed::Trigger(event, round))?;
             }
             Does::Initialize { family, member, with: given } => {
                 let (member, mut with) = (self.member(member)?, Vec::new());
                 for (word, value) in given {
-                    with.push((word.clone(), self.part(value)?));
+                    with.push((word.clone(), self.passed_part(value)?));
                 }
                 self.list(span, Deed::Initialize { family: *family, member, with })?;
             }
@@ -164,6 +166,8 @@ impl<'a, 't> Run<'a, 't> {
             }
             Does::Retrieve(variables) if self.setting.stack.is_logged => {
                 let (storage, disk) = (self.setting.storage(self.address), self.writer(span)?.disk);
+                // A storage that its whole family shares is no part of a stencil.
+                self.unless_it_differs(span, || storage.keys.is_empty())?;
                 for &variable in variables {
                     if let Some(value) = disk.read(&storage, variable) {
                         self.write(Slot::Variable(variable), value.clone(), span)?;
@@ -194,7 +198,9 @@ impl<'a, 't> Run<'a, 't> {
         match slot {
             Slot::Local(local) => self.bind(local, value),
             Slot::Variable(variable) => {
-                self.spend(span, operators::work(Operator::Equal, &self.variables()[variable], &value))?;
+                let old = &self.variables()[variable];
+                self.unless_it_differs(span, || holds_blank(old) && *old != value)?;
+                self.spend(span, operators::work(Operator::Equal, old, &value))?;
                 let Writer { variables, done, .. } = self.writer(span)?;
                 done.has_written |= variables[variable] != value;
                 done.take_growth(variable);
@@ -232,7 +238,7 @@ impl<'a, 't> Run<'a, 't> {
         if self.changes_in_place(target, value, span)? {
             return Ok(());
         }
-        let value = self.value(value)?;
+        let value = self.passed(value)?;
         self.assign(target, value, span)
     }
 
@@ -300,6 +306,7 @@ impl<'a, 't> Run<'a, 't> {
 
     fn put(&mut self, slot: Slot, keys: &[Value], value: Value, span: Span) -> Outcome<()> {
         let Some((key, outer)) = keys.split_last() else { return self.write(slot, value, span) };
+        self.unless_it_differs(span, || holds_blank(&value))?;
         let admitted = self.budget.admit(&value);
         self.at(span, admitted)?;
         let mut whole = self.get(slot, outer, span)?;

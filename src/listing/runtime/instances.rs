@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::agenda::{Job, Lineup, Task};
+use super::cohorts::CROWD;
 use super::evaluate::{Outcome, Run, has_shape};
 use super::execute::Deed;
 use super::step::Step;
@@ -268,6 +269,7 @@ impl Step<'_, '_> {
                 }
             }
         }
+        self.findings.is_crowded |= users.modules.len() > CROWD;
         let mark = self.agenda.mark();
         for user in users.modules {
             for (_, event) in events.iter().filter(|(layer, _)| *layer == user.layer) {

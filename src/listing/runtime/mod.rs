@@ -4,7 +4,9 @@
 //! follows from one input. Nothing here is re-entered: a rule only lists its deeds, and the step does them afterwards.
 
 mod agenda;
+mod blanks;
 mod bytes;
+mod cohorts;
 mod disk;
 mod evaluate;
 mod execute;
@@ -31,9 +33,9 @@ pub use operators::{index, members, negate, operate, truth};
 pub(super) use setting::Setting;
 pub use trace::{Refusal, Scope, Tracer};
 
+use self::cohorts::{Cohorts, Pace};
 use self::evaluate::{Fit, Run};
 use self::limits::Budget;
-use self::step::Step;
 use super::Stack;
 use super::program::Expression;
 use crate::model::{Address, Automaton, Input, ProcessId, ProcessSet, Reaction, Round, RunError, Sorted, Value};
@@ -48,6 +50,9 @@ pub struct Interpreter {
     pub(super) disk: Disk,
     /// How much it has been handed so far, with which its [`limits`] grow.
     handed: Aside<u32>,
+    /// The members that are not among its modules, if any.
+    cohorts: Option<Rc<Cohorts>>,
+    pace: Aside<Pace>,
 }
 
 /// History or bookkeeping, in which two processes may differ and still be the same.
@@ -75,6 +80,8 @@ impl Interpreter {
             suspected: ProcessSet::EMPTY,
             disk: Disk::default(),
             handed: Aside(0),
+            cohorts: None,
+            pace: Aside::default(),
         }
     }
 
@@ -90,22 +97,15 @@ impl Interpreter {
         &self.disk
     }
 
-    /// As [`Automaton::handle`].
+    /// As [`Automaton::handle`]. The tracer hears nothing of members that are in [`cohorts`].
     pub fn trace(&mut self, input: &Input, cut: Option<usize>, tracer: &mut dyn Tracer) -> Result<Reaction, RunError> {
-        Step::take(self, input, cut, Some(tracer))
+        self.step(input, cut, Some(tracer))
     }
 
     /// The variables of this module, if it exists and has been initialised.
     pub fn scope(&self, address: &Address) -> Option<Scope> {
-        let module = self.modules.get(address).filter(|module| module.status != Status::Awaited)?;
+        let module = self.module(address).filter(|module| module.status != Status::Awaited)?;
         Some(Scope { module: address.clone(), variables: module.variables.clone(), locals: Vec::new() })
-    }
-
-    /// The keys of the members of the family at this place of a module's `Uses`, ascending. Those for which messages
-    /// wait are among them.
-    pub fn members(&self, module: &Address, family: u8) -> impl DoubleEndedIterator<Item = &Value> + use<'_> {
-        let layer = self.setting.below(module.layer, family).filter(|&layer| self.setting.layer(layer).is_family);
-        self.modules_of(layer.unwrap_or(u8::MAX), &module.keys).filter_map(|(address, _)| address.keys.last())
     }
 
     /// The modules of one layer whose keys begin with these, ascending.
@@ -114,20 +114,17 @@ impl Interpreter {
         layer: u8,
         keys: &[Value],
     ) -> impl DoubleEndedIterator<Item = (&Rc<Address>, &Rc<Module>)> + use<'_> {
-        let first = Address { layer, keys: keys.to_vec() };
-        let mut beyond = first.clone();
-        // Tables come last of all values, and name no member.
-        beyond.keys.push(Value::table(Value::Nil));
-        self.modules.between(Rc::new(first), Rc::new(beyond))
+        let (first, beyond) = beneath(layer, keys);
+        self.modules.between(first, beyond)
     }
 
     pub fn is_halted(&self, address: &Address) -> bool {
-        self.modules.get(address).is_some_and(|module| module.status == Status::Halted)
+        self.module(address).is_some_and(|module| module.status == Status::Halted)
     }
 
     /// The events that wait at this module, oldest first, each with why.
     pub fn held(&self, address: &Address) -> Vec<(Event, Refusal)> {
-        let Some(module) = self.modules.get(address) else { return Vec::new() };
+        let Some(module) = self.module(address) else { return Vec::new() };
         let mut budget = Budget::new(self.handed.0);
         let mut run = Run::reading(&self.setting, address, &module.variables, &mut budget);
         let mut why = |event: &Event| {
@@ -148,13 +145,22 @@ impl Interpreter {
     }
 }
 
+/// The range of the addresses in one layer whose keys begin with these.
+fn beneath(layer: u8, keys: &[Value]) -> (Rc<Address>, Rc<Address>) {
+    let first = Address { layer, keys: keys.to_vec() };
+    let mut beyond = first.clone();
+    // Tables come last of all values, and name no member.
+    beyond.keys.push(Value::table(Value::Nil));
+    (Rc::new(first), Rc::new(beyond))
+}
+
 impl Automaton for Interpreter {
     fn handle(&mut self, input: &Input, cut: Option<usize>) -> Result<Reaction, RunError> {
-        Step::take(self, input, cut, None)
+        self.step(input, cut, None)
     }
 
     fn crash(&mut self) {
-        (self.modules, self.suspected) = (Sorted::default(), ProcessSet::EMPTY);
+        (self.modules, self.suspected, self.cohorts) = (Sorted::default(), ProcessSet::EMPTY, None);
     }
 
     fn wipe(&mut self) {

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::agenda::{Agenda, Job, Lineup, Task};
+use super::blanks::is_in_stencil;
+use super::cohorts::Findings;
 use super::evaluate::{Access, Fit, Outcome, Run};
 use super::execute::{Deed, Done, Writer};
 use super::limits::{self, Budget};
@@ -30,6 +32,7 @@ pub struct Step<'a, 't> {
     /// In a recovery, the rounds in which the members of the log were stored.
     pub stored_rounds: Sorted<Value, Value>,
     pub reaction: Reaction,
+    pub findings: Findings,
     tracer: Option<&'a mut (dyn Tracer + 't)>,
     to_itself: VecDeque<Rc<Message>>,
     cut: Option<usize>,
@@ -49,7 +52,7 @@ impl<'a, 't> Step<'a, 't> {
         input: &Input,
         cut: Option<usize>,
         tracer: Option<&mut (dyn Tracer + 't)>,
-    ) -> Result<Reaction, RunError> {
+    ) -> (Result<Reaction, RunError>, Findings) {
         process.handed.0 = limits::handed_with(process.handed.0, input);
         let setting = process.setting.clone();
         let mut step = Step {
@@ -60,6 +63,7 @@ impl<'a, 't> Step<'a, 't> {
             stirred: Lineup::default(),
             stored_rounds: Sorted::default(),
             reaction: Reaction { is_idle: true, ..Reaction::default() },
+            findings: Findings::default(),
             tracer,
             to_itself: VecDeque::new(),
             cut,
@@ -67,11 +71,11 @@ impl<'a, 't> Step<'a, 't> {
         };
         let outcome = step.begin(input).and_then(|()| step.finish());
         let work = u32::try_from(step.budget.spent() / UNITS_IN_A_RULE).unwrap_or(u32::MAX);
-        outcome.map_err(|error| RunError { work, ..*error })?;
-        if let Some(disk) = step.disk_at_cut {
+        if let (Ok(()), Some(disk)) = (&outcome, step.disk_at_cut) {
             step.process.disk = disk;
         }
-        Ok(Reaction { work, ..step.reaction })
+        let outcome = outcome.map_err(|error| RunError { work, ..*error });
+        (outcome.map(|()| Reaction { work, ..step.reaction }), step.findings)
     }
 
     fn begin(&mut self, input: &Input) -> Outcome<()> {
@@ -118,6 +122,7 @@ impl<'a, 't> Step<'a, 't> {
     }
 
     fn hand_at(&mut self, address: &Address, event: Event) -> Outcome<()> {
+        self.admit_address(address)?;
         let find = |step: &Self| step.process.modules.pair(address).map(|(it, module)| (it.clone(), module.clone()));
         let (address, module) = match find(self) {
             Some(found) => found,
@@ -131,6 +136,9 @@ impl<'a, 't> Step<'a, 't> {
         while let Some(task) = self.agenda.next() {
             self.budget.spend(8);
             self.budget.check().map_err(|cause| self.error(&task.module, task.span, cause))?;
+            if self.process.cohorts.is_some() {
+                self.admit_task(&task)?;
+            }
             let Task { module, span, job } = task;
             match job {
                 Job::Hand { to, event, turn } => match self.process.modules.get(&to).cloned() {
@@ -213,7 +221,7 @@ impl<'a, 't> Step<'a, 't> {
             Status::Awaited => module.held.binary_search(&event).err(),
             _ => is_held.then_some(module.held.len()),
         };
-        if let Some(tracer) = &mut self.tracer {
+        if let Some(tracer) = self.tracer.as_mut().filter(|_| !is_in_stencil(address)) {
             tracer.refused(address, &event, refusal);
         }
         if let Some(place) = place {
@@ -306,17 +314,20 @@ impl<'a, 't> Step<'a, 't> {
         event: Option<&Event>,
         locals: Vec<Option<Value>>,
     ) -> Outcome<Done> {
-        let Interpreter { modules, disk, .. } = &mut *self.process;
+        let Interpreter { modules, disk, cohorts, .. } = &mut *self.process;
+        let cohorts = cohorts.as_ref().filter(|_| is_in_stencil(address));
+        let disk = cohorts.map_or(&*disk, |cohorts| &cohorts.disk);
         let module = Rc::make_mut(modules.get_mut(address).expect("only a module that exists runs a rule"));
         let is_standing = matches!(rule.when, When::Condition | When::Exists(..));
         let before = (is_standing || !module.resting.is_empty()).then(|| module.variables.clone());
         self.budget.spend(8 + module.variables.len() as u64 / 2);
         let mut done = Done::default();
-        let tracer = self.tracer.as_deref_mut();
+        let tracer = self.tracer.as_deref_mut().filter(|_| cohorts.is_none());
         let mut writer = Writer { variables: &mut module.variables, disk, tracer, done: &mut done };
         let mut run = Run::new(self.setting, address, Access::Writing(&mut writer), &mut self.budget);
         run.locals = locals;
         run.spend(rule.body.head, 0)?;
+        run.admit_event(event, rule.body.head)?;
         run.fire(&rule.body, event)?;
         if let Some(before) = before.filter(|_| done.has_written) {
             let after = &module.variables;

@@ -79,7 +79,7 @@ impl Viewer<'_> {
         }
         match self.scope(module).as_ref().and_then(|scope| self.reader.round(scope)) {
             Some(round) => vec![member(round)],
-            None => self.reader.process.members(module, port).rev().take(MOST_MEMBERS).map(member).collect(),
+            None => self.reader.process.latest_members(module, port).take(MOST_MEMBERS).map(member).collect(),
         }
     }
 

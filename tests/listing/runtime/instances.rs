@@ -30,7 +30,7 @@ fn a_member_is_made_once_on_first_use_by_a_message_too() {
     assert_eq!(probe.ask("go", &[5]), "5 INIT; 5 [TRUST, p1]; 5 GO");
     assert_eq!(probe.receive(1, &[2], "HI", &[]), "2 INIT; 2 [TRUST, p1]; 2 [HI]");
     assert_eq!([probe.ask("go", &[2]), probe.receive(1, &[5], "HI", &[])], ["2 GO", "5 [HI]"]);
-    assert!(probe.process.members(&Address::default(), 0).eq(&numbers(&[2, 5])));
+    assert!(probe.process.latest_members(&Address::default(), 0).eq(&numbers(&[5, 2])));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn on_top_the_sender_is_p1() {
 fn a_large_family_is_listed_in_order() {
     let mut probe = listener(&[]);
     (0..100).for_each(|k| _ = probe.ask("go", &[k * 37 % 100]));
-    assert!(probe.process.members(&Address::default(), 0).rev().eq(numbers(&Vec::from_iter(0..100)).iter().rev()));
+    assert!(probe.process.latest_members(&Address::default(), 0).eq(numbers(&Vec::from_iter(0..100)).iter().rev()));
 }
 
 #[test]

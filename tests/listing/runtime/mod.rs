@@ -1,5 +1,6 @@
 //! Running listings, one process at a time.
 
+mod cohorts;
 mod errors;
 mod instances;
 mod library;
