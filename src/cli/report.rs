@@ -59,14 +59,32 @@ struct InFlight {
     to: String,
 }
 
+/// The error at which a listing stopped a run.
 #[derive(Serialize)]
-struct Stop<'a> {
+pub struct Stop<'a> {
     step: usize,
     process: String,
     module: &'a str,
     /// In that module's listing.
     line: u32,
     cause: &'a str,
+}
+
+impl<'a> Stop<'a> {
+    pub fn of(run: &'a Run) -> Option<Self> {
+        run.end().world.error.as_ref().map(|stop| Self {
+            step: stop.step,
+            process: stop.process.to_string(),
+            module: module(run, stop.error.layer),
+            line: stop.error.line,
+            cause: &stop.error.cause,
+        })
+    }
+}
+
+fn module(run: &Run, layer: u8) -> &str {
+    let layer = &run.end().setup().stack.layers[usize::from(layer)];
+    layer.shelved.map_or(&*layer.listing.implements.name, |shelved| shelved.name)
 }
 
 /// Anything but a number is given as it is shown.
@@ -78,10 +96,6 @@ impl<'a> Report<'a> {
     pub fn of(run: &'a Run) -> Self {
         let moment = run.end();
         let (world, setup) = (&moment.world, moment.setup());
-        let module = |layer: u8| {
-            let layer = &setup.stack.layers[usize::from(layer)];
-            layer.shelved.map_or(&*layer.listing.implements.name, |shelved| shelved.name)
-        };
         let process = |p: ProcessId| {
             let log = moment
                 .judge
@@ -121,15 +135,9 @@ impl<'a> Report<'a> {
                 .map(|(name, blame)| (*name, blame.safeguards.iter().map(|name| name.to_string()).collect()))
                 .collect(),
             edited: (blames.iter().filter(|(_, blame)| !blame.edits.is_empty()))
-                .map(|(name, blame)| (*name, blame.edits.iter().copied().map(module).collect()))
+                .map(|(name, blame)| (*name, blame.edits.iter().map(|&layer| module(run, layer)).collect()))
                 .collect(),
-            error: world.error.as_ref().map(|stop| Stop {
-                step: stop.step,
-                process: stop.process.to_string(),
-                module: module(stop.error.layer),
-                line: stop.error.line,
-                cause: &stop.error.cause,
-            }),
+            error: Stop::of(run),
             steps: world.steps,
             messages_sent: world.costs.messages,
             bytes_stored: world.costs.bytes_stored,

@@ -3,13 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use serde::Serialize;
 use strum::VariantArray;
 
+use super::report::Stop;
 use super::{Failure, Passed, input};
 use crate::check::Property;
-use crate::scenario::{Challenge, Fault, Run};
+use crate::scenario::{Challenge, Fault, Playback, Run};
 use crate::scene::text::and;
-use crate::search::{Budget, Options, Question, answer};
+use crate::search::{Answer, Budget, Options, Question, answer};
 use crate::sim::Setup;
 
 /// Try every continuation of a scenario for one that breaks a property
@@ -71,13 +73,24 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         answer.summary += &format!(" Taken from the file: {}.", and(&lines));
     }
     if arguments.json {
-        writeln!(out, "{}", serde_json::to_string(&answer)?)?;
+        let stopped = answer.error.take().and(answer.scenario.as_deref()).map(Playback::load).transpose()?;
+        let error = stopped.as_ref().and_then(|story| Stop::of(story.last()));
+        writeln!(out, "{}", serde_json::to_string(&Json { answer, error })?)?;
     } else {
         // As comments, so that the output is itself a scenario.
         writeln!(out, "# {} ({} states)\n# {}", answer.verdict.name(), answer.states, answer.summary)?;
         write!(out, "{}", answer.scenario.unwrap_or_default())?;
     }
     Ok(true)
+}
+
+/// An answer whose `error` is as `run --json` gives it for the story.
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    answer: Answer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Stop<'a>>,
 }
 
 fn check_property(typed: &str, setup: &Setup) -> Result<(), String> {

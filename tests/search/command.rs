@@ -3,12 +3,17 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use crate::listings::consensus;
 use crate::{load, proposals};
 
-/// The exit code, and what was printed on standard output and then on standard error.
 fn search(scenario: &str, arguments: &str) -> (i32, String) {
+    roundtable("search", scenario, arguments)
+}
+
+/// The exit code, and what was printed on standard output and then on standard error.
+fn roundtable(verb: &str, scenario: &str, arguments: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_roundtable"));
-    command.args(["search", "-"]).args(arguments.split(' '));
+    command.args([verb, "-"]).args(arguments.split(' '));
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // It may have refused its arguments and left already.
     _ = child.stdin.take().unwrap().write_all(scenario.as_bytes());
@@ -28,6 +33,16 @@ fn either_verdict_exits_with_0() {
     let violated = verdict("--break agreement --false-suspicions 1 --crashes 1 --json");
     assert_eq!(violated["verdict"], "violated");
     assert_eq!(load(violated["scenario"].as_str().unwrap()).failures().count(), 0);
+}
+
+#[test]
+fn an_error_is_given_as_a_run_of_the_story_gives_it() {
+    let text = consensus(2, "upon event ⟨ c, Init ⟩ do x := 0\nupon event ⟨ P, Crash | p ⟩ do x := min(∅)");
+    let json = |said: String| serde_json::from_str::<serde_json::Value>(said.lines().next().unwrap()).unwrap();
+    let answer = json(search(&text, "--break agreement --crashes 1 --json").1);
+    let report = json(roundtable("run", answer["scenario"].as_str().unwrap(), "--json").1);
+    assert!(answer["error"]["line"].is_u64(), "{answer}");
+    assert_eq!(answer["error"], report["error"]);
 }
 
 #[test]
