@@ -10,6 +10,7 @@ use super::reduced::{Reduced, Scope};
 use super::rules::{Outcome, Rules};
 use super::shrink::{self, Example};
 use super::{Answer, Budget, Engine, Progress, Question, Request, Verdict, story, summary};
+use crate::listing::analysis::Analysis;
 use crate::scenario::Playback;
 use crate::sim::Step;
 
@@ -35,8 +36,13 @@ const TURN: u64 = 8_000_000;
 const RANDOM_TURN: u64 = TURN / 8;
 /// A turn that gets through fewer states than this will hardly finish, so random runs then get a whole turn too.
 const CRAWL: u64 = 500;
-/// An edited stack is likely to be wrong in a way that random runs soon meet, so for this long they get half of the work.
+/// An edited stack is likely to be wrong in a way that one of the searches soon meets, and there is no telling which.
+/// So for this long they take short turns, after a first in which the exhaustive search can finish a small space.
 const EARLY: u64 = 5 * TURN;
+const FIRST_EARLY_TURN: u64 = TURN / 2;
+const EARLY_TURN: u64 = TURN / 8;
+const EARLY_RANDOM_TURN: u64 = TURN / 4;
+const SCOUT_TURN: u64 = TURN / 16;
 /// Once the goals are reached, the work that may still go into a way that needs a safeguard's absence. A way that needs
 /// an edit may well not exist, so that gets as much again as the first took, within these bounds.
 const SECOND_LOOK: u64 = 12 * TURN;
@@ -63,7 +69,8 @@ pub fn answer(
     let report = |progress: &Progress| report.borrow_mut()(progress);
     let meter = &Meter::new(&report);
     let hunt = Hunt::new(rules, meter);
-    let mut search = Search { rules, playback, budget, method, meter, hunt, cleared: 0, second_best: None };
+    let mut search =
+        Search { rules, playback, budget, method, meter, hunt, scout: None, cleared: 0, second_best: None };
     let (conclusion, states) = (search.conclude(), meter.states.get());
     let mut error = None;
     let (verdict, scenario, summary) = match conclusion {
@@ -103,6 +110,9 @@ struct Search<'a> {
     method: Method,
     meter: &'a Meter<'a>,
     hunt: Hunt<'a>,
+    /// Dives into an edited stack without recoveries. While one is left, every store and crash is a step of its own, so the
+    /// whole search is slow to reach even what needs none. Like the random runs, it can only find.
+    scout: Option<Reduced<'a>>,
     /// Every schedule with fewer faults than this has been tried.
     cleared: u32,
     /// The first way to the goals, if the edits and the safeguards that are left out make no difference to it.
@@ -134,8 +144,13 @@ impl Search<'_> {
     fn exhaust(&mut self) -> Result<Conclusion, Setback> {
         let (rules, memory, meter) = (self.rules, self.budget.memory_bytes, self.meter);
         let widest = matches!(self.method, Method::Best | Method::Reduced).then(|| Scope::of(rules));
+        let analysis = Analysis::of(&rules.start.world().hosts[0].node.process);
+        if self.method == Method::Best && self.is_early() {
+            let scope = Scope::without_recoveries(rules);
+            self.scout = scope.and_then(|scope| Reduced::new(rules, scope, &analysis, memory / 8, meter));
+        }
         for scope in std::iter::successors(widest, Scope::punctual) {
-            let Some(mut reduced) = Reduced::new(rules, scope, memory, meter) else {
+            let Some(mut reduced) = Reduced::new(rules, scope, &analysis, memory, meter) else {
                 return Ok(Conclusion::Unreachable);
             };
             match self.take_turns(|| reduced.advance()) {
@@ -155,10 +170,11 @@ impl Search<'_> {
     }
 
     fn take_turns(&mut self, mut advance: impl FnMut() -> Outcome) -> Result<Conclusion, Setback> {
+        let mut early_turn = FIRST_EARLY_TURN;
         while self.work_left() > 0 {
             self.meter.phase.set("trying every schedule");
-            let is_early = self.meter.work() < EARLY && self.rules.setup.stack.is_edited();
-            let turn = if is_early { TURN / 2 } else { TURN };
+            let is_early = self.is_early();
+            let turn = if is_early { std::mem::replace(&mut early_turn, EARLY_TURN) } else { TURN };
             self.meter.begin_turn(turn.min(self.work_left()));
             let states = self.meter.states.get();
             loop {
@@ -175,11 +191,35 @@ impl Search<'_> {
                 }
             }
             let is_crawling = self.meter.states.get() - states < CRAWL;
-            if let Some(conclusion) = self.hunt(if is_early || is_crawling { turn } else { RANDOM_TURN }) {
+            let random_turn = match (is_early, is_crawling) {
+                (true, _) => EARLY_RANDOM_TURN,
+                (false, true) => TURN,
+                (false, false) => RANDOM_TURN,
+            };
+            if let Some(conclusion) = self.hunt(random_turn).or_else(|| self.scout()) {
                 return Ok(conclusion);
             }
         }
         Err(Setback::Spent)
+    }
+
+    fn scout(&mut self) -> Option<Conclusion> {
+        let mut scout = self.scout.take().filter(|_| self.is_early())?;
+        self.meter.begin_turn(SCOUT_TURN.min(self.work_left()));
+        loop {
+            match scout.dive() {
+                Outcome::Found(steps) => {
+                    if let Some(conclusion) = self.consider(&steps).ok()? {
+                        return Some(conclusion);
+                    }
+                }
+                Outcome::Paused => {
+                    self.scout = Some(scout);
+                    return None;
+                }
+                Outcome::Exhausted | Outcome::Endless | Outcome::Stuck => return None,
+            }
+        }
     }
 
     fn hunt(&mut self, work: u64) -> Option<Conclusion> {
@@ -226,6 +266,10 @@ impl Search<'_> {
     fn polish(&self, example: Example, is_apt: &dyn Fn(&Example) -> bool) -> Conclusion {
         self.meter.phase.set("shortening the story");
         Conclusion::Reached(Box::new(shrink::polish(self.rules, example, is_apt, self.meter)))
+    }
+
+    fn is_early(&self) -> bool {
+        self.meter.work() < EARLY && self.rules.setup.stack.is_edited()
     }
 
     fn work_left(&self) -> u64 {

@@ -16,7 +16,7 @@ fn edited(algorithm: &str, processes: u8, module: &str, (old, new): (&str, &str)
 }
 
 /// A new consensus over the links, broadcast and P, in which pi proposes i.
-fn consensus(processes: u8, rules: &str) -> String {
+pub fn consensus(processes: u8, rules: &str) -> String {
     let uses =
         "PerfectPointToPointLinks, instance pl; BestEffortBroadcast, instance beb; PerfectFailureDetector, instance P";
     let listing = format!("listing\nImplements: Consensus, instance c.\nUses: {uses}.\n{rules}\nend listing");
@@ -119,6 +119,15 @@ fn an_error_before_the_search_begins_is_its_answer() {
         let answer = ask(&text, &question(&text, "goal agreement violated"));
         assert!(answer.error.is_some() && answer.summary.contains("already"), "{answer:?}");
     }
+}
+
+#[test]
+fn a_recovery_that_is_allowed_but_not_needed_does_not_hold_up_a_find() {
+    let edit = ("unordered := unordered ∪ (entries", "unordered := delivered ∪ (entries");
+    let listing = library::find("logged-total-order").unwrap().text().replace(edit.0, edit.1);
+    let text = format!("algorithm logged-total-order\nlisting\n{listing}end listing\nbroadcast p1 a\nbroadcast p2 b\n");
+    let lines = "goal validity violated; goal stable-leader kept; allow crashes 1; allow recoveries 1";
+    assert_eq!(ask_by(Method::Best, 15_000_000, &text, &question(&text, lines)).verdict, Violated);
 }
 
 #[test]

@@ -86,8 +86,8 @@ impl Frontier {
         self.waiting[self.lowest].pop_if(|_| self.lowest < ceiling)
     }
 
-    /// A child of the last state, or else a state from anywhere, with a liking for the early ones.
-    pub fn take_at_random(&mut self) -> Option<Pending> {
+    /// A child of the last state, or else the shallowest of so many drawn from one level, with a liking for low levels.
+    pub fn take_at_random(&mut self, draws: usize) -> Option<Pending> {
         let mut below = |bound: usize| self.random.next_u32() as usize % bound;
         // A state has many more faulty children than others, so the level is drawn first.
         let mut levels = self.fresh.clone();
@@ -97,7 +97,8 @@ impl Frontier {
         let (level, back) = if levels.is_empty() {
             levels.extend((0..self.waiting.len()).filter(|&level| !self.waiting[level].is_empty()));
             let level = *levels.get(below(levels.len().max(1)).min(below(levels.len().max(1))))?;
-            (level, below(self.waiting[level].len()))
+            let stack = &self.waiting[level];
+            (level, (0..draws).map(|_| below(stack.len())).min_by_key(|back| stack[stack.len() - 1 - back].depth)?)
         } else {
             let level = if below(4) > 0 { levels[0] } else { levels[below(levels.len())] };
             (level, below(self.fresh.iter().filter(|&&fresh| fresh == level).count()))

@@ -27,10 +27,14 @@ use walk::Halt;
 
 use super::meter::Meter;
 use super::rules::{Outcome, Rules};
+use crate::listing::analysis::Analysis;
 use crate::sim::Step;
 
 /// Every so many turns, one is spent on random dives.
 const DIVE_EVERY: u32 = 3;
+/// Most waiting states lie near the end of a run, where an edit has had its chance. So a dive into an edited stack
+/// begins at the shallowest of this many.
+const DRAWS_WHEN_EDITED: usize = 32;
 
 pub(super) struct Reduced<'a> {
     rules: &'a Rules,
@@ -55,8 +59,14 @@ struct Find {
 
 impl<'a> Reduced<'a> {
     /// `None` if the start itself rules the goals out.
-    pub fn new(rules: &'a Rules, scope: Scope, memory_bytes: usize, meter: &'a Meter) -> Option<Self> {
-        let mut system = TransitionSystem::new(scope, rules, meter);
+    pub fn new(
+        rules: &'a Rules,
+        scope: Scope,
+        analysis: &Analysis,
+        memory_bytes: usize,
+        meter: &'a Meter,
+    ) -> Option<Self> {
+        let mut system = TransitionSystem::new(scope, rules, analysis.clone(), meter);
         let start = system.start(rules);
         let state = start.filter(|_| !system.scope.is_hopeless)?;
         let (frontier, next) = (Frontier::new(&state), state.clone());
@@ -78,6 +88,16 @@ impl<'a> Reduced<'a> {
     /// Goes on until the meter's turn is over.
     pub fn advance(&mut self) -> Outcome {
         self.turns += 1;
+        self.take_turn(self.turns.is_multiple_of(DIVE_EVERY))
+    }
+
+    /// The same, with the whole turn spent on dives.
+    pub fn dive(&mut self) -> Outcome {
+        self.take_turn(true)
+    }
+
+    fn take_turn(&mut self, is_diving: bool) -> Outcome {
+        let draws = if self.rules.setup.stack.is_edited() { DRAWS_WHEN_EDITED } else { 1 };
         let outcome = loop {
             let others = self.system.judges.bytes() + self.system.macro_steps.bytes() + self.frontier.bytes();
             self.system.machines.room =
@@ -89,7 +109,7 @@ impl<'a> Reduced<'a> {
                 break Outcome::Paused;
             }
             let pending = match &self.best {
-                None if self.turns.is_multiple_of(DIVE_EVERY) => self.frontier.take_at_random(),
+                None if is_diving => self.frontier.take_at_random(draws),
                 None => self.frontier.take(usize::MAX),
                 Some(best) => self.frontier.take(best.faults),
             };

@@ -40,12 +40,22 @@ pub struct Scope {
 
 impl Scope {
     pub fn of(rules: &Rules) -> Self {
+        Self::within(rules, rules.challenge.allowed)
+    }
+
+    /// The part of the question that needs no recovery, if that is not all of it. Its `holds` does not carry over.
+    pub fn without_recoveries(rules: &Rules) -> Option<Self> {
+        let mut allowed = rules.challenge.allowed;
+        allowed[Fault::Recoveries] = 0;
+        (Self::of(rules).allowed[Fault::Recoveries] > 0).then(|| Self::within(rules, allowed))
+    }
+
+    fn within(rules: &Rules, mut allowed: Faults) -> Self {
         let (setup, start, goals) = (&rules.setup, &rules.start, &rules.challenge.goals);
         let has_goal = |assumption, kept| goals.contains(&Expectation::Assumption { assumption, kept });
         let binds = |assumption| rules.keeps(assumption) || has_goal(assumption, true);
         let is_logged = setup.is_logged();
 
-        let mut allowed = rules.challenge.allowed;
         if has_goal(Assumption::Accuracy, true) {
             allowed[Fault::FalseSuspicions] = 0;
         }

@@ -39,9 +39,8 @@ pub struct TransitionSystem<'a> {
 }
 
 impl<'a> TransitionSystem<'a> {
-    pub fn new(scope: Scope, rules: &Rules, meter: &'a Meter) -> Self {
+    pub fn new(scope: Scope, rules: &Rules, analysis: Analysis, meter: &'a Meter) -> Self {
         let process = &rules.start.world().hosts[0].node.process;
-        let analysis = Analysis::of(process);
         Self {
             machines: Machines::new(&scope, analysis.wrap(process), meter),
             analysis,
