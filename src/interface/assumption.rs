@@ -38,6 +38,11 @@ impl Assumption {
         self <= Self::StableStorage
     }
 
+    /// Whether the book states it. The others are named here, because an algorithm relies on them.
+    pub fn is_the_books(self) -> bool {
+        !matches!(self, Self::CleanCrash | Self::TimelyLinks | Self::CoordinatorUp | Self::NoCrash)
+    }
+
     /// What it takes for granted.
     pub fn meaning(self) -> &'static str {
         match self {

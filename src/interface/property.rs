@@ -62,6 +62,11 @@ impl Property {
         self.into()
     }
 
+    /// Whether it is judged as the book states it. Both total orders are judged more strictly.
+    pub fn is_the_books(self) -> bool {
+        !matches!(self, Self::TotalOrder | Self::UniformTotalOrder | Self::Durability)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Validity => "Validity",

@@ -47,6 +47,8 @@ pub enum Report {
     NotStored,
     LeftFullScreen,
     Printed,
+    /// Whether the user now asks their system for less motion.
+    Stillness(bool),
     Failure(String),
 }
 
@@ -136,7 +138,11 @@ pub enum Look {
     Select(ProcessId),
     /// The next process, or the previous one.
     SelectNext(bool),
+    /// Puts the selected process's actions away.
+    HideActions,
     ToggleFollow,
+    /// Shows every verdict with what it means, or only those with something to say.
+    ToggleVerdicts,
     Tab(Tab),
     Dialog(Option<Dialog>),
     /// Which of the selected process's sends a crash is about to cut short.

@@ -30,6 +30,7 @@ mod proposals;
 pub mod sentence;
 pub mod stage;
 pub mod standstill;
+pub mod summary;
 pub mod svg;
 pub mod text;
 pub mod tikz;

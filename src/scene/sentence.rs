@@ -21,7 +21,7 @@ pub fn tell(frame: &Frame) -> Rich {
         Some(p) if frame.world().is_up(p) => format!("{opening}{}", consequences(p, step, frame)),
         Some(_) | None => opening,
     };
-    format!("{sentence}.{}", alarm(frame).unwrap_or_default())
+    format!("{sentence}.{}", alarm(frame, frame.number()).unwrap_or_default())
 }
 
 /// Why the run has stopped at this frame, if a rule could not run.
@@ -42,7 +42,7 @@ fn start(frame: &Frame) -> Rich {
         (None, Some(first)) => format!("The processes start, and {first}."),
         (None, None) => "The processes have started, and nothing has happened yet.".into(),
     };
-    sentence + &alarm(frame).unwrap_or_default()
+    sentence + &alarm(frame, frame.number()).unwrap_or_default()
 }
 
 /// A step as something for the user to do next, in the world `before` it. A message is called what its chip is.
@@ -61,7 +61,7 @@ pub fn advice(step: &Step, before: &World, palette: &Palette) -> Rich {
     }
 }
 
-fn described(envelope: &Envelope, palette: &Palette) -> Rich {
+pub(super) fn described(envelope: &Envelope, palette: &Palette) -> Rich {
     let label = Label::of(&envelope.message, palette).long;
     let from = envelope.link.from;
     if plain(&label).starts_with(&format!("{from}'s ")) { label } else { format!("{label} from {from}") }
@@ -207,12 +207,12 @@ fn findings(log: &List<Ordered>, from: usize, palette: &Palette) -> Rich {
     }
 }
 
-/// A second sentence, for the step that violates a property.
-fn alarm(frame: &Frame) -> Option<Rich> {
-    let now = frame.number();
+/// A second sentence, if a property was violated in the steps from `first` up to this frame.
+pub(super) fn alarm(frame: &Frame, first: usize) -> Option<Rich> {
     let episodes = frame.now.episodes();
-    let begun =
-        |property: &Property| episodes.iter().find(|episode| episode.property == *property && episode.began == now);
+    let begun = |property: &Property| {
+        episodes.iter().find(|it| it.property == *property && it.began >= first && it.ended.is_none())
+    };
     let episode = Property::of(frame.setup()).iter().find_map(begun)?;
     Some(format!(
         " {} is violated: {}.",

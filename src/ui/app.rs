@@ -1,6 +1,6 @@
 //! The root component: feeds actions to the reducer, and carries out the effects that it returns.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
@@ -12,7 +12,7 @@ use super::browser::memory::Memory;
 use super::browser::ruler::Ruler;
 use super::browser::searcher::Searcher;
 use super::browser::{self, attention, errands, events, memory, rescue};
-use super::view::{Painter, Trail};
+use super::view::Painter;
 use crate::page::action::Report;
 use crate::page::screen::{self, Sizes};
 use crate::page::{Action, Attention, Effect, State, Timer, keys};
@@ -33,7 +33,6 @@ pub struct App {
     sizes: Sizes,
     ruler: Ruler,
     memory: Memory,
-    trail: RefCell<Trail>,
     /// A key must be judged while its event lasts, which is before the app can be asked.
     key_context: Rc<Cell<keys::Context>>,
     /// Dropping a searcher or a timer ends it.
@@ -41,8 +40,8 @@ pub struct App {
     timers: [Option<Timeout>; Timer::VARIANTS.len()],
     /// For after the next render.
     attention: Option<Attention>,
-    /// What the listing was last scrolled for.
-    occasion: Option<String>,
+    /// What the listing and the page were last scrolled for.
+    occasions: [Option<String>; 2],
     _listeners: Vec<EventListener>,
 }
 
@@ -61,12 +60,11 @@ impl Component for App {
             sizes: ctx.props().sizes,
             ruler: Ruler::new(ctx.link().callback(|()| Message::Resized)),
             memory,
-            trail: RefCell::default(),
             key_context,
             searcher: None,
             timers: Default::default(),
             attention: None,
-            occasion: None,
+            occasions: Default::default(),
         };
         app.carry_out(effects);
         // A page that has just loaded takes no focus: it may be one frame among many.
@@ -77,7 +75,7 @@ impl Component for App {
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Resized => {
-                let sizes = Ruler::measure(self.sizes);
+                let sizes = Ruler::measure();
                 std::mem::replace(&mut self.sizes, sizes) != sizes
             }
             Message::Act(action) => {
@@ -90,15 +88,16 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        Painter { emit: &self.emit, trail: &self.trail }.draw(screen::of(&self.state, self.sizes))
+        Painter { emit: &self.emit }.draw(screen::of(&self.state, self.sizes))
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         self.ruler.watch();
-        attention::aim_listing(&mut self.occasion);
+        attention::aim_listing(&mut self.occasions[0]);
         if let Some(attention) = self.attention.take() {
             attention::attend(attention);
         }
+        attention::bring_into_sight(&mut self.occasions[1]);
     }
 }
 

@@ -10,6 +10,6 @@ pub fn start() {
     browser::rescue::install();
     let root = browser::document().get_element_by_id("app").expect("the page has an #app element");
     // The page arrives with its empty panels, so the very first render knows how much room it has.
-    let sizes = browser::ruler::Ruler::measure(Default::default());
+    let sizes = browser::ruler::Ruler::measure();
     yew::Renderer::<app::App>::with_root_and_props(root, app::Props { sizes }).render();
 }

@@ -136,16 +136,41 @@ export class App {
 
   /** Clicks each of these actions, given as "crash" or "suspect p1", or processes, given as "p1". */
   async click(...names) {
-    for (const name of names) await this.control(name).click();
+    for (const name of names) await (await this.reach(this.control(name))).click();
   }
 
   async tap(...names) {
-    for (const name of names) await this.control(name).tap();
+    for (const name of names) await (await this.reach(this.control(name), "tap")).tap();
   }
 
   control(name) {
     const [, action, target] = name.match(/^(\S+)(?: (.*))?$/);
-    return /^p\d+$/.test(name) ? this.find(`[data-process="${name}"]`) : this.button(action, target).first();
+    return /^p\d+$/.test(name) ? this.find(`[data-process="${name}"]`) : this.button(action, target);
+  }
+
+  /** Unfolds what hides a control, with at most one click, and gives the control. */
+  async reach(controls, gesture = "click") {
+    const visible = controls.filter({ visible: true }).first();
+    await controls.first().waitFor({ state: "attached" });
+    if (await visible.count()) return visible;
+    const opener = await controls.first().evaluate((control) => {
+      if (control.closest(".actions[hidden]")) return `[data-process="${control.closest(".actions").querySelector(".who").textContent}"]`;
+      if (control.closest(".menu")) return '[data-action="open-more"]';
+      if (control.closest(".brief li:not(.news)")) return '[data-action="all-verdicts"]';
+      if (control.closest(".app:not(.presenting) .timeline")) return '[data-target="Diagram"]';
+    });
+    if (opener) await (await this.reach(this.find(opener), gesture))[gesture]();
+    else await this.stir();
+    return visible;
+  }
+
+  /** Moves the pointer, which brings up a lecture's controls. */
+  async stir() {
+    await this.find(".app").dispatchEvent("pointermove");
+  }
+
+  async choose(name, option) {
+    await (await this.reach(this.field(name))).selectOption(option);
   }
 
   message(from, to) {

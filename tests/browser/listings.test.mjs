@@ -35,7 +35,7 @@ pageTest("one changed line of flooding is broken by the search, and its countere
   await app.says('[data-property="agreement"]', /edit/i);
   const last = await app.step();
 
-  await app.click("watch", "tab Process");
+  await app.click("watch", "tab Variables");
   for (let step = 3; step < last; step++) {
     await app.shows({ step, agreement: "holds" });
     await app.click("step");

@@ -115,7 +115,7 @@ pageTest("an instance opens to its own variables, and closes", async (app) => {
 
 pageTest("a folded layer shrinks its messages to dots, and changes nothing", async (app) => {
   await app.open(requests("total-order"));
-  await app.click("tab Process");
+  await app.click("tab Variables");
   const layers = await app.find('[name="layer"] option').count();
   assert.ok(layers >= 2);
   const showAll = async (isShown) => {

@@ -42,7 +42,7 @@ export async function visitEveryScreen(app, look) {
   await show("text, with an error");
 
   await app.open(SPLIT);
-  await show("an enlarged listing", "tab Process", "enlarge");
+  await show("an enlarged listing", "tab Variables", "enlarge");
   await show("editing a listing", "enlarge", "edit");
   const listing = app.find("[data-editor]");
   const book = await listing.inputValue();
@@ -51,7 +51,7 @@ export async function visitEveryScreen(app, look) {
   await show("a listing with an error");
   await listing.fill(book.replace("min(", "max("));
   await app.counts('[role="alert"]', 0);
-  await show("an edited listing", "tab Process");
+  await show("an edited listing", "tab Variables");
   await show("new algorithm", "edit", "new-algorithm");
   await show("a skeleton", "new Consensus");
   await app.open(SPLIT, "&present");

@@ -36,7 +36,7 @@ fn a_clicker_visits_every_caption_of_every_lesson_in_both_directions() {
         history.seek(Cursor::on_caption(0, 0));
         let mut visited = vec![history.cursor()];
         while let Some(next) = history.next_caption() {
-            while !history.glide(next) {}
+            history.seek(next);
             visited.push(history.cursor());
         }
         assert_eq!(visited.iter().filter(|cursor| cursor.caption.is_some()).count(), captions, "{path}");

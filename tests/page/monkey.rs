@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use roundtable::interface::View;
 use roundtable::model::ProcessId;
-use roundtable::page::action::{Author, Change, Code, Edit, Field, Look, Move, Search, Sharing};
+use roundtable::page::action::{Author, Change, Code, Edit, Field, Look, Move, Report, Search, Sharing};
 use roundtable::page::screen::part::Part;
 use roundtable::page::state::{Mode, Tab as Panel};
 use roundtable::page::{Action, Timer};
@@ -91,11 +91,14 @@ impl Monkey {
         let mut actions = Vec::new();
         for part in self.tab.parts() {
             match part {
-                Part::Button(button) if !button.is_disabled && button.name != "more" => {
+                Part::Button(button) if !button.is_disabled => {
                     let is_writing = button.name.contains("caption") || matches!(button.name, "undo" | "open-author");
                     actions.extend(vec![button.action; if is_writing { 3 } else { 1 }])
                 }
                 Part::Tick(tick) if self.dice.one_in(4) => actions.push(tick.action),
+                Part::Menu(menu) if menu.name == "processes" => {
+                    actions.push(menu.options[self.dice.below(3)].2.clone())
+                }
                 Part::Menu(menu) => actions.extend(self.dice.pick(menu.options).map(|option| option.2)),
                 Part::Slider(_, last) => actions.push(Move::ToStep(self.dice.below(last + 1)).into()),
                 _ => {}
@@ -127,7 +130,7 @@ impl Monkey {
 
     /// Makes one move, and returns the action that it took, if it was one.
     fn wander(&mut self) -> Option<Action> {
-        let shown = self.tab.button("tab").map(|_| self.tab.state.view.tab);
+        let shown = self.tab.button("tab Rules").map(|_| self.tab.state.view.tab);
         let is_in = |panel| shown == Some(panel);
         let action = match self.dice.below(20) {
             0..8 if is_in(Panel::Text) => return self.type_a_text_and_maybe_wait(),
@@ -191,16 +194,16 @@ impl Monkey {
         if !matches!(action, Action::Type(..) | Action::Submit(_) | Action::Author(_) | Action::Escape) {
             self.tab.act(Look::Pan(0));
         }
-        let before = (self.tab.texts(), self.tab.state.frame().now.world.network.clone(), self.tab.step());
+        let before = (self.tab.texts(), self.tab.state.destination().now.world.network.clone(), self.tab.step());
         let purposes: Vec<Purpose> =
             self.tab.state.history.branches().iter().filter(|it| !it.is_removed).map(|it| it.purpose).collect();
         let (reach, was_writing) = (within_reach(&self.tab), self.tab.state.writing.correction.is_some());
         self.tab.act(action.clone());
         let is_fault = matches!(&action, Action::Change(Change::Act(commands)) if commands.iter().all(|it| matches!(it, Command::Act(_))));
-        if is_fault && self.tab.state.messages.error.is_none() && self.dice.one_in(2) {
+        if is_fault && self.tab.state.messages.error.is_none() && self.tab.step() != before.2 && self.dice.one_in(2) {
             self.tab.act(Move::Back);
             assert_eq!(
-                (&self.tab.state.frame().now.world.network, self.tab.step()),
+                (&self.tab.state.destination().now.world.network, self.tab.step()),
                 (&before.1, before.2),
                 "Back undoes {action:?}"
             );
@@ -264,6 +267,7 @@ fn nothing_is_lost_a_reload_changes_nothing_links_open_what_was_shown_and_back_u
             _ => Tab::new(),
         };
         let mut monkey = Monkey { tab, dice: Dice::new(seed), made: Vec::new(), serial: 0 };
+        monkey.tab.act(Report::Stillness(seed % 3 == 0));
         println!("seed {seed}");
         for _ in 0..MOVES {
             if let Some(action) = monkey.wander() {

@@ -93,7 +93,7 @@ fn the_picture_that_the_page_arrives_with_is_its_opening_stage() {
     let (run, chart) = (playback.last(), Chart::of(playback.last()));
     let frame = Frame::at(run, &chart, run.steps().len());
     let drawn =
-        svg::element(&stage::stage(&frame, point(490.0, 488.0), Some(ProcessId::FIRST), Focus::default()).picture());
+        svg::element(&stage::stage(&frame, point(693.0, 527.0), Some(ProcessId::FIRST), Focus::default()).picture());
     if std::env::var_os("REDRAW").is_some() {
         std::fs::write("static/opening.svg", &drawn).unwrap();
     }

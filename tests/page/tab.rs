@@ -52,8 +52,14 @@ impl Tab {
     pub fn arrive(storage: Option<String>, fragment: &str, is_return: bool) -> Self {
         let saved = storage.as_deref().map(|json| serde_json::from_str(json).unwrap());
         let site = Site { own: HOME.into(), ..Site::default() };
-        let (state, effects) =
-            State::start(Arrival { saved, fragment: fragment.into(), is_return, site, ..Arrival::default() });
+        let (state, effects) = State::start(Arrival {
+            saved,
+            fragment: fragment.into(),
+            is_return,
+            is_still: true,
+            site,
+            ..Arrival::default()
+        });
         let mut tab = Self {
             state,
             storage,
@@ -234,6 +240,10 @@ impl Tab {
             let Part::Group(group) = part else { return None };
             Some((group.marks.iter().find(|mark| mark.0 == name)?.1.clone(), words(part)))
         })
+    }
+
+    pub fn has_class(&self, class: &str) -> bool {
+        self.parts().iter().any(|part| matches!(part, Part::Group(it) if it.marks.contains(&("class", class.into()))))
     }
 
     pub fn caption(&self) -> String {

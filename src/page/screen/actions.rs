@@ -1,4 +1,4 @@
-//! What can be done to the selected process, as a bar on the stage. Only what can happen is offered.
+//! What can be done to the selected process, as a bar under the stage once one is picked. Only what can happen is offered.
 
 use super::part::{Input, Part, Role, block, button, lead, maybe, offer, row, several, words};
 use super::{Page, dialogs};
@@ -8,6 +8,24 @@ use crate::page::state::Dialog;
 use crate::scene::faults::{self, Faults};
 
 pub fn bar(page: &Page) -> Part {
+    // An offer must be one that can be taken where the run is, which the picture may not have reached.
+    let ahead = page.state.passage_under_way().map(|_| Page {
+        frame: page.state.destination(),
+        inspection: Default::default(),
+        ..*page
+    });
+    let is_out = page.state.view.shows_actions;
+    let hint = if page.has_logs() {
+        "Click a process to broadcast from it, or to crash or suspect it."
+    } else {
+        "Click a process to crash, slow or suspect it."
+    };
+    let legend = button("legend", "Legend", Look::Dialog(Some(Dialog::Legend))).class("quiet").part();
+    let invitation = block("invitation", [lead(hint), legend]).hidden_if(is_out || page.is_presenting());
+    block("wings", [invitation, actions(ahead.as_ref().unwrap_or(page)).hidden_if(!is_out)])
+}
+
+fn actions(page: &Page) -> Part {
     let (state, p) = (page.state, page.state.view.selected);
     // A challenge allows no crash in the middle of a step.
     let may_cut_a_step = state.mode.challenge().is_none();
@@ -18,7 +36,7 @@ pub fn bar(page: &Page) -> Part {
         button("crash-midway", "Crash midway…", Look::Dialog(Some(dialog))).part()
     });
     let own = (!suspicions.is_empty())
-        .then(|| several([lead(&format!("{p} suspects")), several(suspicions.into_iter().map(offer))]));
+        .then(|| row([lead(&format!("{p} suspects")), several(suspicions.into_iter().map(offer))]));
     let requests = read.map(|read| {
         let is_blank = state.entry.trim().is_empty();
         let label = if is_blank { format!("Broadcast “{}”", state.ready_made_entry()) } else { "Broadcast".into() };
@@ -42,8 +60,10 @@ pub fn bar(page: &Page) -> Part {
             offer(life),
             maybe(midway),
             several(others.into_iter().map(offer)),
+            maybe(everyone.map(offer)),
+            maybe(own),
         ]),
-        row([maybe(everyone.map(offer)), maybe(own)]),
+        button("hide-actions", "×", Look::HideActions).called("Put these away").class("quiet away").part(),
         maybe(requests),
         dialog,
     ];

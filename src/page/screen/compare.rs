@@ -1,7 +1,7 @@
 //! Two algorithms side by side, under the same requests and faults.
 
 use super::part::{Part, Role, block, button, card, group, heading, item, maybe, rich, row, several, words};
-use super::{Page, actions, header, pictures, verdicts};
+use super::{Page, actions, header, pictures, stage, verdicts};
 use crate::check::Property;
 use crate::page::action::Look;
 use crate::scenario::Comparison;
@@ -34,12 +34,12 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
     let menu = header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup(), |it| {
         Look::Compare(Some(it)).into()
     });
-    let stage = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
-    let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(stage(size).picture().into())));
+    let theirs = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
+    let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(theirs(size).picture().into())));
     let notes: String = comparison::notes(comparison, step).iter().map(|note| format!(" {note}")).collect();
     let ours = [
         row([heading(&page.frame.setup().title())]),
-        pictures::stage(page),
+        stage::stage(page),
         outcome(page, &differing),
         actions::bar(page),
     ];
@@ -76,6 +76,6 @@ fn outcome(page: &Page, differing: &[Property]) -> Part {
     } else {
         several([heading("Costs"), block("bill", costs.iter().map(|cost| words(Role::Block, "", cost)))])
     };
-    let verdicts = verdicts::all(page, page.is_presenting() || is_ordering, differing);
+    let verdicts = verdicts::beside(page, page.is_presenting() || is_ordering, differing);
     block("verdicts", [maybe(logs), verdicts, costs]).mark("tabindex", "0")
 }

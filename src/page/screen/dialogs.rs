@@ -3,34 +3,22 @@
 use super::part::{
     Part, Role, aside, block, button, group, heading, item, maybe, rich, row, several, text, tick, words,
 };
-use super::{Page, coding, share};
+use super::{Page, coding, legend, share};
 use crate::model::ProcessSet;
 use crate::page::action::{Change, Look};
 use crate::page::keys;
 use crate::page::state::Dialog;
 use crate::scene::midway::{self, Cut, LastStep};
 
-const SIGNS: &[(&str, &str)] = &[
-    ("1?", "Has proposed 1; filled once it decides"),
-    ("[a b]", "The end of a process's log"),
-    ("r2, e2, #2", "Round 2, epoch 2, instance 2"),
-    ("+2", "Two more messages lie beneath"),
-    ("1st, 2nd", "Look-alikes on one link, oldest first"),
-    ("p3?, ⚠ p3?", "Suspects p3; with ⚠, wrongly"),
-    ("p3 ok", "No longer suspects p3"),
-    ("thin arrow", "Fired no rule (up to five processes)"),
-    ("★", "Leads its epoch"),
-    ("var", "A stored variable, overwritten in place"),
-];
-
-fn dialog(class: &str, label: &str, content: Part) -> Part {
+pub fn dialog(class: &str, label: &str, content: Part) -> Part {
     let close = button("close", "×", Look::Dialog(None)).class("close").called("Close").part();
     block(class, [close, content]).mark("role", "dialog").mark("aria-label", label)
 }
 
 pub fn over_the_page(page: &Page) -> Option<Part> {
     Some(match page.state.view.dialog.as_ref()? {
-        Dialog::Crash { .. } => return None,
+        Dialog::Crash { .. } | Dialog::More => return None,
+        Dialog::Legend => dialog("popover centred keys", "Legend", legend::legend()).mark("tabindex", "0"),
         Dialog::Keys => dialog("popover centred keys", "Keys", keys()).mark("tabindex", "0"),
         Dialog::NewAlgorithm => dialog("popover centred", "New algorithm", coding::new_algorithm()),
         Dialog::Share => dialog("popover centred", "Share", share::tab(page)),
@@ -50,13 +38,8 @@ fn keys() -> Part {
         block("", [group(Role::Term, "", [words(Role::Key, "", key)]), words(Role::Definition, "", does)])
     };
     let buttons = keys::BUTTONS.iter().map(|(key, _, does)| entry(&keys::spelled(key), does));
-    let entries = |entries: &[(&str, &str)]| several(entries.iter().map(|(key, does)| entry(key, does)));
-    several([
-        heading("Keys"),
-        group(Role::Glossary, "", [several(buttons), entries(keys::OTHERS)]),
-        heading("Signs"),
-        group(Role::Glossary, "", [entries(SIGNS)]),
-    ])
+    let others = keys::OTHERS.iter().map(|(key, does)| entry(key, does));
+    several([heading("Keys"), group(Role::Glossary, "", [several(buttons), several(others)])])
 }
 
 pub fn crash(page: &Page, send: usize, hearers: ProcessSet, may_cut_a_step: bool) -> Part {

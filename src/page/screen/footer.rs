@@ -1,12 +1,12 @@
 //! The bottom of the page: the sentence or caption, and the controls that move through the run.
 
 use super::Page;
-use super::part::{Menu, Part, Role, block, button, group, maybe, rich, row, several, text, words};
+use super::part::{Part, Role, block, button, group, maybe, rich, row, several, text, words};
 use crate::page::action::{Change, Look, Move};
-use crate::page::state::{Motion, Reveal, SPEEDS};
+use crate::page::state::Reveal;
 use crate::scenario::{Caption, Choice, Purpose, Stride};
-use crate::scene::sentence;
 use crate::scene::text::clipped;
+use crate::scene::{sentence, summary};
 
 pub fn bar(page: &Page) -> Part {
     group(Role::Footer, "", [narration(page), controls(page)])
@@ -23,9 +23,8 @@ fn narration(page: &Page) -> Part {
         button("previous-caption", "‹ Previous", Move::PreviousCaption).disabled(history.previous_caption().is_none());
     let next = button("next-caption", if hides_an_answer { "Answer ›" } else { "Next ›" }, Move::NextCaption);
     let next = next.class("primary").disabled(history.next_caption().is_none() && !hides_an_answer);
-    let tour = state
-        .is_opening()
-        .then(|| button("tour", "▶ Watch a false suspicion break agreement", Change::Tour).class("primary").part());
+    let tour =
+        state.is_opening().then(|| button("tour", "▶ Watch it work, then fail", Change::Tour).class("primary").part());
     let choices =
         caption.filter(|caption| !caption.choices.is_empty()).map(|caption| choices(state.player.reveal, caption));
     let parts = [
@@ -44,9 +43,16 @@ fn sentence(page: &Page, caption: Option<&Caption>) -> Part {
         (_, Some(notice), _) => notice.clone(),
         (_, _, Some(caption)) => caption.text.to_string(),
         _ if state.is_opening() && page.frame.number() == 3 => {
-            "Three processes have proposed a value each. Click a message to deliver it.".into()
+            "Three processes must agree on one value. Click a message, or a process.".into()
         }
-        _ => sentence::tell(&page.frame),
+        _ => match state.player.passage {
+            // While playing, the last sentence stays until there is another to read.
+            Some(it) if it.shown == it.from && !state.player.is_playing => {
+                summary::on_the_way(&page.frame, page.travelling())
+            }
+            Some(passage) => summary::tell(&page.frame, passage.from),
+            None => sentence::tell(&page.frame),
+        },
     };
     let class = format!(
         "sentence{}{}",
@@ -83,19 +89,10 @@ fn choices(reveal: Reveal, caption: &Caption) -> Part {
 }
 
 fn controls(page: &Page) -> Part {
-    let (state, world, is_presenting) = (page.state, page.frame.world(), page.is_presenting());
+    let (state, is_presenting) = (page.state, page.is_presenting());
     let (step, last) = (page.frame.number(), page.frame.run.steps().len());
-    let is_ordering = page.has_logs();
     let forward = |name, label: &str, stride| button(name, label, Move::Forward(stride));
-    let lowest = world.up().iter().map(|p| world.host(p).round).min().unwrap_or(1);
-    let instance = state.view.focus.instance.unwrap_or(lowest).max(lowest);
-    let finish = || forward("finish", &format!("Finish instance {instance}"), Stride::Finish(instance)).part();
-    let speeds =
-        SPEEDS.iter().enumerate().map(|(index, &(name, _))| (name.into(), name.into(), Look::Speed(index).into()));
-    let speed = || {
-        Part::Menu(Menu { name: "speed", label: "Speed", options: speeds.collect(), chosen: state.player.speed }.into())
-    };
-    let play = if state.player.motion == Some(Motion::Play) { "Pause" } else { "▶ Play" };
+    let play = if state.player.is_playing { "Pause" } else { "▶ Play" };
     let count = words(Role::Phrase, "", &step.to_string()).mark("data-step", &step.to_string());
     let extras = if is_presenting {
         several([
@@ -110,10 +107,8 @@ fn controls(page: &Page) -> Part {
         button("back", "← Back", Move::Back).part(),
         forward("step", "Step →", Stride::Step).class(if is_led_by_captions { "" } else { "primary" }).part(),
         forward("wave", "Deliver all", Stride::Wave).part(),
-        forward("round", if is_ordering { "Next decision" } else { "Round" }, Stride::Round).part(),
-        maybe((is_ordering && world.setup.has_rounds() && !is_presenting).then(finish)),
+        forward("round", if page.has_logs() { "Next decision" } else { "Round" }, Stride::Round).part(),
         button("play", play, Move::TogglePlay).class("play").part(),
-        maybe((!is_presenting).then(speed)),
         Part::Slider(step, last),
         group(Role::Phrase, "count", [text("step "), count, text(&format!(" of {last}"))]),
         extras,

@@ -1,10 +1,10 @@
 //! The top bar: what is being run, the ways out of it, and any error.
 
-use super::Page;
 use super::part::{Menu, Part, Role, alert, block, button, group, maybe, several, words};
+use super::{Page, more};
 use crate::model::{MAX_PROCESSES, MIN_PROCESSES};
-use crate::page::action::{Action, Change, Code, Look};
-use crate::page::state::{Dialog, Tab};
+use crate::page::action::{Action, Change, Look};
+use crate::page::state::Tab;
 use crate::scene::sentence;
 use crate::scene::text::plain;
 use crate::sim::{Algorithm, Setup};
@@ -19,7 +19,7 @@ pub fn bar(page: &Page) -> Part {
     let toast = messages.toast.as_ref().map(|toast| words(Role::Paragraph, "toast", toast));
     let bar =
         block("bar", [words(Role::Title, "", "Roundtable"), maybe((!page.is_presenting()).then(|| controls(page)))]);
-    group(Role::Header, "", [bar, maybe(error), super::part::live(maybe(toast))])
+    group(Role::Header, "", [bar, more::menu(page), maybe(error), super::part::live(maybe(toast))])
 }
 
 /// The editor then has an alert of its own, about a later text.
@@ -29,33 +29,21 @@ fn has_a_faulty_draft(page: &Page) -> bool {
 
 fn controls(page: &Page) -> Part {
     let (state, setup) = (page.state, page.frame.setup());
-    let resize = |name, sign, called, processes: u8| {
-        let is_possible = (MIN_PROCESSES..=MAX_PROCESSES).contains(&processes);
-        button(name, sign, Change::Setup(setup.with_processes(processes))).called(called).disabled(!is_possible).part()
+    let size = |processes: u8| {
+        (processes.to_string(), format!("{processes} processes"), Change::Setup(setup.with_processes(processes)).into())
     };
-    let stepper = [
-        resize("fewer", "−", "One process fewer", setup.processes - 1),
-        words(Role::Phrase, "", &format!("{} processes", setup.processes)),
-        resize("more", "+", "One process more", setup.processes + 1),
-    ];
-    let is_coding = state.view.tab == Tab::Listing && state.mode.compared().is_none();
+    let (options, chosen) = ((MIN_PROCESSES..=MAX_PROCESSES).map(size).collect(), setup.processes - MIN_PROCESSES);
     let open = |name, label, tab| {
         button(name, label, Look::Tab(tab)).pressed(state.view.tab == tab && state.mode.compared().is_none()).part()
     };
     several([
         algorithm_menu("algorithm", "Algorithm", setup, |algorithm| Change::Algorithm(algorithm).into()),
-        button("edit", "Edit", Code::Open(if is_coding { state.coded_layer().0 } else { page.section().layer }))
-            .pressed(is_coding)
-            .part(),
-        group(Role::Phrase, "stepper", stepper),
+        Part::Menu(Menu { name: "processes", label: "Processes", options, chosen: chosen.into() }.into()),
         group(Role::Phrase, "gap", []),
         open("open-lessons", "Lessons", Tab::Lessons),
         open("open-search", "Break it for me", Tab::Search),
-        open("open-compare", "Compare", Tab::Compare),
-        open("open-share", "Share", Tab::Share),
         button("present", "Present", Look::Present(true)).part(),
-        button("theme", "◐", Look::ToggleTheme).called("Dark theme").pressed(state.view.is_dark).part(),
-        button("keys", "?", Look::Dialog(Some(Dialog::Keys))).called("Keys").part(),
+        more::opener(page),
     ])
 }
 

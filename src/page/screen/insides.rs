@@ -4,7 +4,7 @@ use super::Page;
 use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, text, tick, words};
 use super::pictures::ListingProps;
 use crate::page::action::Look;
-use crate::scenario::{Panel, Spot};
+use crate::scenario::Panel;
 use crate::scene::inspector::{Inspection, Section};
 use crate::scene::listing;
 
@@ -19,7 +19,8 @@ impl Page<'_> {
     }
 }
 
-pub fn tab(page: &Page) -> Part {
+/// Without `in_full`, it is the listing alone.
+pub fn tab(page: &Page, in_full: bool) -> Part {
     let (view, p, section) = (&page.state.view, page.state.inspected(&page.frame), page.section());
     let Inspection { waiting, sections, last_step } = page.inspection();
     let standing = match waiting {
@@ -62,34 +63,33 @@ pub fn tab(page: &Page) -> Part {
         section.can_fold.then(|| tick(None, text("messages"), is_shown, Look::ToggleLayer(section.layer).into()));
     let as_of = last_step.filter(|&step| step != page.frame.number()).map(|step| format!("marks: step {step}"));
     let remark = section.standing.map(String::from).or(as_of).map(|remark| words(Role::Small, "", &remark));
+    let enlarge = button("enlarge", "⤢", Look::ToggleListing).called("Enlarge the listing");
     let tools = [
         module,
         maybe(remark),
-        maybe(messages),
-        button("enlarge", "⤢", Look::ToggleListing).called("Enlarge the listing").pressed(view.shows_listing).part(),
-        button("print", "Print", Look::Print).part(),
+        maybe(messages.filter(|_| in_full)),
+        maybe((in_full || view.shows_listing).then(|| enlarge.pressed(view.shows_listing).part())),
+        maybe(in_full.then(|| button("print", "Print", Look::Print).part())),
     ];
     let parts = [
-        block("heading", [group(Role::Paragraph, "", who), maybe(close), follow]),
+        block("heading", [group(Role::Paragraph, "", who), maybe(close), maybe(in_full.then_some(follow))]),
         block("row tools", tools),
-        variables(page, section),
+        maybe(in_full.then(|| variables(page, section))),
         listing(page, true),
     ];
     block("insides", parts)
 }
 
-/// In a lecture: the listing on demand or when the caption points at it, and the variables when it points at those.
-pub fn for_presenting(page: &Page) -> Option<Part> {
-    let is_wanted = |panel| page.state.spots().contains(&Spot::Panel(panel));
-    let (variables, rules) = (is_wanted(Panel::Variables), is_wanted(Panel::Rules) || page.state.view.shows_listing);
-    let section = (variables || rules).then(|| page.section())?;
-    let title = words(Role::Strong, "", &format!("{}: {}", page.state.inspected(&page.frame), section.title));
+/// In a lecture there are no tools.
+pub fn for_presenting(page: &Page, variables: bool, rules: bool) -> Part {
+    let section = page.section();
+    let title = words(Role::Strong, "lead", &format!("{} · {}", page.state.inspected(&page.frame), section.title));
     let parts = [
         row([title]),
         maybe(variables.then(|| self::variables(page, section))),
         maybe(rules.then(|| listing(page, true))),
     ];
-    Some(block("insides", parts))
+    block("insides", parts)
 }
 
 fn variables(page: &Page, section: &Section) -> Part {

@@ -12,28 +12,35 @@ mod editor;
 mod footer;
 mod header;
 mod insides;
+mod lecture;
+mod legend;
 mod library;
+mod more;
 mod panel;
 pub mod part;
 pub mod pictures;
 mod search;
 mod setup;
 mod share;
+pub mod stage;
+pub mod timeline;
 mod verdicts;
 
 pub use coding::style_class;
 use part::{Part, Role, block, button, card, group, maybe, several};
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::State;
 use super::action::Look;
 use super::state::{Mode, Tab};
 use crate::interface::View;
-use crate::scenario::{Panel, Spot};
+use crate::scenario::{Panel, Spot, Standing};
 use crate::scene::Frame;
 use crate::scene::drawing::Point;
 use crate::scene::inspector::{self, Inspection};
+use crate::sim::Step;
 
 /// The room that the two pictures have, once it has been measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -72,6 +79,17 @@ impl Page<'_> {
         self.frame.setup().view() == View::Log
     }
 
+    /// After a move forward, the step that was on show before this one. What has changed since is news.
+    fn since(&self) -> Option<usize> {
+        self.state.player.passage.filter(|_| self.is_ours).map(|passage| passage.since)
+    }
+
+    /// The steps whose messages are on their way.
+    fn travelling(&self) -> &[Rc<Step>] {
+        let wave = self.state.player.passage.filter(|_| self.is_ours).and_then(|it| Some(it.shown..it.arrival?));
+        &self.frame.run.steps()[wave.unwrap_or(0..0)]
+    }
+
     fn is_presenting(&self) -> bool {
         self.state.view.is_presenting
     }
@@ -80,40 +98,57 @@ impl Page<'_> {
 pub fn of(state: &State, sizes: Sizes) -> Part {
     let page = &Page { state, frame: state.frame(), sizes, is_ours: true, inspection: OnceCell::new() };
     let (setup, view) = (page.frame.setup(), &state.view);
+    let is_plain = !view.is_presenting && state.mode.compared().is_none();
     let is_reading = match view.tab {
-        _ if view.is_presenting => view.shows_listing || state.spots().contains(&Spot::Panel(Panel::Rules)),
-        Tab::Process => view.shows_listing,
+        Tab::Rules | Tab::Process => view.shows_listing,
         tab => tab == Tab::Listing,
     };
     let looks = [
         ("app", true),
         (" presenting", view.is_presenting),
         (" comparing", state.mode.compared().is_some()),
-        (" swapped", view.is_swapped && !view.is_presenting),
+        (" swapped", is_plain && view.is_swapped),
+        (" charting", is_plain && view.tab.has_the_diagram()),
+        (" judging", is_plain && view.shows_all_verdicts),
+        (" browsing", is_plain && view.tab == Tab::Lessons),
+        (" reading", is_plain && is_reading),
         (" ordering", page.has_logs()),
-        (" browsing", view.tab == Tab::Lessons && !view.is_presenting),
-        (" reading", is_reading && state.mode.compared().is_none()),
         (" crowded", setup.processes > 6),
     ];
     let class: String = looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
     let main = match &state.mode {
         Mode::Comparing(beside) => compare::both(page, &beside.0, &beside.1),
+        _ if view.is_presenting => lecture::panels(page),
         _ => several([
-            card("theatre", "Stage", [pictures::stage(page), actions::bar(page)]),
-            if view.is_presenting { panel::for_presenting(page) } else { panel::tabbed(page) },
-            verdicts::panel(page),
-            pictures::timeline(page),
+            card("theatre", "Stage", [stage::stage(page), actions::bar(page)]),
+            block("aside-column", [verdicts::panel(page), panel::tabbed(page), timeline::timeline(page)]),
         ]),
     };
+    let main = group(Role::Main, "", [main]).mark_if(state.busy().is_some(), "aria-busy", "true");
     let blank =
         view.is_blank.then(|| button("unblank", "", Look::Blank(false)).called("Show the screen").class("blank"));
     let parts = [
         header::bar(page),
-        group(Role::Main, "", [main]).mark_if(state.busy().is_some(), "aria-busy", "true"),
+        if let Some(sight) = sight(page) { main.mark("data-sight", &sight) } else { main },
         footer::bar(page),
         maybe(dialogs::over_the_page(page)),
         maybe(view.is_printing.then(|| insides::printout(page))),
         maybe(blank.map(part::Button::part)),
     ];
-    block(&class, parts).mark("style", &format!("--processes:{}", setup.processes))
+    block(&class, parts).mark("style", &format!("--processes:{};--beat:{}ms", setup.processes, state.player.beat()))
+}
+
+/// What must be in view on a page that scrolls: a word for the occasion, and then selectors, of which the first that
+/// finds something counts.
+fn sight(page: &Page) -> Option<String> {
+    let (state, cursor) = (page.state, page.state.history.cursor());
+    if let Some(challenge) = state.mode.challenge() {
+        let is_over = challenge.standing(page.frame.run, &page.frame.now) != Standing::Open;
+        return is_over.then(|| "over .challenge".into());
+    }
+    let wanted = match state.passage_under_way() {
+        Some(_) => "#stage",
+        None => ".card .spot:not(.process),.card.spot,.card:has(.spot),#stage",
+    };
+    cursor.caption.map(|caption| format!("{}-{caption} {wanted}", cursor.scene))
 }

@@ -1,33 +1,34 @@
-//! The middle panel: a tab for each thing that does not fit on the screen all the time.
+//! The panel beside the stage: a tab for each thing that does not fit on the screen all the time.
 
 use super::part::{
     Part, Role, aside, block, button, card, group, heading, item, maybe, offer, rich, row, several, words,
 };
 use super::{Page, author, coding, compare, editor, insides, library, pictures, search, setup, share};
-use crate::page::action::Look;
+use crate::page::action::{Code, Look};
 use crate::page::state::{Mode, Tab};
-use crate::scene::disk;
 use crate::scene::in_flight::{self, InFlight, Row};
 
 pub fn tabbed(page: &Page) -> Part {
     let (state, shown, setup) = (page.state, page.state.view.tab, page.frame.setup());
-    let has_an_error = state.editor.draft.as_ref().is_some_and(|draft| draft.error.is_some());
-    let tabs = [
-        (Tab::Logs, "Logs", page.has_logs()),
-        (Tab::Process, "Process", true),
-        (Tab::Disk, "Disk", setup.is_logged()),
-        (Tab::Messages, "In flight", true),
-        (Tab::Text, if has_an_error { "Text ✗" } else { "Text" }, true),
-        (Tab::Branches, "Branches", true),
-        (Tab::Setup, "What if", true),
-        (Tab::Author, "Captions", matches!(state.mode, Mode::Writing) || shown == Tab::Author),
+    let usual = [
+        (Tab::Logs, page.has_logs()),
+        (Tab::Rules, true),
+        (Tab::Process, true),
+        (Tab::Diagram, !page.has_logs()),
+        (Tab::Disk, setup.is_logged()),
+        (Tab::Author, matches!(state.mode, Mode::Writing)),
+        (Tab::Text, state.editor.draft.as_ref().is_some_and(|draft| draft.error.is_some())),
     ];
-    let tabs = tabs.into_iter().filter(|tab| tab.2);
-    let buttons =
-        tabs.map(|(tab, label, _)| button("tab", label, Look::Tab(tab)).target(&label).pressed(shown == tab).part());
+    let mut tabs: Vec<Tab> = usual.into_iter().filter(|(_, is_there)| *is_there).map(|(tab, _)| tab).collect();
+    tabs.extend(Some(shown).filter(|shown| !tabs.contains(shown)));
+    let is_coding = shown == Tab::Listing;
+    let edit = button("edit", "Edit", Code::Open(if is_coding { state.coded_layer().0 } else { page.section().layer }));
+    let strip = [several(tabs.into_iter().map(|it| tab(page, it))), edit.pressed(is_coding).part()];
     let content = match shown {
         Tab::Logs if page.has_logs() => logs(page),
-        Tab::Logs | Tab::Process => insides::tab(page),
+        Tab::Logs | Tab::Rules => insides::tab(page, false),
+        Tab::Process => insides::tab(page, true),
+        Tab::Diagram => Part::Nothing,
         Tab::Disk => pictures::disk(page, 80),
         Tab::Messages => messages(page),
         Tab::Text => editor::tab(page),
@@ -41,21 +42,32 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Share => share::tab(page),
     };
     // Scripts find the logs and the listing whichever tab is up.
-    let logs = (page.has_logs() && shown != Tab::Logs).then(|| block("", [pictures::logs(page)]).mark("hidden", ""));
-    let is_listed = shown == Tab::Process || shown == Tab::Logs && !page.has_logs();
-    let listing = (!is_listed).then(|| block("", [insides::listing(page, false)]).mark("hidden", ""));
-    let content = several([block("content", [content]).mark("tabindex", "0").keyed(shown as usize)]);
-    card("panel", "Details", [block("tabs", buttons), content, maybe(logs), maybe(listing)]).mark("id", "panel")
+    let logs = (page.has_logs() && shown != Tab::Logs).then(|| block("", [pictures::logs(page)]).hidden_if(true));
+    let is_listed = matches!(shown, Tab::Rules | Tab::Process) || shown == Tab::Logs && !page.has_logs();
+    let listing = (!is_listed).then(|| block("", [insides::listing(page, false)]).hidden_if(true));
+    let content = block("content", [content]).mark("tabindex", "0").hidden_if(shown == Tab::Diagram);
+    let parts = [block("tabs", strip), several([content.keyed(shown as usize)]), maybe(logs), maybe(listing)];
+    card("panel", "Details", parts).mark("id", "panel")
 }
 
-/// In a lecture there are no tabs: just the logs and the disk where the algorithm has them, or the
-/// variables and rules while a caption points at those.
-pub fn for_presenting(page: &Page) -> Part {
-    let (setup, insides) = (page.frame.setup(), insides::for_presenting(page));
-    let disk = (setup.is_logged() && insides.is_none()).then(|| pictures::disk(page, disk::FEW));
-    let parts = [(page.has_logs() && !page.state.view.shows_listing).then(|| pictures::logs(page)), disk, insides];
-    let is_empty = parts.iter().all(Option::is_none);
-    card("panel", "Details", parts.map(maybe)).mark("tabindex", "0").mark_if(is_empty, "hidden", "")
+/// The button for a tab, unless that has one elsewhere.
+pub fn tab(page: &Page, tab: Tab) -> Part {
+    let name = match tab {
+        Tab::Logs => "Logs",
+        Tab::Rules => "Rules",
+        Tab::Process => "Variables",
+        Tab::Diagram => "Diagram",
+        Tab::Disk => "Disk",
+        Tab::Messages => "In flight",
+        Tab::Text => "Text",
+        Tab::Branches => "Branches",
+        Tab::Setup => "What if",
+        Tab::Author => "Captions",
+        Tab::Listing | Tab::Lessons | Tab::Search | Tab::Compare | Tab::Share => return Part::Nothing,
+    };
+    let is_faulty = tab == Tab::Text && page.state.editor.draft.as_ref().is_some_and(|draft| draft.error.is_some());
+    let button = button("tab", if is_faulty { "Text ✗" } else { name }, Look::Tab(tab));
+    button.target(&name).pressed(page.state.view.tab == tab).part()
 }
 
 fn logs(page: &Page) -> Part {
@@ -69,7 +81,6 @@ fn logs(page: &Page) -> Part {
         pictures::logs(page),
         block("legend", [row(legend.map(sample))]),
         group(Role::List, "waiting", page.frame.world().up().iter().filter_map(waits)),
-        maybe(page.frame.setup().is_logged().then(|| pictures::disk(page, disk::FEW))),
     ])
 }
 

@@ -1,6 +1,8 @@
 //! What a screen is made of: words, groups, controls and pictures.
 
-use super::pictures::{CodeProps, DiagramProps, DiskProps, ListingProps, LogsProps, SheetProps, StageProps};
+use super::pictures::{CodeProps, DiskProps, ListingProps, LogsProps, SheetProps};
+use super::stage::StageProps;
+use super::timeline::DiagramProps;
 use crate::page::action::{Action, Change, Field};
 use crate::scene::drawing::Drawing;
 use crate::scene::inspector::Marked;
@@ -125,6 +127,11 @@ impl Part {
 
     pub fn mark_if(self, condition: bool, name: &'static str, value: &str) -> Self {
         if condition { self.mark(name, value) } else { self }
+    }
+
+    /// Keeps it in the page, for keys and scripts, but out of sight.
+    pub fn hidden_if(self, condition: bool) -> Self {
+        self.mark_if(condition, "hidden", "")
     }
 
     pub fn keyed(mut self, key: usize) -> Self {

@@ -7,9 +7,31 @@ use crate::page::action::{Look, Move};
 use crate::scenario::{Panel, Run, Spot};
 use crate::scene::verdicts::{self, AssumptionRow, Finding, PropertyRow};
 
+/// How much is said.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Length {
+    /// What the algorithm is known for, what has gone wrong, and what the caption points at.
+    Brief,
+    Listed,
+    Explained,
+}
+
 pub fn panel(page: &Page) -> Part {
-    let parts = [maybe(whereabouts(page)), maybe(challenge::card(page)), all(page, page.is_presenting(), &[])];
+    let is_open = page.state.view.shows_all_verdicts;
+    let toggle = button("all-verdicts", if is_open { "Fewer ▴" } else { "All verdicts ▾" }, Look::ToggleVerdicts);
+    let parts = [
+        toggle.class("quiet unfold").part(),
+        maybe(whereabouts(page)),
+        maybe(challenge::card(page)),
+        all(page, if is_open { Length::Explained } else { Length::Brief }, &[]),
+    ];
     card(&page.panel_class("verdicts", Panel::Verdicts), "Verdicts", parts).mark("tabindex", "0")
+}
+
+/// For one side of a comparison. The properties on which the sides differ are always visible.
+pub fn beside(page: &Page, is_brief: bool, differing: &[Property]) -> Part {
+    let wanted = [differing, &[Property::Termination]].concat();
+    all(page, if is_brief { Length::Brief } else { Length::Listed }, &wanted)
 }
 
 /// Which lesson, scene and caption this is. A safeguard that is left out is named nowhere else on
@@ -29,9 +51,7 @@ fn whereabouts(page: &Page) -> Option<Part> {
     (!parts.is_empty()).then(|| words(Role::Paragraph, "whereabouts", &parts.join(" · ")))
 }
 
-/// With `is_brief`, only `wanted`, what has gone wrong, what the algorithm is known for and what the caption
-/// points at are visible.
-pub fn all(page: &Page, is_brief: bool, wanted: &[Property]) -> Part {
+fn all(page: &Page, length: Length, wanted: &[Property]) -> Part {
     let (broken, kept): (Vec<_>, Vec<_>) =
         verdicts::assumptions(&page.frame).into_iter().partition(|row| !row.findings.is_empty());
     let properties = verdicts::properties(&page.frame);
@@ -40,18 +60,28 @@ pub fn all(page: &Page, is_brief: bool, wanted: &[Property]) -> Part {
     let rows = properties.iter().enumerate().map(|(index, row)| {
         let is_wanted = wanted.contains(&row.property);
         let is_news = row.status != Status::Violated || row.promised || !has_a_failure;
-        property(page, row, is_news, is_wanted || index == 0 || row.property == Property::Termination)
+        property(page, row, length, is_news, is_wanted || index == 0)
     });
     let parts = [
         heading("Properties"),
         group(Role::List, "properties", rows),
         heading("Assumptions"),
-        group(Role::List, "assumptions", broken.iter().chain(&kept).map(|row| assumption(page, row))),
+        group(Role::List, "assumptions", broken.iter().chain(&kept).map(|row| assumption(page, row, length))),
     ];
-    block(if is_brief { "brief" } else { "" }, parts)
+    let class = match length {
+        Length::Brief => "brief",
+        Length::Listed => "",
+        Length::Explained => "explained",
+    };
+    block(class, parts)
 }
 
-fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool) -> Part {
+/// What a property or an assumption says, and whose it is.
+fn explanation(meaning: &str, is_the_books: bool) -> String {
+    format!("{meaning} {}", if is_the_books { "From the book." } else { "Ours, not the book's." })
+}
+
+fn property(page: &Page, row: &PropertyRow, length: Length, is_news: bool, is_headline: bool) -> Part {
     let sign = match row.status {
         Status::Holds => "✓",
         Status::Violated => "✗",
@@ -66,18 +96,20 @@ fn property(page: &Page, row: &PropertyRow, is_news: bool, is_headline: bool) ->
         let why = button("why", "Why?", Look::ToggleWhy(row.property)).target(&row.property.name());
         why.class("why").pressed(page.state.view.why == Some(row.property)).part()
     });
+    let meaning = explanation(row.property.meaning(page.frame.setup()), row.property.is_the_books());
     let parts = [
         group(Role::Phrase, "what", [text(row.property.title()), maybe(aside)]),
         words(Role::Phrase, "status", &format!("{sign} {status}")),
+        maybe((length == Length::Explained).then(|| words(Role::Paragraph, "meaning", &meaning))),
         maybe(has_findings.then(|| findings(page, &row.findings, maybe(why)))),
     ];
     group(Role::Item, &page.class(&class, Spot::Property(row.property)), parts)
-        .mark("title", row.property.meaning(page.frame.setup()))
+        .mark("title", &meaning)
         .mark(if page.is_ours { "data-property" } else { "data-compared" }, row.property.name())
         .mark("data-status", status)
 }
 
-fn assumption(page: &Page, row: &AssumptionRow) -> Part {
+fn assumption(page: &Page, row: &AssumptionRow, length: Length) -> Part {
     let name = row.assumption.name();
     let (status, class, content) = match &row.findings[..] {
         [] => ("kept", "holds kept", several([words(Role::Phrase, "status", "✓ "), text(name)])),
@@ -86,8 +118,10 @@ fn assumption(page: &Page, row: &AssumptionRow) -> Part {
             ("broken", "violated news", several([what, status, findings(page, breach, Part::Nothing)]))
         }
     };
-    group(Role::Item, &page.class(class, Spot::Assumption(row.assumption)), [content])
-        .mark("title", row.assumption.meaning())
+    let meaning = explanation(row.assumption.meaning(), row.assumption.is_the_books());
+    let explained = (length == Length::Explained).then(|| words(Role::Paragraph, "meaning", &meaning));
+    group(Role::Item, &page.class(class, Spot::Assumption(row.assumption)), [content, maybe(explained)])
+        .mark("title", &meaning)
         .mark_if(page.is_ours, "data-assumption", name)
         .mark("data-status", status)
 }

@@ -113,7 +113,7 @@ impl State {
             Author::CancelCorrection => self.writing.correction = None,
             Author::Correct(index) if index < captions.len() => {
                 self.writing.correction = Some((index, CaptionForm::of(&captions[index])));
-                self.set_motion(None);
+                self.pause();
                 self.clear(Cause::Click);
                 self.history.seek(on(index));
                 self.ask(Effect::Attend(Attention::CaptionField));
@@ -204,7 +204,7 @@ impl State {
         script.scenes[index] = scene;
         // What is kept is the text, so the text must read back.
         let script = Script::parse(&script.text())?;
-        self.set_motion(None);
+        self.pause();
         self.clear(Cause::Click);
         self.history.author(script, cursor);
         // The form is emptied only once its caption is in the run.

@@ -1,6 +1,6 @@
 //! Changing which run is on show: acting in it, varying it, and opening another.
 
-use super::{Cause, Motion, State, Tab};
+use super::{Cause, State, Tab};
 use crate::model::ProcessId;
 use crate::page::action::{Change, Look};
 use crate::page::{Asset, Attention, Effect};
@@ -18,8 +18,8 @@ impl State {
             return;
         }
         // A fault thrown in while playing should not stop the play.
-        if !is_fault || self.player.motion != Some(Motion::Play) {
-            self.set_motion(None);
+        if !is_fault || !self.player.is_playing {
+            self.pause();
         }
         self.clear(Cause::Click);
         if let Err(error) = self.try_change(change) {
@@ -30,7 +30,10 @@ impl State {
     fn try_change(&mut self, change: Change) -> Result<(), Error> {
         let (run, keep) = (self.history.run(), self.kept_in_a_variation());
         match change {
-            Change::Act(commands) => self.act_at(self.history.cursor().step, commands),
+            Change::Act(commands) => {
+                self.depart();
+                self.act_at(self.history.cursor().step, commands)
+            }
             Change::ActAt(step, commands) => self.act_at(step, commands),
             Change::Algorithm(algorithm) => self.vary(None, variation::with_algorithm(run, algorithm, keep))?,
             Change::Setup(setup) => self.vary(None, variation::with_setup(run, setup, keep))?,
@@ -44,7 +47,7 @@ impl State {
             Change::Tour => {
                 self.open("", TOUR.into(), None)?;
                 self.work();
-                self.set_motion(Some(Motion::Play));
+                self.play();
             }
             Change::Switch(branch, cursor) => self.history.switch(branch, cursor)?,
             Change::RemoveBranch(branch) => {

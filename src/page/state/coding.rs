@@ -63,7 +63,7 @@ impl State {
                 if self.cause == Cause::Coding {
                     self.history.cancel();
                 }
-                self.set_motion(None);
+                self.pause();
                 self.ask(Effect::Wake(Timer::Typing, Some(super::editor::TYPING_MS)));
             }
             Code::Revert => {
@@ -93,7 +93,7 @@ impl State {
     }
 
     fn start_from_a_skeleton(&mut self, signature: &'static Signature) {
-        self.set_motion(None);
+        self.pause();
         self.clear(Cause::Click);
         match self.open(&format!("My {}", signature.name), syntax::skeleton(signature), None) {
             Ok(()) => {

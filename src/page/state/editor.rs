@@ -77,7 +77,7 @@ impl State {
         if self.cause == Cause::Typing {
             self.history.cancel();
         }
-        self.set_motion(None);
+        self.pause();
         self.ask(Effect::Wake(Timer::Typing, Some(TYPING_MS)));
     }
 

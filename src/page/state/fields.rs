@@ -67,7 +67,7 @@ impl State {
             Field::Site => {}
             Field::Title => self.entitle(typed),
             Field::Proposal(index) => {
-                self.set_motion(None);
+                self.pause();
                 self.clear(Cause::WhatIf);
                 self.propose_instead(ProcessId::at(index), typed)?
             }

@@ -16,7 +16,10 @@ use crate::sim::Setup;
 #[serde(rename_all = "kebab-case")]
 pub enum Tab {
     Logs,
+    Rules,
+    /// The variables, with the rules beneath.
     Process,
+    Diagram,
     Disk,
     Messages,
     Text,
@@ -30,6 +33,13 @@ pub enum Tab {
     Share,
 }
 
+impl Tab {
+    /// Whether it leaves room for the diagram on any screen.
+    pub fn has_the_diagram(self) -> bool {
+        matches!(self, Self::Diagram | Self::Logs)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dialog {
     /// Crashing the selected process in the middle of one of its sends, which these processes still hear.
@@ -37,7 +47,10 @@ pub enum Dialog {
         send: usize,
         hearers: ProcessSet,
     },
+    /// All that is not needed at first.
+    More,
     Keys,
+    Legend,
     NewAlgorithm,
     /// The Share tab, where there are no tabs.
     Share,
@@ -49,6 +62,9 @@ pub struct View {
     /// The set-up that the rest was chosen for.
     setup: Setup,
     pub selected: ProcessId,
+    /// Whether the selected process has been picked, and its actions are out.
+    pub shows_actions: bool,
+    pub shows_all_verdicts: bool,
     /// Whether the inspector shows whoever acted last, and not the selected process.
     pub follows: bool,
     picked: Picked,
@@ -83,9 +99,11 @@ impl View {
         Self {
             setup,
             selected: ProcessId::FIRST,
+            shows_actions: false,
+            shows_all_verdicts: false,
             follows: true,
             picked: Picked::Never,
-            tab: Tab::Process,
+            tab: Tab::Rules,
             dialog: None,
             focus: Focus::default(),
             layer: None,
@@ -111,11 +129,18 @@ impl View {
         self.picked = Picked::BeforeTheLastMove;
     }
 
+    fn bring_up_the_diagram(&mut self) {
+        (self.shows_listing, self.shows_all_verdicts) = (false, false);
+        if !self.is_presenting && !self.is_swapped && !self.tab.has_the_diagram() {
+            self.tab = Tab::Diagram;
+        }
+    }
+
     /// The tab with the run's outcome.
     pub(super) fn usual_tab(&self) -> Tab {
         match self.setup.view() {
             interface::View::Log => Tab::Logs,
-            interface::View::Decision => Tab::Process,
+            interface::View::Decision => Tab::Rules,
         }
     }
 }
@@ -133,13 +158,16 @@ impl State {
         let (view, processes) = (&mut self.view, usize::from(self.history.run().scene().setup.processes));
         match look {
             Look::Select(p) if p.index() < processes => {
-                (view.selected, view.picked, view.dialog) = (p, Picked::SinceTheLastMove, None)
+                (view.selected, view.picked, view.dialog) = (p, Picked::SinceTheLastMove, None);
+                view.shows_actions = true;
             }
             Look::Select(_) => {}
             Look::SelectNext(next) => {
                 let index = (view.selected.index() + if next { 1 } else { processes - 1 }) % processes;
                 self.look(Look::Select(ProcessId::at(index)));
             }
+            Look::HideActions => (view.shows_actions, view.dialog) = (false, None),
+            Look::ToggleVerdicts => view.shows_all_verdicts ^= true,
             Look::ToggleFollow => {
                 (view.follows, view.layer) = (!view.follows, None);
                 view.note_move();
@@ -150,9 +178,13 @@ impl State {
                 let is_to_copy = matches!(dialog, Some(Dialog::CopyByHand(_)));
                 let attention =
                     dialog.as_ref().map(|_| if is_to_copy { Attention::Copyable } else { Attention::Dialog });
+                let is_about_the_run = !matches!(dialog, None | Some(Dialog::More | Dialog::Legend));
+                view.shows_actions |= matches!(dialog, Some(Dialog::Crash { .. }));
                 view.dialog = dialog;
                 self.effects.extend(attention.map(Effect::Attend));
-                self.set_motion(None);
+                if is_about_the_run {
+                    self.pause();
+                }
             }
             Look::Send(send) => view.dialog = Some(Dialog::Crash { send, hearers: ProcessSet::EMPTY }),
             Look::ToggleHearer(p) => {
@@ -167,19 +199,21 @@ impl State {
             Look::ToggleLayer(layer) => view.focus.toggle(layer),
             Look::Layer(layer) => view.layer = Some(layer),
             Look::ToggleListing => {
-                view.shows_listing = !view.shows_listing || !view.is_presenting && view.tab != Tab::Process;
-                view.tab = if view.is_presenting { view.tab } else { Tab::Process };
+                let is_in_sight = view.is_presenting || matches!(view.tab, Tab::Rules | Tab::Process);
+                view.shows_listing = !view.shows_listing || !is_in_sight;
+                view.tab = if is_in_sight { view.tab } else { Tab::Rules };
             }
             Look::Print => {
                 view.is_printing = true;
                 self.ask(Effect::Attend(Attention::Printer));
             }
-            Look::ToggleCauses => (view.causes, view.why) = (!view.causes, None),
+            Look::ToggleCauses => {
+                (view.causes, view.why) = (!view.causes, None);
+                view.bring_up_the_diagram();
+            }
             Look::ToggleWhy(property) => {
                 (view.why, view.causes, view.pan) = (Some(property).filter(|_| view.why != Some(property)), false, 0);
-                // These take the diagram's place.
-                view.shows_listing = false;
-                view.tab = if matches!(view.tab, Tab::Lessons | Tab::Listing) { view.usual_tab() } else { view.tab };
+                view.bring_up_the_diagram();
             }
             Look::Pan(pan) => view.pan = pan,
             Look::ToggleSwap => view.is_swapped ^= true,
@@ -194,8 +228,8 @@ impl State {
                 self.ask(Effect::FullScreen(true));
             }
             Look::Blank(on) => {
-                view.is_blank = on && view.is_presenting;
-                self.set_motion(self.player.motion.filter(|&motion| motion != super::Motion::Play));
+                view.is_blank = on;
+                self.pause();
             }
             Look::ToggleTheme => {
                 view.is_dark ^= true;
@@ -210,7 +244,7 @@ impl State {
     }
 
     pub(super) fn turn_to(&mut self, tab: Tab) {
-        (self.view.tab, self.view.dialog) = (tab, None);
+        (self.view.tab, self.view.dialog, self.view.shows_all_verdicts) = (tab, None, false);
         self.compare(None);
         self.look(Look::Present(false));
         self.ask(Effect::Attend(if tab == Tab::Lessons { Attention::Shelf } else { Attention::Panel }));
@@ -267,7 +301,7 @@ impl State {
         if !setup.everyone().contains(view.selected) {
             view.selected = ProcessId::FIRST;
         }
-        if matches!(view.tab, Tab::Logs | Tab::Process | Tab::Disk) {
+        if matches!(view.tab, Tab::Logs | Tab::Rules | Tab::Disk) {
             view.tab = view.usual_tab();
         }
         self.searching.form = None;
@@ -278,7 +312,9 @@ impl State {
     pub(super) fn follow_spots(&mut self) {
         let setup = &self.history.run().scene().setup;
         let wanted = self.spots().iter().find_map(|spot| match spot {
-            Spot::Panel(Panel::Variables | Panel::Rules) => Some(Tab::Process),
+            Spot::Panel(Panel::Variables) => Some(Tab::Process),
+            Spot::Panel(Panel::Rules) => Some(Tab::Rules),
+            Spot::Panel(Panel::Diagram | Panel::Costs) => Some(Tab::Diagram),
             Spot::Panel(Panel::Logs) if setup.view() == interface::View::Log => Some(Tab::Logs),
             Spot::Panel(Panel::Disk) if setup.is_logged() => Some(Tab::Disk),
             Spot::Panel(_) | Spot::Process(_) | Spot::Property(_) | Spot::Assumption(_) => None,
@@ -286,6 +322,9 @@ impl State {
         if !self.spots().is_empty() {
             (self.view.follows, self.view.picked, self.view.layer) = (true, Picked::Never, None);
         }
+        // A caption that asks for no panel has the one that a lecture would show.
+        let usual = if setup.view() == interface::View::Log { Tab::Logs } else { Tab::Diagram };
+        let wanted = wanted.or((self.is_showing_a_lesson() && self.caption().is_some()).then_some(usual));
         if !matches!(self.view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share) {
             self.view.tab = wanted.unwrap_or(self.view.tab);
         }

@@ -13,6 +13,7 @@ mod look;
 mod markup;
 mod mode;
 mod motion;
+mod passage;
 mod saved;
 mod search;
 mod share;
@@ -23,16 +24,17 @@ pub use editor::{Draft, Editor};
 pub use look::{Dialog, Tab, View};
 pub use markup::Markup;
 pub use mode::Mode;
-pub use motion::{Motion, Player, Reveal, SPEEDS};
+pub use motion::{Player, Reveal, SPEEDS};
+pub use passage::Passage;
 pub use saved::{Arrival, Saved};
 pub use search::{Inquiry, Outcome, SearchForm, Searching, Start};
 pub use share::Site;
 
-use super::action::{Action, Field, Look, Report};
+use super::action::{Action, Change, Field, Look, Report};
 use super::{Effect, Timer};
 use crate::scenario::{Caption, Cursor, Error, History, Playback, RemarkKind, Spot, variation};
+use crate::scene::Chart;
 use crate::scene::text::{Rich, counted};
-use crate::scene::{Chart, Frame};
 
 const OPENING: &str = include_str!("../../../static/opening.txt");
 /// How much is played between two chances for the browser to paint and take input, in the work of ordinary steps.
@@ -122,12 +124,19 @@ impl State {
     }
 
     /// Changes the state, and returns what the browser must do about it.
-    pub fn reduce(&mut self, action: Action) -> Vec<Effect> {
+    pub fn reduce(&mut self, mut action: Action) -> Vec<Effect> {
         let is_users = !matches!(action, Action::Report(_));
+        if let Action::Change(Change::Act(commands)) = &mut action {
+            commands.retain_mut(|command| self.catch_up(command));
+        }
+        if !matches!(action, Action::Report(_) | Action::Look(_) | Action::Type(..)) {
+            self.complete_passage();
+        }
         if is_users {
             self.finish_typing(&action);
         }
         match action {
+            Action::Change(Change::Act(commands)) if commands.is_empty() => {}
             // Until a long change is played out, there is no run to move in.
             Action::Move(_) | Action::Author(_) if self.history.busy().is_some() => {}
             Action::Move(movement) => self.travel(movement),
@@ -148,10 +157,6 @@ impl State {
             self.remember_soon();
         }
         std::mem::take(&mut self.effects)
-    }
-
-    pub fn frame(&self) -> Frame<'_> {
-        Frame::on_show(&self.history, &self.chart)
     }
 
     pub fn caption(&self) -> Option<&Caption> {
@@ -209,6 +214,7 @@ impl State {
             Report::NotCopied(text) => self.look(Look::Dialog(Some(Dialog::CopyByHand(text)))),
             Report::NotStored => self.warn_of_storage(),
             Report::LeftFullScreen => self.look(Look::Present(false)),
+            Report::Stillness(is_still) => self.player.is_still = is_still,
             Report::Printed => self.view.is_printing = false,
             Report::Failure(why) => self.messages.error = Some(why),
         }
@@ -233,6 +239,7 @@ impl State {
             self.remember_soon();
         }
         self.chart.catch_up(self.history.run(), 5 * SLICE);
+        self.follow_move((revision, cursor) != (now.0, now.2));
         self.compare_some_more();
         if self.busy().is_some() {
             self.ask(Effect::Wake(Timer::Work, Some(0)));
@@ -240,7 +247,7 @@ impl State {
     }
 
     fn refuse(&mut self, error: Error) {
-        self.set_motion(None);
+        self.pause();
         match std::mem::replace(&mut self.cause, Cause::Click) {
             Cause::Click | Cause::WhatIf => self.messages.error = Some(format!("That cannot happen: {}.", error.cause)),
             Cause::Typing => self.editor.draft.iter_mut().for_each(|draft| draft.error = Some(error.clone())),
@@ -287,6 +294,8 @@ impl State {
             self.messages.warning = None;
         } else if self.writing.correction.is_some() {
             self.writing.correction = None;
+        } else if self.view.shows_actions && !self.view.is_presenting && self.mode.compared().is_none() {
+            self.view.shows_actions = false;
         } else if self.view.is_presenting {
             self.look(Look::Present(false));
         } else {

@@ -44,6 +44,7 @@ struct Desk {
     typing: Option<(Field, String)>,
     tab: Option<Tab>,
     selected: usize,
+    shows_actions: bool,
     /// Each listing that does not read, after the one that it was typed over.
     listings: Vec<(String, String)>,
     layer: u8,
@@ -84,6 +85,8 @@ pub struct Arrival {
     /// A frame's address is set anew by the page around it, so it says nothing of where the user had got to.
     pub is_framed: bool,
     pub is_dark: bool,
+    /// Whether the user has asked their system for less motion.
+    pub is_still: bool,
     pub site: Site,
 }
 
@@ -116,8 +119,11 @@ impl Saved {
 
 impl State {
     /// Takes up where the tab left off, and then opens the link that led here, if one did.
-    pub fn start(Arrival { saved, fragment, is_return, is_framed, is_dark, site }: Arrival) -> (Self, Vec<Effect>) {
+    pub fn start(
+        Arrival { saved, fragment, is_return, is_framed, is_dark, is_still, site }: Arrival,
+    ) -> (Self, Vec<Effect>) {
         let mut state = Self::new(is_dark, site);
+        state.player.is_still = is_still;
         let saved = saved.filter(|saved| (1..=VERSION).contains(&saved.version));
         let is_resumed = is_return && saved.as_ref().is_some_and(|saved| is_framed || saved.was_left_at(&fragment));
         if let Some(saved) = saved {
@@ -157,6 +163,7 @@ impl State {
         if desk.selected != 0 {
             self.look(Look::Select(ProcessId::at(desk.selected % processes)));
         }
+        self.view.shows_actions = desk.shows_actions;
         let unread = |(base, text): (String, _)| ListingDraft { base: base.into(), text, error: None, is_tried: false };
         (self.coding.layer, self.coding.drafts) = (desk.layer, desk.listings.into_iter().map(unread).collect());
         if !self.history.is_restoring() {
@@ -218,6 +225,7 @@ impl State {
             typing: self.typing.clone(),
             tab: Some(self.view.tab),
             selected: self.view.selected.index(),
+            shows_actions: self.view.shows_actions,
             listings: unread.map(|draft| (draft.base.to_string(), draft.text.clone())).collect(),
             layer: self.coding.layer,
         };

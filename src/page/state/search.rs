@@ -199,7 +199,7 @@ impl State {
         let outcome = Outcome::Running(Progress { states: 0, phase: "starting".into() });
         let asked_at = self.place();
         self.messages.error = None;
-        self.set_motion(None);
+        self.pause();
         self.set_inquiry(Some(Inquiry { request, is_hint, setup, start, step, asked_at, opened_in: None, outcome }));
     }
 
@@ -248,7 +248,7 @@ impl State {
             return;
         };
         let (script, step) = (Script::parse(text), *step);
-        self.set_motion(None);
+        self.pause();
         self.clear(Cause::Click);
         self.history.stop_typing();
         let cursor = if at_its_start { Cursor::at(usize::MAX, step) } else { Cursor::END };

@@ -110,16 +110,6 @@ impl History {
         }
     }
 
-    /// Goes one wave nearer to a place further on, and returns whether that reached it.
-    pub fn glide(&mut self, target: Cursor) -> bool {
-        let Cursor { scene, step, .. } = self.cursor();
-        let is_ahead = scene == target.scene && step < target.step;
-        let next =
-            is_ahead.then(|| wave_end(self.run().steps(), step)).filter(|&next| step < next && next < target.step);
-        self.seek(next.map_or(target, |next| Cursor::at(scene, next)));
-        next.is_none()
-    }
-
     /// Starts over: a lesson from its first caption, and anything else as a new branch that keeps only its
     /// [beginning](Self::beginning), and the detection and the order of delivery on show.
     pub fn restart(&mut self) {

@@ -6,6 +6,9 @@ use web_sys::{Element, FocusOptions, HtmlElement, HtmlInputElement, HtmlTextArea
 use super::{document, events, window};
 use crate::page::Attention;
 
+/// Leaves room for the ring around what a caption points at.
+const MARGIN: f64 = 8.0;
+
 pub fn attend(attention: Attention) -> Option<()> {
     let find = |selector| document().query_selector(selector).ok().flatten();
     // This matters on a screen so small that the page scrolls.
@@ -50,6 +53,21 @@ pub fn aim_listing(last: &mut Option<String>) -> Option<()> {
     if !(0..room / 2).contains(&(top - listing.scroll_top())) {
         listing.set_scroll_top(top - room / 4);
     }
+    Some(())
+}
+
+/// On a screen so small that the page scrolls, shows what `data-sight` selects, whenever the occasion for it changes.
+pub fn bring_into_sight(last: &mut Option<String>) -> Option<()> {
+    let find = |selector: &str| document().query_selector(selector).ok().flatten();
+    let sight = find("main").and_then(|main| main.get_attribute("data-sight"));
+    let is_new = std::mem::replace(last, sight) != *last;
+    let (_, selectors) = last.as_ref().filter(|_| is_new)?.split_once(' ')?;
+    let is_drawn = |element: &Element| element.client_height() > 0;
+    let wanted = selectors.split(',').filter_map(find).find(is_drawn)?.get_bounding_client_rect();
+    let floor = find("footer")?.get_bounding_client_rect().top();
+    // Not `scrollIntoView`, which would also scroll the slides around a frame.
+    let by = (wanted.bottom() + MARGIN - floor).max(0.0).min(wanted.top() - MARGIN);
+    window().scroll_by_with_x_and_y(0.0, by);
     Some(())
 }
 

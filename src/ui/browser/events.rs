@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo_timers::callback::Timeout;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Element, Event, HtmlElement, KeyboardEvent, UiEvent};
 use yew::Callback;
@@ -13,6 +14,13 @@ use crate::page::action::{Action, Change, Report};
 use crate::page::keys::{self, Meaning, Press};
 
 const FANNED: &str = "data-fanned";
+const STIRRED: &str = "data-stirred";
+/// How long a lecture's controls stay after the pointer has stopped.
+const STIR_MS: u32 = 2_500;
+
+thread_local! {
+    static CALM: Cell<Option<Timeout>> = const { Cell::new(None) };
+}
 
 type Handler = Box<dyn Fn(&Event) -> Option<Action>>;
 
@@ -31,7 +39,11 @@ pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec
         errands::open_file(&file, &files);
         None
     };
-    vec![
+    let stillness = super::stillness().map(|query| {
+        let emit = emit.clone();
+        EventListener::new(&query.clone(), "change", move |_| emit.emit(Report::Stillness(query.matches()).into()))
+    });
+    let listeners = [
         in_phase(
             EventListenerPhase::Bubble,
             "keydown",
@@ -55,7 +67,8 @@ pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec
         on("fullscreenchange", |_| document().fullscreen_element().is_none().then(|| Report::LeftFullScreen.into())),
         on("afterprint", |_| Some(Report::Printed.into())),
         on("pagehide", |_| Some(Report::Leaving.into())),
-    ]
+    ];
+    listeners.into_iter().chain(stillness).collect()
 }
 
 fn target_of(event: &Event) -> Option<Element> {
@@ -87,9 +100,18 @@ fn paste(event: &Event) -> Option<Action> {
 /// Fans out the stack of messages under the pointer.
 fn point(event: &Event) -> Option<Action> {
     note_input("pointer");
+    stir();
     let stack = target_of(event)?.closest(".stack").ok()??;
     stack.toggle_attribute_with_force(FANNED, true).ok()?;
     None
+}
+
+/// Shows a lecture's controls for a while.
+fn stir() -> Option<bool> {
+    let app = document().query_selector(".presenting").ok()??;
+    app.toggle_attribute_with_force(STIRRED, true).ok().inspect(|_| {
+        CALM.set(Some(Timeout::new(STIR_MS, move || _ = app.remove_attribute(STIRRED))));
+    })
 }
 
 pub fn last_was_a_key() -> bool {
@@ -123,6 +145,9 @@ fn press(event: &KeyboardEvent, context: keys::Context) -> Option<Action> {
     // Autofill sends a `keydown` that has no key.
     let key = super::property(event, "key").as_string()?;
     note_input("key");
+    if key == "Tab" {
+        stir();
+    }
     let target = target_of(event);
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| target.matches(selector).unwrap_or(false));
     let is_taken = match key.as_str() {
@@ -131,6 +156,12 @@ fn press(event: &KeyboardEvent, context: keys::Context) -> Option<Action> {
         // A clicker must work wherever the focus was left.
         "PageDown" | "PageUp" => is_in("textarea"),
         " " | "Enter" => is_in("button, summary, input:not([type=range]), select, textarea"),
+        "Delete" | "Backspace" if is_in(".chip *") => {
+            event.prevent_default();
+            let drop = target?.closest(".chip").ok()??.query_selector("[data-action=drop]").ok()??;
+            drop.unchecked_into::<HtmlElement>().click();
+            return None;
+        }
         "ArrowLeft" | "ArrowRight" => is_in("textarea, input:not([type=range], [type=checkbox])"),
         "ArrowUp" | "ArrowDown" => is_in("textarea, select, input:not([type=range], [type=checkbox]), .content, .keys"),
         _ => is_in("textarea, select, input:not([type=range], [type=checkbox], [type=radio])"),
@@ -147,9 +178,6 @@ fn press(event: &KeyboardEvent, context: keys::Context) -> Option<Action> {
         }
         Some(Meaning::Buttons(names)) => {
             names.iter().find_map(|name| document().query_selector(&format!("[data-action={name}]")).ok()?)?
-        }
-        None if matches!(&*key, "Delete" | "Backspace") => {
-            target?.closest(".chip").ok()??.query_selector("[data-action=drop]").ok()??
         }
         None => return None,
     };

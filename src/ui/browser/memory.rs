@@ -41,6 +41,7 @@ impl Memory {
             is_return: is_framed() || matches!(kind.as_deref(), Some("reload" | "back_forward")),
             is_framed: is_framed(),
             is_dark: setting(THEME).map(|theme| theme == "dark").or_else(system).unwrap_or(false),
+            is_still: super::stillness().is_some_and(|query| query.matches()),
             site: Site {
                 own: address.split('#').next().unwrap_or_default().into(),
                 course: setting(SITE).unwrap_or_default(),

@@ -11,7 +11,7 @@ pub mod searcher;
 use js_sys::{Array, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, Document, Response, Url, Window};
+use web_sys::{Blob, BlobPropertyBag, Document, MediaQueryList, Response, Url, Window};
 
 pub fn window() -> Window {
     web_sys::window().expect("the page runs in a window")
@@ -19,6 +19,11 @@ pub fn window() -> Window {
 
 pub fn document() -> Document {
     window().document().expect("a window has a document")
+}
+
+/// Whether the user asks their system for less motion.
+fn stillness() -> Option<MediaQueryList> {
+    window().match_media("(prefers-reduced-motion: reduce)").ok()?
 }
 
 pub fn show_theme(dark: bool) {

@@ -37,10 +37,10 @@ impl Ruler {
         }
     }
 
-    /// A picture that is not on screen keeps the size that it had.
-    pub fn measure(before: Sizes) -> Sizes {
+    /// A picture that is not on screen has no size, and is not drawn.
+    pub fn measure() -> Sizes {
         let [stage, diagram] = IDS.map(size);
-        Sizes { stage: stage.or(before.stage), diagram: diagram.or(before.diagram) }
+        Sizes { stage, diagram }
     }
 }
 

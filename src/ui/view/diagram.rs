@@ -6,7 +6,7 @@ use yew::{Html, html};
 use super::Painter;
 use super::markup::{maybe, picture};
 use crate::page::action::{Look, Move};
-use crate::page::screen::pictures::DiagramProps;
+use crate::page::screen::timeline::DiagramProps;
 use crate::scene::drawing::point;
 use crate::ui::browser;
 

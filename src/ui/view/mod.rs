@@ -10,10 +10,7 @@ mod logs;
 mod markup;
 mod stage;
 
-use std::cell::RefCell;
-
 use markup::{list, picture, rich};
-pub use stage::Trail;
 use yew::virtual_dom::VTag;
 use yew::{Callback, Html};
 
@@ -22,7 +19,6 @@ use crate::page::screen::part::{Group, Part, Role};
 
 pub struct Painter<'a> {
     pub emit: &'a Callback<Action>,
-    pub trail: &'a RefCell<Trail>,
 }
 
 impl Painter<'_> {

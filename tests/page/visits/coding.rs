@@ -63,7 +63,7 @@ fn a_listing_that_does_not_read_is_shown_at_its_place_and_outlives_clicks_and_re
         tab.says("proposals");
         assert!(tab.code().unwrap().lines[line].pieces.contains(&("mistaken", "proposls".into())));
         assert_eq!((tab.code().unwrap().text, decisions(&tab)), (typed.clone(), vec!["1".into(); 3]));
-        tab.click("tab Process, back, step");
+        tab.click("tab Rules, back, step");
         tab.choose("algorithm", "hierarchical");
         tab.click("return, edit");
         tab.reload();
@@ -149,16 +149,16 @@ fn the_lines_that_ran_are_lit_in_order_and_a_waiting_rule_says_what_is_false() {
 fn a_key_shows_the_listing_while_presenting_and_printing_has_every_module() {
     let listings = |tab: &Tab| tab.parts().iter().filter(|part| matches!(part, Part::Listing(_))).count();
     let mut tab = Tab::with("algorithm leader-driven\nwithout lock-in\npropose p1 1\n");
-    tab.click("print");
+    tab.click("tab Variables, print");
     assert_eq!(listings(&tab), 1 + tab.state.frame().stack().layers.len());
     tab.act(roundtable::page::action::Report::Printed);
     tab.choose("layer", "3");
     assert_eq!(tab.listing().lines.iter().filter(|line| line.presence == Presence::LeftOut).count(), 1);
     tab.click("present");
-    assert_eq!(listings(&tab), 0);
+    assert!(tab.has_class("card reader spare"));
     tab.press("i");
     tab.act(Move::Back);
-    assert_eq!(listings(&tab), 1);
+    assert!(tab.has_class("card reader"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod asking;
 mod coding;
+mod moving;
 mod returning;
 mod sharing;
 mod typing;

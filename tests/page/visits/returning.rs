@@ -62,13 +62,14 @@ fn a_hand_in_is_stepped_through_with_its_faults() {
 
 #[test]
 fn leaving_a_challenge_is_said_and_its_statement_stays_during_an_attempt() {
-    for way_out in ["more", "back, crash"] {
+    let ways_out: [fn(&mut Tab); 2] = [|tab| tab.choose("processes", "4"), |tab| tab.click("back, crash")];
+    for way_out in ways_out {
         let mut tab = Tab::shelved("challenges/08");
         let statement = tab.caption();
         tab.click("step");
         assert!(tab.marked("data-challenge").unwrap().1.contains(&statement));
         tab.click("back");
-        tab.click(way_out);
+        way_out(&mut tab);
         assert_eq!(standing(&tab), "left");
         tab.click("start-challenge");
         assert_eq!(standing(&tab), "open");

@@ -38,7 +38,7 @@ fn a_typo_its_removal_and_an_edit_leave_the_clicked_branch() {
 fn a_second_typed_run_leaves_the_first() {
     let mut tab = clicked();
     tab.retype_and_wait(|_| "algorithm hierarchical\npropose p1 5\nrun\n".into());
-    tab.click("back, tab Process, tab Text");
+    tab.click("back, tab Rules, tab Text");
     tab.retype_and_wait(|_| "algorithm leader-driven\n".into());
     assert_eq!(tab.texts()[1..], ["algorithm hierarchical\npropose p1 5\nrun\n", "algorithm leader-driven\n"]);
 }

@@ -1,0 +1,47 @@
+//! The space-time diagram, with the run's costs above it.
+
+use std::rc::Rc;
+
+use super::Page;
+use super::part::{Part, Role, block, button, card, maybe, several, words};
+use crate::page::action::Look;
+use crate::scenario::Panel;
+use crate::scene::costs;
+use crate::scene::diagram::{self, Diagram, View};
+use crate::scene::drawing::whole;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DiagramProps {
+    pub class: String,
+    pub diagram: Option<Rc<Diagram>>,
+    pub pan: i32,
+}
+
+pub(super) fn timeline(page: &Page) -> Part {
+    let (state, view) = (page.state, &page.state.view);
+    let drawn = page.sizes.diagram.map(|size| {
+        // A lesson's future would give its answers away, and a move's would show an effect before its cause.
+        let future = !state.is_showing_a_lesson() && state.passage_under_way().is_none();
+        let view = View { size, pan: view.pan, focus: view.focus, causes: view.causes, why: view.why, future };
+        Rc::new(diagram::around(&page.frame, view))
+    });
+    let (pans, width) = drawn.as_ref().map_or((0..1, 0), |drawn| (drawn.pans.clone(), whole(drawn.drawing.size.x)));
+    let scroll = |name, sign, called, by: i32| {
+        let to = (view.pan + by).clamp(pans.start, pans.end - 1);
+        button(name, sign, Look::Pan(to)).called(called).disabled(to == view.pan).part()
+    };
+    let tools = (!view.is_presenting).then(|| {
+        several([
+            button("causes", "Causes", Look::ToggleCauses).pressed(view.causes).part(),
+            button("swap", "Swap", Look::ToggleSwap)
+                .called("Swap the diagram and the stage")
+                .pressed(view.is_swapped)
+                .part(),
+            scroll("earlier", "‹", "Scroll to earlier", -width / 2),
+            scroll("later", "›", "Scroll to later", width / 2),
+        ])
+    });
+    let costs = words(Role::Phrase, &page.panel_class("costs", Panel::Costs), &costs::costs(&page.frame).join(" · "));
+    let diagram = DiagramProps { class: page.panel_class("diagram", Panel::Diagram), diagram: drawn, pan: view.pan };
+    card("timeline", "Space-time diagram", [block("strip", [costs, maybe(tools)]), Part::Diagram(diagram.into())])
+}
