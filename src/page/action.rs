@@ -9,7 +9,7 @@ use super::state::{Dialog, Start, Tab};
 use crate::check::{Assumption, Property};
 use crate::listing::signatures::Signature;
 use crate::model::{ProcessId, Round};
-use crate::scenario::{Command, Cursor, Fault, Spot, Stride};
+use crate::scenario::{Command, Cursor, Fault, Spot, Staging, Stride};
 use crate::scene::export::Picture;
 use crate::search::{Answer, Progress};
 use crate::sim::{Algorithm, Setup};
@@ -192,6 +192,8 @@ pub enum Search {
 pub enum Author {
     Right(usize),
     ToggleSpot(Spot),
+    /// The panels and the layer from this caption on.
+    Stage(Staging),
     /// Adds the caption in the form, or saves the one that is being corrected.
     Save,
     Correct(usize),

@@ -25,7 +25,7 @@ pub fn insert(run: &Run, step: usize, notes: Vec<Line>) -> Scene {
     split
 }
 
-/// The lines of one of the scene's captions: its text, its choices and its highlights.
+/// The lines of one of the scene's captions: its text, and all that belongs under it.
 pub fn lines_of(scene: &Scene, caption: usize) -> Vec<Line> {
     owned(scene).filter(|&(owner, _)| owner == Some(caption)).map(|(_, line)| line.clone()).collect()
 }

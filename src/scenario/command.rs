@@ -69,6 +69,17 @@ pub enum Note {
     },
     /// What to highlight during the caption above.
     Show(Vec<Spot>),
+    /// What is on screen from the caption above on. With none, the page chooses.
+    Panels(Vec<Panel>),
+    /// Whose messages are shown from the caption above on, as [`layers::named`](super::layers::named) reads it.
+    Layer(Rc<str>),
+}
+
+impl Note {
+    /// Whether it is part of the caption above it.
+    pub fn is_under_a_caption(&self) -> bool {
+        matches!(self, Self::Choice { .. } | Self::Show(_) | Self::Panels(_) | Self::Layer(_))
+    }
 }
 
 /// A part of the screen.
@@ -91,6 +102,10 @@ pub enum Panel {
     Logs,
     Disk,
     Costs,
+    /// The modules inside one process.
+    Layers,
+    /// Each consensus instance as one box.
+    Instances,
 }
 
 /// The lines that make a run a challenge.

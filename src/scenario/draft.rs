@@ -65,6 +65,9 @@ impl Draft {
             Some(Command::Note(Note::Show(_))) if self.asking.is_none() => {
                 return refuse("a `show` belongs under a `say` or `ask` line");
             }
+            Some(Command::Note(Note::Panels(_) | Note::Layer(_))) if self.asking.is_none() => {
+                return refuse("a `panels` or `layer` line belongs under a `say` or `ask` line");
+            }
             Some(_) if !self.has_a_top() => return refuse(NO_ALGORITHM),
             Some(_) => _ = self.close(composed)?,
         }

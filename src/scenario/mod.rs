@@ -13,6 +13,7 @@ mod error;
 mod expectation;
 mod faults;
 mod history;
+pub mod layers;
 mod lexer;
 pub mod limits;
 pub mod link;
@@ -35,7 +36,7 @@ pub use lexer::LINE_ENDS;
 pub use parser::parse_value;
 pub use playback::Playback;
 pub use printer::setup_lines;
-pub use run::{Caption, Choice, Remark, RemarkKind, Run};
+pub use run::{Caption, Choice, Remark, RemarkKind, Run, Staging};
 pub use script::{Line, Scene, Script};
 
 pub use crate::interface::{Fault, Faults};

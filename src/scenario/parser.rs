@@ -6,9 +6,10 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::lexer::{Words, false_line_end, is_letter};
-use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, limits};
+use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, layers, limits};
 use crate::check::{Assumption, Status};
 use crate::interface::{self, Argument, Interface, Request, View};
+use crate::listing::Stack;
 use crate::listing::library::{self, Shelved};
 use crate::listing::signatures::{self, Kind};
 use crate::model::{MAX_PROCESSES, MIN_PROCESSES, ProcessId, ProcessSet, Value};
@@ -22,11 +23,13 @@ pub(super) struct Context<'a> {
     pub processes: u8,
     pub interface: &'static dyn Interface,
     pub name: &'a str,
+    /// Without one, any name may be a layer's.
+    pub stack: Option<&'a Stack>,
 }
 
 impl<'a> Context<'a> {
     pub fn of(setup: &'a Setup) -> Self {
-        Self { processes: setup.processes, interface: setup.interface(), name: setup.name() }
+        Self { processes: setup.processes, interface: setup.interface(), name: setup.name(), stack: Some(&setup.stack) }
     }
 }
 
@@ -101,6 +104,8 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("option", |p| Ok(Command::Note(Note::Choice { text: p.words.caption().into(), right: false }))),
     ("answer", |p| Ok(Command::Note(Note::Choice { text: p.words.caption().into(), right: true }))),
     ("show", |p| p.spots().map(|spots| Command::Note(Note::Show(spots)))),
+    ("panels", |p| p.panels().map(|panels| Command::Note(Note::Panels(panels)))),
+    ("layer", |p| p.layer().map(|name| Command::Note(Note::Layer(name.into())))),
     ("expect", |p| p.expectation().map(Command::Expect)),
     ("goal", |p| p.expectation().map(|goal| Command::Challenge(Term::Goal(goal)))),
     ("allow", |p| {
@@ -117,7 +122,7 @@ const COMMANDS: &[(&str, Reader)] = &[
 ];
 
 /// A code fence may name these as its language, where any other keyword after it is a command on the wrong line.
-const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end"];
+const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end", "panels", "layer"];
 
 fn keywords() -> Vec<&'static str> {
     let mut all: Vec<&str> = COMMANDS.iter().map(|command| command.0).collect();
@@ -438,6 +443,23 @@ impl<'a> Parser<'a> {
         Ok(spots)
     }
 
+    fn panels(&mut self) -> Parsed<Vec<Panel>> {
+        let mut panels = Vec::new();
+        if !self.skip("auto") {
+            while panels.is_empty() || !self.words.is_done() {
+                panels.push(self.choice("panel", Panel::VARIANTS, |panel| panel.into())?);
+            }
+        }
+        Ok(panels)
+    }
+
+    /// An interface's name may have spaces in it.
+    fn layer(&mut self) -> Parsed<String> {
+        let stack = self.setup()?.stack;
+        let name = std::iter::from_fn(|| self.words.word()).collect::<Vec<_>>().join(" ");
+        stack.map_or(Ok(0), |stack| layers::named(stack, &name)).map(|_| name)
+    }
+
     /// The properties of this algorithm's family, and every assumption.
     fn verdicts(&self) -> Parsed<Vec<Spot>> {
         let properties = self.setup()?.interface.properties().iter().map(|&property| Spot::Property(property));
@@ -477,7 +499,7 @@ impl<'a> Parser<'a> {
 }
 
 /// A name as it is compared.
-fn plain(typed: &str) -> String {
+pub(super) fn plain(typed: &str) -> String {
     typed.chars().take(64).map(|c| plain_hyphen(c).to_ascii_lowercase()).collect()
 }
 

@@ -63,6 +63,11 @@ impl Display for Command {
             Self::Note(Note::Show(spots)) => {
                 f.write_str("show").and_then(|()| spots.iter().try_for_each(|spot| write!(f, " {spot}")))
             }
+            Self::Note(Note::Panels(panels)) if panels.is_empty() => f.write_str("panels auto"),
+            Self::Note(Note::Panels(panels)) => {
+                f.write_str("panels").and_then(|()| panels.iter().try_for_each(|&it| write!(f, " {}", Spot::Panel(it))))
+            }
+            Self::Note(Note::Layer(name)) => write!(f, "layer {name}"),
             Self::Challenge(Term::Goal(goal)) => write!(f, "goal {goal}"),
             Self::Challenge(Term::Allow(fault, count)) => write!(f, "allow {} {count}", fault.name()),
             Self::Challenge(Term::Lift(assumption)) => write!(f, "lift {}", assumption.name()),

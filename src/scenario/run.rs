@@ -5,8 +5,10 @@
 
 use std::rc::Rc;
 
+use strum::VariantArray;
+
 use super::schedule::Schedule;
-use super::{Command, Expectation, Line, Note, Pace, Scene, Spot, limits};
+use super::{Command, Expectation, Line, Note, Pace, Panel, Scene, Spot, limits};
 use crate::check::{Moment, Property, Status};
 use crate::sim::{Action, Setting, Settings, Step, World};
 
@@ -41,6 +43,16 @@ pub struct Caption {
     pub is_question: bool,
     pub choices: Vec<Choice>,
     pub spots: Vec<Spot>,
+    /// What its own lines choose, and what holds for it once those of earlier captions are counted.
+    pub chosen: Staging,
+    pub staging: Staging,
+}
+
+/// What `panels` and `layer` lines say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Staging {
+    pub panels: Option<Vec<Panel>>,
+    pub layer: Option<Rc<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -270,7 +282,7 @@ impl Run {
         let mut keep = lines.min(finished);
         // The lines under a caption are part of it, so they can only be undone with it.
         let is_under_caption =
-            |line: &Line| matches!(line.command, Some(Command::Note(Note::Choice { .. } | Note::Show(_))));
+            |line: &Line| matches!(&line.command, Some(Command::Note(note)) if note.is_under_a_caption());
         if let Some(caption) = self.captions.iter().rfind(|caption| caption.line < keep)
             && self.scene.lines[keep..self.marks.len()]
                 .iter()
@@ -412,6 +424,7 @@ impl Run {
     }
 
     fn note(&mut self, note: Note, line: usize) {
+        let staging = self.captions.last().map(|above| above.staging.clone()).unwrap_or_default();
         let caption = |text, is_question| Caption {
             line,
             step: self.steps.len(),
@@ -419,13 +432,24 @@ impl Run {
             is_question,
             choices: Vec::new(),
             spots: Vec::new(),
+            chosen: Staging::default(),
+            staging,
         };
         match (note, self.captions.last_mut()) {
             (Note::Say(text), _) => self.captions.push(caption(text, false)),
             (Note::Ask(text), _) => self.captions.push(caption(text, true)),
             (Note::Choice { text, right }, Some(above)) => above.choices.push(Choice { text, right }),
             (Note::Show(spots), Some(above)) => above.spots.extend(spots),
-            (Note::Title(_), _) | (Note::Choice { .. } | Note::Show(_), None) => {}
+            (Note::Panels(mut panels), Some(above)) => {
+                // Each is kept once, since every later caption has a copy.
+                let mut seen = [false; Panel::VARIANTS.len()];
+                panels.retain(|&panel| !std::mem::replace(&mut seen[panel as usize], true));
+                (above.chosen.panels, above.staging.panels) = (Some(panels.clone()), Some(panels));
+            }
+            (Note::Layer(name), Some(above)) => {
+                (above.chosen.layer, above.staging.layer) = (Some(name.clone()), Some(name))
+            }
+            (Note::Title(_), _) | (Note::Choice { .. } | Note::Show(_) | Note::Panels(_) | Note::Layer(_), None) => {}
         }
     }
 }

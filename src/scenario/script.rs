@@ -38,7 +38,7 @@ impl Line {
 
     /// Reads one line for whichever interface has a use for it, with as many processes as there can be.
     pub fn parse_any(text: &str) -> Option<Command> {
-        let context = |interface| Context { processes: MAX_PROCESSES, interface, name: "" };
+        let context = |interface| Context { processes: MAX_PROCESSES, interface, name: "", stack: None };
         interface::ALL.iter().find_map(|&interface| parser::parse(text, Some(context(interface))).ok()?)
     }
 

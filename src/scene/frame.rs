@@ -8,7 +8,7 @@ use super::{Chart, Palette};
 use crate::check::{Blame, Moment, Property, Status};
 use crate::listing::Stack;
 use crate::model::{Message, ProcessId, Round, Value};
-use crate::scenario::{History, Run};
+use crate::scenario::{History, Run, layers};
 use crate::sim::{Setup, Step, World};
 
 pub struct Frame<'a> {
@@ -119,6 +119,16 @@ pub struct Focus {
 }
 
 impl Focus {
+    /// On the layer of this name, as a `layer` line reads it. An error lists the stack's layers.
+    pub fn named(stack: &Stack, name: &str) -> Result<Self, String> {
+        layers::named(stack, name).map(|shown| Self::default().showing(stack, shown))
+    }
+
+    /// With the messages of just these layers, which are a bit each.
+    pub fn showing(self, stack: &Stack, layers: u32) -> Self {
+        Self { folded: layers::senders(stack) & !layers, ..self }
+    }
+
     pub fn is_folded(self, layer: u8) -> bool {
         self.folded >> layer & 1 == 1
     }

@@ -6,6 +6,7 @@ mod lessons;
 mod monkey;
 mod offers;
 mod pictures;
+mod staging;
 mod tab;
 mod variations;
 mod visits;

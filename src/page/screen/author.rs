@@ -7,7 +7,7 @@ use super::part::{Part, Role, aside, block, button, group, input, item, lead, ma
 use crate::check::Property;
 use crate::page::action::{Author, Field, Look};
 use crate::page::state::Tab;
-use crate::scenario::{Caption, Panel, Spot};
+use crate::scenario::{Caption, Panel, Spot, Staging, layers};
 use crate::scene::text::clipped;
 
 const MOST_CAPTIONS: usize = 200;
@@ -40,6 +40,7 @@ pub fn tab(page: &Page) -> Part {
         input(Field::Caption, "Caption", &writing.form().text),
         row(buttons.map(|button| button.part())),
         folded("Highlight", highlights(page)),
+        folded("Panels and layer, from here on", staging(page)),
         folded("Make it a question", several(writing.form().shown_choices().into_iter().enumerate().map(choice))),
         group(Role::List, "items captions", captions.map(|(index, each)| caption(page, index, each))),
         maybe(removed),
@@ -53,7 +54,7 @@ pub fn tab(page: &Page) -> Part {
 fn highlights(page: &Page) -> Part {
     let (setup, chosen) = (page.frame.setup(), &page.state.writing.form().spots);
     let mut spots: Vec<Spot> = setup.everyone().iter().map(Spot::Process).collect();
-    spots.extend(Panel::VARIANTS.iter().map(|&panel| Spot::Panel(panel)));
+    spots.extend(panels(page).map(Spot::Panel));
     spots.push(Spot::Property(Property::of(setup)[0]));
     for &spot in chosen {
         spots.extend((!spots.contains(&spot)).then_some(spot));
@@ -61,6 +62,40 @@ fn highlights(page: &Page) -> Part {
     row(spots
         .into_iter()
         .map(|spot| tick(None, text(&spot.to_string()), chosen.contains(&spot), Author::ToggleSpot(spot).into())))
+}
+
+/// Those that this set-up has.
+fn panels(page: &Page) -> impl Iterator<Item = Panel> {
+    Panel::VARIANTS.iter().copied().filter(|&panel| page.state.has_panel(panel))
+}
+
+fn staging(page: &Page) -> Part {
+    let (stack, chosen) = (page.frame.stack(), &page.state.writing.form().staging);
+    let ticked = chosen.panels.clone().unwrap_or_default();
+    let with = |panels| Author::Stage(Staging { panels, ..chosen.clone() }).into();
+    let panel = |panel: Panel| {
+        let (mut then, is_on) = (ticked.clone(), ticked.contains(&panel));
+        if is_on {
+            then.retain(|&other| other != panel)
+        } else {
+            then.push(panel)
+        }
+        tick(None, text(panel.into()), is_on, with(Some(then).filter(|then| !then.is_empty())))
+    };
+    let is_auto = chosen.panels.is_some() && ticked.is_empty();
+    let auto = tick(None, text("auto"), is_auto, with((!is_auto).then(Vec::new)));
+    let meant = |name: &str| layers::named(stack, name).ok();
+    let layer = |name: Option<String>| {
+        let is_on = name.as_deref().and_then(meant) == chosen.layer.as_deref().and_then(meant);
+        let action = Author::Stage(Staging { layer: name.as_deref().map(Into::into), ..chosen.clone() });
+        tick(Some("layer"), text(name.as_deref().unwrap_or("as before")), is_on, action.into())
+    };
+    let names = layers::choices(stack).into_iter().map(|layer| layers::name(stack, layer));
+    let names = [None, Some("all".into())].into_iter().chain(names.map(Some)).chain([Some("none".into())]);
+    several([
+        row([lead("Panels:"), several(panels(page).map(panel)), auto]),
+        row([lead("Messages of:"), several(names.map(layer))]),
+    ])
 }
 
 fn caption(page: &Page, index: usize, caption: &Caption) -> Part {

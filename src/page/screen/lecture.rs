@@ -2,15 +2,19 @@
 
 use super::part::{Part, block, card, maybe, several};
 use super::{Page, actions, insides, pictures, stage, timeline, verdicts};
-use crate::scenario::{Panel, Spot};
+use crate::scenario::Panel;
 use crate::scene::disk;
 
-/// Those that the caption points at, and the usual ones for which that leaves room.
+/// Those that the caption points at, and those that the lesson has chosen or else the usual ones that have room.
 fn chosen(page: &Page) -> Vec<Panel> {
     let view = &page.state.view;
-    let pointed =
-        page.state.spots().iter().filter_map(|spot| if let Spot::Panel(it) = spot { Some(*it) } else { None });
-    let mut panels: Vec<Panel> = pointed.chain(view.shows_listing.then_some(Panel::Rules)).collect();
+    let mut panels: Vec<Panel> =
+        page.state.pointed_panels().chain(view.shows_listing.then_some(Panel::Rules)).collect();
+    if let Some(staged) = view.staging.panels.as_ref().filter(|staged| !staged.is_empty()) {
+        panels.extend(staged);
+        panels.extend(view.why.map(|_| Panel::Diagram));
+        return panels;
+    }
     let is_reading = panels.contains(&Panel::Rules);
     let usual = [
         (Panel::Stage, true),

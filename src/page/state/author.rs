@@ -4,7 +4,7 @@ use super::look::toggle;
 use super::{Cause, State};
 use crate::page::action::Author;
 use crate::page::{Attention, Effect};
-use crate::scenario::{Caption, Command, Cursor, Error, Line, Note, Scene, Script, Spot, authoring};
+use crate::scenario::{Caption, Command, Cursor, Error, Line, Note, Scene, Script, Spot, Staging, authoring};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CaptionForm {
@@ -12,6 +12,7 @@ pub struct CaptionForm {
     /// Each with whether it is right. With any of these filled in, the caption is a question.
     pub choices: Vec<(String, bool)>,
     pub spots: Vec<Spot>,
+    pub staging: Staging,
     /// Whether it is a question even with no choices.
     pub asks: bool,
 }
@@ -22,6 +23,7 @@ impl CaptionForm {
             text: caption.text.to_string(),
             choices: caption.choices.iter().map(|choice| (choice.text.to_string(), choice.right)).collect(),
             spots: caption.spots.clone(),
+            staging: caption.chosen.clone(),
             asks: caption.is_question && caption.choices.is_empty(),
         }
     }
@@ -105,6 +107,7 @@ impl State {
         match action {
             Author::Right(index) => self.writing.form_mut().mark_right(index),
             Author::ToggleSpot(spot) => toggle(&mut self.writing.form_mut().spots, spot),
+            Author::Stage(staging) => self.writing.form_mut().staging = staging,
             Author::Save if self.writing.correction.is_some() => self.save_correction()?,
             Author::Save => {
                 self.insert(&self.writing.new.clone(), step)?;
@@ -190,12 +193,14 @@ impl State {
         }
     }
 
-    /// A highlight that was chosen for another set-up is left out.
+    /// A highlight or a layer that was chosen for another set-up is left out.
     fn lines(&self, form: &CaptionForm) -> Result<Vec<Line>, Error> {
         let read = |note: Note| self.parse(&Command::Note(note).to_string());
         let spots: Vec<Spot> =
             form.spots.iter().copied().filter(|&spot| read(Note::Show(vec![spot])).is_ok()).collect();
         let notes = form.notes()?.into_iter().chain((!spots.is_empty()).then_some(Note::Show(spots)));
+        let layer = form.staging.layer.clone().map(Note::Layer).filter(|note| read(note.clone()).is_ok());
+        let notes = notes.chain(form.staging.panels.clone().map(Note::Panels)).chain(layer);
         notes.map(|note| read(note).map(Line::from)).collect()
     }
 

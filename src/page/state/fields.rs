@@ -24,7 +24,13 @@ impl State {
             action,
             Action::Type(Field::Caption | Field::Choice(_), _)
                 | Action::Submit(Field::Caption | Field::Choice(_))
-                | Action::Author(Author::Right(_) | Author::ToggleSpot(_) | Author::Save | Author::CancelCorrection)
+                | Action::Author(
+                    Author::Right(_)
+                        | Author::ToggleSpot(_)
+                        | Author::Stage(_)
+                        | Author::Save
+                        | Author::CancelCorrection
+                )
                 | Action::Look(Look::ToggleTheme)
                 | Action::Escape
         );

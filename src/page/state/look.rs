@@ -8,7 +8,7 @@ use crate::interface;
 use crate::model::{ProcessId, ProcessSet};
 use crate::page::action::Look;
 use crate::page::{Asset, Attention, Effect, keys};
-use crate::scenario::{Panel, Spot};
+use crate::scenario::{Panel, Spot, Staging};
 use crate::scene::{Focus, Frame};
 use crate::sim::Setup;
 
@@ -71,6 +71,8 @@ pub struct View {
     pub tab: Tab,
     pub dialog: Option<Dialog>,
     pub focus: Focus,
+    /// What the lesson has chosen for the place on show.
+    pub staging: Staging,
     /// The layer whose insides the user has chosen to see.
     pub layer: Option<u8>,
     /// Whether the listing has the most room.
@@ -106,6 +108,7 @@ impl View {
             tab: Tab::Rules,
             dialog: None,
             focus: Focus::default(),
+            staging: Staging::default(),
             layer: None,
             shows_listing: false,
             is_printing: false,
@@ -297,7 +300,7 @@ impl State {
         if std::mem::replace(&mut view.setup, setup.clone()) == setup {
             return;
         }
-        (view.focus, view.layer, view.dialog) = (Focus::default(), None, None);
+        (view.focus, view.staging, view.layer, view.dialog) = (Focus::default(), Staging::default(), None, None);
         if !setup.everyone().contains(view.selected) {
             view.selected = ProcessId::FIRST;
         }
@@ -308,25 +311,55 @@ impl State {
         self.drop_inquiry_unless(&setup);
     }
 
-    /// Brings up the process and the tab that the caption points at.
+    /// Brings up the process, the tab and the layer that the caption asks for. Between captions, the last one holds.
     pub(super) fn follow_spots(&mut self) {
-        let setup = &self.history.run().scene().setup;
-        let wanted = self.spots().iter().find_map(|spot| match spot {
-            Spot::Panel(Panel::Variables) => Some(Tab::Process),
-            Spot::Panel(Panel::Rules) => Some(Tab::Rules),
-            Spot::Panel(Panel::Diagram | Panel::Costs) => Some(Tab::Diagram),
-            Spot::Panel(Panel::Logs) if setup.view() == interface::View::Log => Some(Tab::Logs),
-            Spot::Panel(Panel::Disk) if setup.is_logged() => Some(Tab::Disk),
-            Spot::Panel(_) | Spot::Process(_) | Spot::Property(_) | Spot::Assumption(_) => None,
-        });
+        let (run, caption) = (self.history.run(), self.caption());
+        let (setup, captions) = (&run.scene().setup, run.captions());
+        let passed = captions.partition_point(|caption| caption.step <= self.history.cursor().step);
+        let staging = caption.or(captions[..passed].last()).map(|it| it.staging.clone()).unwrap_or_default();
+        let is_at_a_caption = caption.is_some();
+        let tab = |panel: Panel| match panel {
+            Panel::Variables => Some(Tab::Process),
+            Panel::Rules => Some(Tab::Rules),
+            Panel::Diagram | Panel::Costs | Panel::Instances => Some(Tab::Diagram),
+            Panel::Logs => Some(Tab::Logs),
+            Panel::Disk => Some(Tab::Disk),
+            Panel::Stage | Panel::Verdicts | Panel::Layers => None,
+        };
+        let staged = staging.panels.iter().flatten().copied().filter(|_| is_at_a_caption);
+        let wanted = self.pointed_panels().chain(staged).filter(|&panel| self.has_panel(panel)).find_map(tab);
+        // A caption that asks for no panel has the one that a lecture would show.
+        let usual = if setup.view() == interface::View::Log { Tab::Logs } else { Tab::Diagram };
+        let wanted = wanted.or((self.is_showing_a_lesson() && is_at_a_caption).then_some(usual));
         if !self.spots().is_empty() {
             (self.view.follows, self.view.picked, self.view.layer) = (true, Picked::Never, None);
         }
-        // A caption that asks for no panel has the one that a lecture would show.
-        let usual = if setup.view() == interface::View::Log { Tab::Logs } else { Tab::Diagram };
-        let wanted = wanted.or((self.is_showing_a_lesson() && self.caption().is_some()).then_some(usual));
-        if !matches!(self.view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share) {
-            self.view.tab = wanted.unwrap_or(self.view.tab);
+        let view = &mut self.view;
+        if !matches!(view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share) {
+            view.tab = wanted.unwrap_or(view.tab);
         }
+        if staging.layer != view.staging.layer || is_at_a_caption && staging.layer.is_some() {
+            view.focus =
+                staging.layer.as_ref().and_then(|name| Focus::named(&setup.stack, name).ok()).unwrap_or_default();
+        }
+        view.staging = staging;
+    }
+
+    /// Whether the set-up on show has anything to put in this panel.
+    pub fn has_panel(&self, panel: Panel) -> bool {
+        let setup = &self.history.run().scene().setup;
+        match panel {
+            Panel::Logs => setup.view() == interface::View::Log,
+            Panel::Disk => setup.is_logged(),
+            Panel::Layers => setup.stack.layers.len() > 1,
+            Panel::Instances => {
+                setup.view() == interface::View::Log && setup.stack.layers.iter().any(|it| it.is_family)
+            }
+            Panel::Stage | Panel::Diagram | Panel::Verdicts | Panel::Variables | Panel::Rules | Panel::Costs => true,
+        }
+    }
+
+    pub fn pointed_panels(&self) -> impl Iterator<Item = Panel> {
+        self.spots().iter().filter_map(|spot| if let Spot::Panel(panel) = spot { Some(*panel) } else { None })
     }
 }

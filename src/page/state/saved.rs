@@ -7,7 +7,7 @@ use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::page::action::{Change, Field, Look};
 use crate::page::{Effect, Timer};
 use crate::scenario::link::Address;
-use crate::scenario::{Branch, Command, Cursor, Line, Note, Purpose, Script};
+use crate::scenario::{Branch, Command, Cursor, Line, Note, Purpose, Script, Staging};
 
 const VERSION: u32 = 2;
 /// How long the page waits for a pause in the clicking or typing.
@@ -71,6 +71,9 @@ struct SavedCaption {
     choices: Vec<(String, bool)>,
     /// As a `show` line names them.
     spots: Vec<String>,
+    /// Its `panels` and `layer` lines.
+    #[serde(default)]
+    staging: Vec<String>,
     asks: bool,
 }
 
@@ -255,18 +258,28 @@ impl From<SavedBranch> for Branch {
 }
 
 impl From<&CaptionForm> for SavedCaption {
-    fn from(CaptionForm { text, choices, spots, asks }: &CaptionForm) -> Self {
+    fn from(CaptionForm { text, choices, spots, staging, asks }: &CaptionForm) -> Self {
         let spots = spots.iter().map(ToString::to_string).collect();
-        Self { text: text.clone(), choices: choices.clone(), spots, asks: *asks }
+        let notes = [staging.panels.clone().map(Note::Panels), staging.layer.clone().map(Note::Layer)];
+        let staging = notes.into_iter().flatten().map(|note| Command::Note(note).to_string()).collect();
+        Self { text: text.clone(), choices: choices.clone(), spots, staging, asks: *asks }
     }
 }
 
 impl From<SavedCaption> for CaptionForm {
-    fn from(SavedCaption { text, choices, spots, asks }: SavedCaption) -> Self {
+    fn from(SavedCaption { text, choices, spots, staging: lines, asks }: SavedCaption) -> Self {
         let read = |name: &String| match Line::parse_any(&format!("show {name}")) {
             Some(Command::Note(Note::Show(spots))) => Some(spots),
             _ => None,
         };
-        Self { text, choices, spots: spots.iter().filter_map(read).flatten().collect(), asks }
+        let mut staging = Staging::default();
+        for line in &lines {
+            match Line::parse_any(line) {
+                Some(Command::Note(Note::Panels(panels))) => staging.panels = Some(panels),
+                Some(Command::Note(Note::Layer(name))) => staging.layer = Some(name),
+                _ => {}
+            }
+        }
+        Self { text, choices, spots: spots.iter().filter_map(read).flatten().collect(), staging, asks }
     }
 }
