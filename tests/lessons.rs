@@ -126,8 +126,7 @@ fn every_lesson_asks_questions_with_one_answer_and_then_explains() {
 #[test]
 fn the_tour_plays_by_itself() {
     let playback = tour().play();
-    assert_eq!(playback.runs().len(), 1);
-    assert!(playback.last().captions().iter().all(|caption| !caption.is_question));
+    assert!(playback.runs().iter().flat_map(|run| run.captions()).all(|caption| !caption.is_question));
 }
 
 /// No single run can show "never", so this claim of lesson 4 takes a search.

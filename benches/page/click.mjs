@@ -1,4 +1,5 @@
-// A real mouse click on Step, followed through Chromium's trace to the pixels of the frame that shows it.
+// A real mouse click on Step, followed through Chromium's trace to the pixels of two frames: the one in which the
+// message sets off, and the one in which it has arrived.
 import { link, opening } from "./inputs.mjs";
 import { figure, judged, median, table } from "./report.mjs";
 import { stepGoal } from "./settings.mjs";
@@ -15,7 +16,7 @@ const end = (/** @type {TraceEvent} */ event) => event.ts + (event.dur ?? 0);
 /** Milliseconds on a processor, so that waiting for one does not count. @param {TraceEvent[]} events */
 const spent = (events) => events.reduce((sum, event) => sum + (event.tdur ?? event.dur ?? 0), 0) / 1000;
 
-/** The work from one click to the end of rasterising the first frame painted after it. @param {TraceEvent[]} all @param {TraceEvent} click */
+/** The work from a click or a timer to the end of rasterising the first frame painted after it. @param {TraceEvent[]} all @param {TraceEvent} click */
 function follow(all, click) {
   const events = all.filter((event) => event.pid === click.pid && end(event) >= click.ts);
   const next = (/** @type {string} */ name, /** @type {number} */ from) => {
@@ -37,21 +38,25 @@ async function row(site, algorithm, processes) {
   const input = opening(algorithm, processes);
   const events = await withTab(site, link(input.text), (page) =>
     trace(site, page, CATEGORIES, async () => {
+      await page.emulateMedia({ reducedMotion: "no-preference" });
       await page.hover(button("step"));
       for (let count = 0; count < CLICKS; count++) {
         await page.mouse.down();
         await page.mouse.up();
-        await page.waitForTimeout(200);
+        await page.waitForTimeout(1100);
       }
       if ((await stepShown(page)) !== input.steps + CLICKS) throw new Error(`a click made no step in ${input.name}`);
     }),
   );
   const clicks = events.filter((event) => event.name === "EventDispatch" && event.args.data.type === "click");
-  const works = clicks.map((click) => follow(events, click));
+  const timers = events.filter((event) => event.name === "TimerFire");
+  // The last timer before the next click is the one that lets the message arrive.
+  const arrivals = clicks.flatMap((_, index) => timers.findLast(({ ts }) => ts < (clicks[index + 1]?.ts ?? Infinity)) ?? []);
+  const [departures, works] = [clicks, arrivals].map((starts) => starts.map((start) => follow(events, start)));
   const middle = (/** @type {keyof typeof works[0]} */ part) => median(works.map((work) => work[part]));
   return [
     `${algorithm}, ${processes} processes`,
-    ...[middle("main"), middle("layout"), middle("raster"), Math.max(...works.map((work) => work.total))].map((ms) => figure(ms, "ms")),
+    ...[median(departures.map((work) => work.total)), middle("main"), middle("layout"), middle("raster"), Math.max(...works.map((work) => work.total))].map((ms) => figure(ms, "ms")),
     ...judged(middle("total"), stepGoal(processes), "ms"),
   ];
 }
@@ -62,5 +67,5 @@ export async function click(site) {
   for (const processes of [3, 5, 12]) {
     for (const algorithm of ALGORITHMS) rows.push(await row(site, algorithm, processes));
   }
-  table(["Click to painted frame", "Main thread", "of it, style and layout", "Raster", "Slowest click", "Median click"], rows);
+  table(["Click to painted frame", "Setting off", "Arrival: main thread", "of it, style and layout", "Raster", "Slowest", "Median"], rows);
 }

@@ -2,7 +2,7 @@
 import { dice, featureInputs, link, questions } from "./inputs.mjs";
 import { judged, median, sample, table, taskFigure } from "./report.mjs";
 import { FRAME_MS, INSTANT_MS, PATIENCE_MS, SEARCH_MS, stepGoal } from "./settings.mjs";
-import { attempt, button, firstPicture, goTo, longestTask, meter, press, seek, stepShown, time, withTab } from "./tab.mjs";
+import { attempt, button, firstPicture, goTo, longestTask, meter, openTab, press, seek, stepShown, time, withTab } from "./tab.mjs";
 
 /**
  * @typedef {import("./tab.mjs").Page} Page
@@ -38,12 +38,14 @@ async function moving(page, { steps, processes }) {
   const fromSomewhere = (/** @type {string} */ name) => () => somewhere().then(() => attempt(page, press(name)));
   const play = async () => {
     await goTo(page, steps >> 2);
+    await page.emulateMedia({ reducedMotion: "no-preference" });
     const read = await meter(page);
     const before = await read();
-    await time(page, press("play"));
+    await time(page, press("play", button("play")));
     await page.waitForTimeout(900);
     const ms = 1000 * ((await read()).TaskDuration - before.TaskDuration);
     await time(page, press("play", button("play")));
+    await page.emulateMedia({ reducedMotion: "reduce" });
     return { ms };
   };
   return [
@@ -62,7 +64,6 @@ async function changing(page, { text, steps, algorithm, other }) {
   const reopen = () => goTo(page, 0).then(() => time(page, { fragment: link(text) }));
   /** Times a change, and goes back to the input. @param {import("./tab.mjs").Gesture} gesture */
   const andReturn = (gesture) => attempt(page, gesture).finally(reopen);
-  const openTab = (/** @type {string} */ name) => page.click(`${button("tab")}[data-target="${name}"]`);
   /** @type {Take} */
   const branch = async () => {
     await goTo(page, (steps >> 2) + roll(steps >> 1));
@@ -70,7 +71,7 @@ async function changing(page, { text, steps, algorithm, other }) {
   };
   /** @type {Take} */
   const compare = async () => {
-    await page.click(button("open-compare"));
+    await page.dispatchEvent(button("open-compare"), "click");
     const took = await attempt(page, { on: `${button("compare")}[data-target="${other}"]`, changes: ".echo" });
     if (!took.refusal) await time(page, press("close-compare", ".tabs"));
     return took;
@@ -85,7 +86,7 @@ async function changing(page, { text, steps, algorithm, other }) {
     await row(page, `Compare ${algorithm} with it`, PATIENCE_MS, FEW, compare),
     await row(page, "Open a link in the same tab", PATIENCE_MS, FEW, (index) => andReturn({ fragment: link(lengthened(index)) })),
   ];
-  await openTab("Text");
+  await openTab(page, "Text");
   const shown = await page.inputValue(EDITOR);
   /** @type {Take} */
   const key = (index) => attempt(page, { on: EDITOR, value: `${shown}${"\n#".repeat(index + 1)}`, changes: ".numbers" });
@@ -110,7 +111,7 @@ async function changing(page, { text, steps, algorithm, other }) {
 /** @param {Page} page */
 async function sharing(page) {
   const share = async () => {
-    await page.click(`${button("tab")}[data-target="Branches"]`);
+    await openTab(page, "Branches");
     return attempt(page, press("open-share", button("copy-link")));
   };
   const rows = [await row(page, "Make a link", INSTANT_MS, FEW, share)];

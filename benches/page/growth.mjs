@@ -3,7 +3,7 @@ import { ask } from "./features.mjs";
 import { dice, link, longRun, opening, padded } from "./inputs.mjs";
 import { figure, judged, median, sample, table, taskFigure, verdict } from "./report.mjs";
 import { FRAME_MS, INSTANT_MS } from "./settings.mjs";
-import { button, firstPicture, goTo, longestTask, meter, press, rest, seek, stepShown, time, trace, withTab } from "./tab.mjs";
+import { button, firstPicture, goTo, longestTask, meter, openTab, press, rest, seek, stepShown, time, trace, withTab } from "./tab.mjs";
 
 /**
  * @typedef {import("./tab.mjs").Page} Page
@@ -131,7 +131,7 @@ async function twoMinutes(page) {
     }, button("step"));
     if (minute === 0) {
       await ask(page, { property: "agreement", crashes: 0, suspicions: 0 });
-      await page.click(`${button("tab")}[data-target="Process"]`);
+      await openTab(page, "Rules");
     }
     await time(page, press("restart"));
   }

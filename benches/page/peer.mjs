@@ -37,7 +37,7 @@ function ours(url) {
       await time(page, { fragment });
       await time(page, press("play"));
       const playing = await load(page, PLAYING_SECONDS);
-      await page.selectOption("[name=speed]", "4×");
+      await page.keyboard.type("++");
       const fastest = await load(page, PLAYING_SECONDS / 2);
       if ((await page.textContent(button("play"))) !== "Pause") throw new Error("the run stopped playing too soon");
       await time(page, press("play", button("play")));

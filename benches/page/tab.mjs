@@ -50,12 +50,12 @@ export async function firstPicture(page) {
 }
 
 /**
- * Lends out a fresh tab, with no cache and no storage.
+ * Lends out a fresh tab, with no cache and no storage. It shows a move at once, so no time includes a message's travel.
  * @template T
  * @param {Site} site @param {string} fragment @param {(page: Page) => Promise<T>} use
  */
 export async function withTab(site, fragment, use) {
-  const page = await site.browser.newPage({ viewport: VIEWPORT });
+  const page = await site.browser.newPage({ viewport: VIEWPORT, reducedMotion: "reduce" });
   /** @type {Error[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
@@ -126,6 +126,9 @@ export async function time(page, gesture) {
   if (refusal) throw new Error(`${gesture.on ?? "the link"}: ${refusal}`);
   return ms;
 }
+
+/** Untimed, and also if the tab is under More. @param {Page} page @param {string} name */
+export const openTab = (page, name) => page.dispatchEvent(`${button("tab")}[data-target="${name}"]`, "click");
 
 /** @param {Page} page */
 export const stepShown = async (page) => Number(await page.getAttribute("[data-step]", "data-step"));

@@ -58,8 +58,8 @@ pub trait Interface {
     /// What a new listing is asked first.
     fn first_requests(&self, processes: u8) -> Vec<(ProcessId, Request)>;
 
-    /// What a process asks for when it is added to a run, if each must ask.
-    fn request_of_newcomer(&self, _: ProcessId) -> Option<Request> {
+    /// What a process asks for when it is added to a run, if each must ask. It is told what the others asked for.
+    fn request_of_newcomer(&self, _: ProcessId, _: &[Value]) -> Option<Request> {
         None
     }
 

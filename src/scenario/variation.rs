@@ -60,7 +60,7 @@ pub fn with_text(run: &Run, layer: u8, text: Option<&str>, keep: Keep) -> Result
     Ok(playback(run, scene, keep))
 }
 
-/// The run under another set-up. In consensus, processes that are new propose their rank.
+/// The run under another set-up. In consensus, processes that are new propose a number that is new too.
 pub fn with_setup(run: &Run, setup: Setup, keep: Keep) -> Playback {
     playback(run, varied(run, setup, keep), keep)
 }
@@ -69,7 +69,12 @@ fn varied(run: &Run, setup: Setup, keep: Keep) -> Scene {
     let mut lines = lines(run.scene(), &setup, keep);
     let proposers = lines.iter().filter_map(proposal).map(|(p, _)| p).collect();
     let newcomers = setup.everyone().minus(run.scene().setup.everyone()).minus(proposers).iter();
-    let request = |p| Some(Command::Act(Action::Request(p, setup.interface().request_of_newcomer(p)?)).into());
+    let mut values: Vec<_> = lines.iter().filter_map(proposal).map(|(_, value)| value.clone()).collect();
+    let request = |p| {
+        let request = setup.interface().request_of_newcomer(p, &values)?;
+        values.push(request.value.clone());
+        Some(Command::Act(Action::Request(p, request)).into())
+    };
     let place = after_the_opening(&lines);
     lines.splice(place..place, newcomers.filter_map(request));
     Scene { setup, lines }

@@ -11,17 +11,17 @@ pageTest("the page opens on three proposals in flight, and one round decides", a
   await app.showsEndOf(after());
   await app.counts("[data-message]", 6);
   await app.click("round");
-  await app.shows({ decisions: [1, 1, 1], agreement: "holds", termination: "holds" });
+  await app.shows({ decisions: [4, 4, 4], agreement: "holds", termination: "holds" });
 });
 
 pageTest("slow, everyone suspects, Round, Round is the split, and withdrawing mends nothing", async (app) => {
   await app.visit();
   await app.click("p1", "slow", "suspect-all", "round", "round");
-  await app.shows({ decisions: [1, 2, 2], down: [], agreement: "violated", accuracy: "broken" });
+  await app.shows({ decisions: [4, 7, 7], down: [], agreement: "violated", accuracy: "broken" });
   await app.says('[data-property="agreement"]', /p1.*p2/);
   await app.click("suspect-all", "slow");
   await app.runOut();
-  await app.shows({ decisions: [1, 2, 2], agreement: "violated" });
+  await app.shows({ decisions: [4, 7, 7], agreement: "violated" });
   await app.showsEndOf(await app.scenario());
 
   await app.find('[data-assumption="accuracy"] [data-action="go-to-step"]').click();
@@ -57,7 +57,7 @@ pageTest("a stack fans out, so that a younger message can overtake", async (app)
   await app.message("p1", "p2").first().hover();
   await app.message("p1", "p2").nth(1).click();
   await app.showsEndOf(`${stacked}deliver p1 p2 2`);
-  await app.shows({ decisions: [1, 1, null] });
+  await app.shows({ decisions: [4, 4, null] });
 });
 
 pageTest("the list of messages delivers and drops them too", async (app) => {
@@ -77,7 +77,7 @@ pageTest("a missed crash blocks the run, until the detector notices", async (app
   await app.says('[aria-label="Details"]', /waiting for[^.]*p1/);
   await app.click("detection");
   await app.runOut();
-  await app.shows({ decisions: [null, 2, 2], termination: "holds", completeness: "kept" });
+  await app.shows({ decisions: [null, 7, 7], termination: "holds", completeness: "kept" });
 });
 
 pageTest("a recovered process starts afresh, and only what can happen is offered", async (app) => {
@@ -87,7 +87,7 @@ pageTest("a recovered process starts afresh, and only what can happen is offered
   await app.shows({ down: ["p2"] });
   await app.counts('[data-action="crash"], [data-action="suspect"], [data-message][data-to="p2"]', 0);
   await app.click("recover");
-  await app.shows({ down: [], decisions: [1, null, 1], "no-restart": "broken" });
+  await app.shows({ down: [], decisions: [4, null, 4], "no-restart": "broken" });
   await app.click("propose");
   await app.showsEndOf(after("round", "crash p2", "recover p2", "propose p2 2"));
 });
@@ -99,19 +99,19 @@ pageTest("a crash mid-broadcast reaches only those who are ticked", async (app) 
   await app.click("crash-mid-broadcast");
   await app.showsEndOf(after("crash p1", "drop p1 p3"));
   await app.runOut();
-  await app.shows({ decisions: [null, 1, 1], agreement: "holds", "clean-crash": "kept" });
+  await app.shows({ decisions: [null, 4, 4], agreement: "holds", "clean-crash": "kept" });
 });
 
 pageTest("a slow process's messages wait, unless clicked or released", async (app) => {
   await app.visit();
   await app.click("p1", "slow");
   await app.runOut();
-  await app.shows({ decisions: [1, null, null], accuracy: "kept", termination: "pending" });
+  await app.shows({ decisions: [4, null, null], accuracy: "kept", termination: "pending" });
   await app.message("p1", "p3").first().click();
-  await app.shows({ decisions: [1, null, 1] });
+  await app.shows({ decisions: [4, null, 4] });
   await app.click("slow");
   await app.runOut();
-  await app.shows({ decisions: [1, 1, 1] });
+  await app.shows({ decisions: [4, 4, 4] });
 });
 
 pageTest("nothing crosses a cut until it is healed", async (app) => {
@@ -126,24 +126,23 @@ pageTest("nothing crosses a cut until it is healed", async (app) => {
   await app.click("heal");
   await app.counts('[role="alert"]', 0);
   await app.runOut();
-  await app.shows({ decisions: [1, 1, 1] });
+  await app.shows({ decisions: [4, 4, 4] });
 });
 
 pageTest("there can be 2 to 12 processes", async (app) => {
   await app.visit();
-  await app.click("fewer");
+  assert.equal(await app.field("processes").locator("option").count(), 11);
+  await app.choose("processes", "12");
+  await app.showsEndOf(requests("flooding", 12));
+  await app.choose("processes", "2");
   await app.showsEndOf(requests("flooding", 2));
-  assert.ok(await app.button("fewer").isDisabled());
-  await app.click(...Array(10).fill("more"));
-  await app.counts("[data-process]", 12);
-  assert.ok(await app.button("more").isDisabled());
   await app.runOut();
-  await app.shows({ decisions: Array(12).fill(1) });
+  await app.shows({ decisions: [4, 4] });
 });
 
 pageTest("Play runs to the end and stops there", async (app) => {
   await app.open(requests("flooding", 2));
-  await app.field("speed").selectOption({ index: 4 });
+  await app.choose("speed", "4×");
   const idle = await app.button("play").textContent();
   await app.click("play");
   await app.showsEndOf(requests("flooding", 2, "run"));
@@ -153,6 +152,7 @@ pageTest("Play runs to the end and stops there", async (app) => {
 pageTest("a click in the diagram goes to that step", async (app) => {
   await app.open(after("run"));
   const last = await app.step();
+  await app.click("tab Diagram");
   await app.find("#diagram").click({ position: { x: 60, y: 40 } });
   await eventually(async () => assert.ok((await app.step()) < last));
   await app.counts('[data-action="causes"][aria-pressed="true"]', 1);
@@ -162,11 +162,12 @@ pageTest("a crash inside an earlier step keeps the others' proposals", async (ap
   await app.visit();
   await app.click("crash-midway", "crash-mid-step 0");
   await app.runOut();
-  await app.shows({ down: ["p1"], decisions: [null, 2, 2] });
+  await app.shows({ down: ["p1"], decisions: [null, 7, 7] });
 });
 
 pageTest("a double click on Crash does not recover, and one on Step steps twice", async (app) => {
   await app.visit();
+  await app.click("p1");
   await app.button("crash").dblclick();
   await app.button("step").dblclick();
   await app.showsEndOf(requests("flooding", 3, "crash p1", "step", "step"));
@@ -177,6 +178,7 @@ pageTest("Why? lights the chain from the breach to the witnesses, and puts it ou
   await app.visit();
   await app.click("p1", "slow", "suspect-all", "round", "round");
   await app.shows({ agreement: "violated" });
+  await app.click("tab Diagram");
   await app.drawn();
   const plain = await diagram();
   await app.click("why agreement");

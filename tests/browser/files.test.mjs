@@ -50,7 +50,7 @@ pageTest("a saved file runs in the command, and opens again", async (app) => {
   await app.visit();
   await app.click("open-share");
   await pick(app, name, bytes);
-  await app.shows({ decisions: [1, 2, 2] });
+  await app.shows({ decisions: [4, 7, 7] });
 });
 
 pageTest("a file dropped on the page opens, a lesson at its first caption", async (app) => {
@@ -101,8 +101,8 @@ pageTest("a user's text stays text in the page", async (app) => {
   await app.showsEndOf(scenario);
   await app.showsCaption(caption);
   await app.shoot("awkward text");
-  for (const tab of await app.button("tab").all()) {
-    await tab.click();
+  for (const tab of await app.button("tab").evaluateAll((tabs) => tabs.map(({ dataset }) => dataset.target))) {
+    await app.click(`tab ${tab}`);
     await app.counts("#app :is(img, script), #app svg b", 0);
   }
   await app.click("tab Branches");

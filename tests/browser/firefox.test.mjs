@@ -37,6 +37,7 @@ for (const [copy, address] of Object.entries(COPIES)) {
       await click("open-search");
       await click("search");
       await page.waitForSelector('[data-verdict="violated"]');
+      await click("open-more");
       await click("open-share");
       await click("copy-link");
       await page.waitForSelector(".toast");

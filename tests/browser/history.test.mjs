@@ -183,7 +183,7 @@ pageTest("a reload loses no branch, no place and no half-typed text", async (app
   await app.click("tab Text");
   await app.field("scenario").fill("algorithm flooding\npropose p1");
   await app.reload();
-  await app.find('[data-action="tab"][data-target^="Text"]').click();
+  await app.click("tab Text");
   await app.alerts(/line 2\b/i);
   assert.equal(await app.field("scenario").inputValue(), "algorithm flooding\npropose p1");
   await app.showsOutcome(outcome);
@@ -199,7 +199,7 @@ for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
     await app.visit();
     await app.showsOutcome(shown);
     for (const [tab, values] of Object.entries(fields)) {
-      await app.find(`[data-action="tab"][data-target^="${tab}"]`).click();
+      await app.click(`tab ${tab}`);
       for (const [field, value] of Object.entries(values)) await app.holds(field, value);
     }
     await countsBranches(app, ends.length);

@@ -93,7 +93,7 @@ for (const [device, options] of Object.entries({ phone: PHONE, tablet: TABLET, "
     await app.visit();
     await app.shoot(`${device} first sight`);
     await app.tap("p1", "slow", "suspect-all", "round", "round");
-    await app.shows({ decisions: [1, 2, 2], agreement: "violated" });
+    await app.shows({ decisions: [4, 7, 7], agreement: "violated" });
     await app.tap("restart");
     await app.message("p2", "p3").tap();
     await app.tap("tab In flight");
@@ -106,7 +106,7 @@ for (const [device, options] of Object.entries({ phone: PHONE, tablet: TABLET, "
     await app.tap("present", "next-caption");
     await app.showsCaption(captions[2].text);
     await app.tap("present");
-    await app.counts('[data-action="open-share"]', 1);
+    await app.counts('[data-action="open-lessons"]', 1);
   });
 }
 

@@ -27,7 +27,7 @@ pageTest("one click plays the false suspicion to its end", async (app) => {
       assert.ok(isUp, text);
     });
   }
-  await app.shows({ decisions: [1, 2, 2], down: [], agreement: "violated", accuracy: "broken" });
+  await app.shows({ decisions: [4, 7, 7], down: [], agreement: "violated", accuracy: "broken" });
 });
 
 for (const { name, text } of lessons()) {

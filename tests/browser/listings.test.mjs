@@ -118,7 +118,7 @@ pageTest("an endless listing is an error at its step, and costs neither the page
   await app.reload();
   assert.match(await editor(app).inputValue(), /while TRUE do/);
   await app.click("revert");
-  await app.shows({ decisions: [1, 1, 1] });
+  await app.shows({ decisions: [4, 4, 4] });
 });
 
 pageTest("endless recursion and the deepest nesting fit the browser's stack, in the page and in the search", async (app) => {
@@ -142,7 +142,7 @@ pageTest("the line that ran is brought into view, also while presenting, and the
   await app.click("round");
   await eventually(async () => assert.ok(await decides().evaluate(isInView)));
   await app.page.evaluate(() => void (window.print = () => (window.printed = true)));
-  await app.click("print");
+  await app.click("tab Variables", "print");
   await app.page.waitForFunction(() => window.printed);
   await app.page.emulateMedia({ media: "print" });
   assert.match(await app.find("body").innerText(), /^Algorithm 5\.1[^]*Decide \| v ⟩\s*$/);

@@ -9,7 +9,7 @@ const packed = (text) => `#z=${deflateSync(text).toString("base64url")}`;
 /** The opening run is on show, and goes on. */
 async function isUsable(app) {
   await app.click("round");
-  await app.shows({ decisions: [1, 1, 1] });
+  await app.shows({ decisions: [4, 4, 4] });
 }
 
 const BAD_LINKS = {
@@ -62,7 +62,7 @@ for (const [name, prepare] of Object.entries(BAD_STORAGE)) {
     await isUsable(app);
     await app.alerts(/storage/);
     await app.reload();
-    await app.shows({ decisions: [1, 1, 1] });
+    await app.shows({ decisions: [4, 4, 4] });
   });
 }
 

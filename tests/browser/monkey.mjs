@@ -5,8 +5,9 @@
  * control and then one of that kind, so that sixty messages do not crowd out one button.
  */
 export async function romp({ seed, count }) {
-  const KEYS = ["ArrowLeft", "ArrowRight", "PageDown", "PageUp", "Home", "End", "Escape", "Delete", ..."drf ncmsexhbauwlkpt?+-[]123459"];
+  const KEYS = ["ArrowLeft", "ArrowRight", "PageDown", "PageUp", "Home", "End", "Escape", "Delete", ..."drf ncmsexhbauwlkptvgi?+-[]123459"];
   const TEXTS = ["", " ", "0", "1", "2", "-7", "101", "1e9", "9223372036854775808", "a", "two words", '"', "# no", "<b>&%$\\{}_^~", "你好🙂", "x".repeat(41)];
+  const AREAS = ["#app", "header", ".tabs", ".content", ".content", ".actions, #stage", "footer"];
   const LINES = ["run", "wave 2", "crash p2", "recover p2", "drop p1 p2", "scene", "say Hello", "order random 7", "expect p1 undecided", "processes 2", "nonsense"];
   // The mulberry32 generator.
   const below = (limit) => {
@@ -46,7 +47,7 @@ export async function romp({ seed, count }) {
       const target = below(4) ? document.body : document.activeElement;
       target.dispatchEvent(new KeyboardEvent("keydown", { key: pick(KEYS), bubbles: true, cancelable: true }));
     } else {
-      const nearby = controlsIn(pick(["#app", "#app", ".tabs", ".content", ".content", ".actions, #stage", "footer"]));
+      const nearby = controlsIn(document.querySelector(".menu.popover") ? ".menu" : pick(AREAS));
       const controls = nearby.length > 0 ? nearby : controlsIn("#app");
       kind = pick([...new Set(controls.map(kindOf))]);
       use(pick(controls.filter((control) => kindOf(control) === kind)));

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { eventually, pageTest } from "./app.mjs";
 import { captionsOf, mainLesson, requests } from "./product.mjs";
 
-const isPresenting = (app, expected) => app.counts('[data-action="open-share"]', expected ? 0 : 1);
+const isPresenting = (app, expected) => app.counts('[data-action="open-lessons"]', expected ? 0 : 1);
 
 pageTest("a clicker moves by caption, wherever the focus is", async (app) => {
   const captions = captionsOf(mainLesson().text);
@@ -13,6 +13,7 @@ pageTest("a clicker moves by caption, wherever the focus is", async (app) => {
   await app.page.waitForFunction(() => document.fullscreenElement);
   await app.press("PageDown");
   await app.showsCaption(captions[1].text);
+  await app.stir();
   await app.page.getByRole("slider").focus();
   await app.press("PageDown");
   await app.showsCaption(captions[2].text);
@@ -93,7 +94,7 @@ pageTest("without captions a clicker moves by step", async (app) => {
 
 pageTest("presenting shows the logs and the disk, where there are any", async (app) => {
   await app.open(requests("logged-total-order", 3, "run"), "&present");
-  for (const part of ['[data-log="p3"]', "[data-record]", "#diagram", '[data-property="total-order"]', '[data-action="crash"]']) {
+  for (const part of ['[data-log="p3"]', "[data-record]", "#diagram", '[data-property="total-order"]']) {
     assert.ok(await app.find(part).first().isVisible(), part);
   }
 });
@@ -122,7 +123,7 @@ pageTest("a copied link opens straight into presenting, and so does a frame on a
 pageTest("the split takes five keys, and every fault has one", async (app) => {
   await app.visit();
   await app.press("1", "s", "e", "r", "r");
-  await app.shows({ decisions: [1, 2, 2], agreement: "violated" });
+  await app.shows({ decisions: [4, 7, 7], agreement: "violated" });
   await app.press("Home");
   await app.shows({ step: 0 });
   await app.press("ArrowRight", "ArrowRight", "ArrowLeft");
@@ -130,7 +131,7 @@ pageTest("the split takes five keys, and every fault has one", async (app) => {
   await app.press("n", "a", "]", "c", "c", "3", "x", "h", "d");
   await app.showsEndOf(requests("flooding", 3, "detection manual", "crash p2", "recover p2", "partition p3", "heal", "wave"));
   await app.press("u", "End");
-  await app.shows({ decisions: [1, 2, 2] });
+  await app.shows({ decisions: [4, 7, 7] });
 });
 
 pageTest("a message is delivered and dropped by keyboard, and the focus stays in the page", async (app) => {
@@ -147,7 +148,8 @@ pageTest("a message is delivered and dropped by keyboard, and the focus stays in
 
 pageTest("Space plays, and does not repeat the button that was last clicked", async (app) => {
   await app.visit();
-  await app.field("speed").selectOption({ index: 4 });
+  await app.choose("speed", "4×");
+  await app.press("Escape");
   await app.click("crash");
   await app.press("Space");
   await app.showsEndOf(requests("flooding", 3, "crash p1", "run"));
@@ -155,6 +157,7 @@ pageTest("Space plays, and does not repeat the button that was last clicked", as
 
 pageTest("typing in a field presses no button", async (app) => {
   await app.open("algorithm total-order\n");
+  await app.click("p1");
   await app.field("entry").pressSequentially("crash 2? test");
   await app.shows({ step: 0 });
   await app.press("Enter");

@@ -38,7 +38,7 @@ export const mainLesson = () => lessons().find(({ name }) => name.startsWith("03
 /** A scenario in which each process has made one request, and then these lines. */
 export function requests(algorithm, processes = 3, ...lines) {
   const request = (rank) =>
-    algorithm.includes("total-order") ? `broadcast p${rank} ${"abcdefghijkl"[rank - 1]}` : `propose p${rank} ${rank}`;
+    algorithm.includes("total-order") ? `broadcast p${rank} ${"abcdefghijkl"[rank - 1]}` : `propose p${rank} ${[4, 7][rank - 1] ?? rank + 6}`;
   const made = Array.from({ length: processes }, (_, index) => request(index + 1));
   return [`algorithm ${algorithm}`, `processes ${processes}`, ...made, ...lines, ""].join("\n");
 }

@@ -14,6 +14,10 @@ export async function visitEveryScreen(app, look) {
   };
   await app.visit();
   await show("opening");
+  await show("more", "open-more");
+  await show("legend", "close", "legend");
+  await show("all verdicts", "close", "all-verdicts");
+  await show("a picked process", "all-verdicts", "p2");
   await show("crash midway", "crash-midway");
   await app.click("close", "open-lessons");
   await app.button("open-lesson").first().waitFor();
@@ -85,7 +89,8 @@ export async function visitEveryScreen(app, look) {
   await app.counts("[data-hint]", 1);
   await show("hint");
   await show("failed challenge", "suspect p2");
-  await show("challenge left behind", "more");
+  await app.choose("processes", "4");
+  await show("challenge left behind");
   await app.open(requests("leader-driven", 9, "crash p4", "partition p2", "suspect p3 p1", "wave"));
   await show("nine processes");
 }

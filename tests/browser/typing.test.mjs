@@ -34,9 +34,9 @@ pageTest("typing in the middle of the text keeps the caret, while the run follow
   await app.click("tab Text");
   await app.field("scenario").press("ControlOrMeta+Home");
   await app.press("ArrowDown", "ArrowDown", "End", "0");
-  await app.shows({ decisions: [2, 2, 2] });
+  await app.shows({ decisions: [7, 7, 7] });
   await app.page.keyboard.type("0");
-  await app.holds("scenario", requests("flooding", 3, "run").replace("p1 1", "p1 100"));
+  await app.holds("scenario", requests("flooding", 3, "run").replace("p1 4", "p1 400"));
 });
 
 pageTest("a typo, its removal and an edit leave the clicked branch as it was", async (app) => {

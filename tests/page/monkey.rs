@@ -198,6 +198,7 @@ impl Monkey {
         let purposes: Vec<Purpose> =
             self.tab.state.history.branches().iter().filter(|it| !it.is_removed).map(|it| it.purpose).collect();
         let (reach, was_writing) = (within_reach(&self.tab), self.tab.state.writing.correction.is_some());
+        let has_nothing_to_undo = action == Edit::Discard.into() && self.tab.state.editor.draft.is_none();
         self.tab.act(action.clone());
         let is_fault = matches!(&action, Action::Change(Change::Act(commands)) if commands.iter().all(|it| matches!(it, Command::Act(_))));
         if is_fault && self.tab.state.messages.error.is_none() && self.tab.step() != before.2 && self.dice.one_in(2) {
@@ -211,6 +212,7 @@ impl Monkey {
         if deletes {
             if self.dice.one_in(2)
                 && !was_writing
+                && !has_nothing_to_undo
                 && !matches!(action, Action::Author(Author::CancelCorrection) | Action::Code(_))
             {
                 self.tab.click("undo");

@@ -39,8 +39,10 @@ impl Interface for Consensus {
         ProcessSet::all(processes).iter().map(|p| (p, propose(p.rank().into()))).collect()
     }
 
-    fn request_of_newcomer(&self, p: ProcessId) -> Option<Request> {
-        Some(propose(p.rank().into()))
+    /// Its rank, or else the next number after all the others.
+    fn request_of_newcomer(&self, p: ProcessId, others: &[Value]) -> Option<Request> {
+        let after = |value: &Value| if let Value::Number(number) = value { number.checked_add(1) } else { None };
+        Some(propose(others.iter().filter_map(after).fold(p.rank().into(), i64::max)))
     }
 
     /// The letters are 1 to 26, and any text that is no number is the rank.

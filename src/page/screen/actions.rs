@@ -7,6 +7,11 @@ use crate::page::action::{Action, Field, Look};
 use crate::page::state::Dialog;
 use crate::scene::faults::{self, Faults};
 
+/// Whether an invitation to pick a process stands in the actions' place.
+pub fn invites(page: &Page) -> bool {
+    !page.state.view.shows_actions && !page.is_presenting()
+}
+
 pub fn bar(page: &Page) -> Part {
     // An offer must be one that can be taken where the run is, which the picture may not have reached.
     let ahead = page.state.passage_under_way().map(|_| Page {
@@ -21,7 +26,7 @@ pub fn bar(page: &Page) -> Part {
         "Click a process to crash, slow or suspect it."
     };
     let legend = button("legend", "Legend", Look::Dialog(Some(Dialog::Legend))).class("quiet").part();
-    let invitation = block("invitation", [lead(hint), legend]).hidden_if(is_out || page.is_presenting());
+    let invitation = maybe(invites(page).then(|| block("invitation", [lead(hint), legend])));
     block("wings", [invitation, actions(ahead.as_ref().unwrap_or(page)).hidden_if(!is_out)])
 }
 

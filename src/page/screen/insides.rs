@@ -113,7 +113,7 @@ pub fn listing(page: &Page, is_seen: bool) -> Part {
     let occasion =
         is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
     let class = page.panel_class("listing", Panel::Rules);
-    let are_marks_old = page.inspection().last_step != Some(page.frame.number());
+    let are_marks_old = page.inspection().last_step != Some(page.frame.number()) || !page.travelling().is_empty();
     Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion, are_marks_old }.into())
 }
 

@@ -1,7 +1,7 @@
 //! The menu with all that is not needed at first. It is in the page even while closed, so its keys work.
 
 use super::part::{Menu, Part, block, button, heading, maybe, offer, row, several};
-use super::{Page, dialogs, panel};
+use super::{Page, actions, dialogs, panel};
 use crate::page::action::{Look, Move};
 use crate::page::state::{Dialog, SPEEDS, Tab};
 use crate::scenario::Stride;
@@ -25,10 +25,12 @@ pub fn menu(page: &Page) -> Part {
     let speed =
         |(index, &(name, _)): (usize, &(&str, u32))| (name.into(), format!("Speed {name}"), Look::Speed(index).into());
     let options = SPEEDS.iter().enumerate().map(speed).collect();
-    let tabs = [Tab::Text, Tab::Branches, Tab::Messages, Tab::Setup].map(|tab| panel::tab(page, tab));
+    let has_a_strip = !page.is_presenting() && state.mode.compared().is_none();
+    let out = if has_a_strip { panel::in_the_strip(page) } else { Vec::new() };
+    let tabs = [Tab::Text, Tab::Branches, Tab::Messages, Tab::Setup, Tab::Diagram];
     let content = several([
         heading("This run"),
-        row([several(tabs), maybe(page.has_logs().then(|| panel::tab(page, Tab::Diagram)))]),
+        row(tabs.map(|tab| maybe((!out.contains(&tab)).then(|| panel::tab(page, tab))))),
         row([
             button("open-compare", "Compare", Look::Tab(Tab::Compare)).part(),
             button("open-share", "Share and export", Look::Tab(Tab::Share)).part(),
@@ -41,7 +43,10 @@ pub fn menu(page: &Page) -> Part {
         ]),
         heading("The page"),
         row([
-            button("legend", "Legend", Look::Dialog(Some(Dialog::Legend))).part(),
+            maybe(
+                (!actions::invites(page))
+                    .then(|| button("legend", "Legend", Look::Dialog(Some(Dialog::Legend))).part()),
+            ),
             button("keys", "Keys", Look::Dialog(Some(Dialog::Keys))).part(),
             button("theme", "Dark theme", Look::ToggleTheme).pressed(state.view.is_dark).part(),
         ]),

@@ -8,7 +8,8 @@ use crate::page::action::{Code, Look};
 use crate::page::state::{Mode, Tab};
 use crate::scene::in_flight::{self, InFlight, Row};
 
-pub fn tabbed(page: &Page) -> Part {
+/// The tabs that are out. The others are under More.
+pub fn in_the_strip(page: &Page) -> Vec<Tab> {
     let (state, shown, setup) = (page.state, page.state.view.tab, page.frame.setup());
     let usual = [
         (Tab::Logs, page.has_logs()),
@@ -21,6 +22,11 @@ pub fn tabbed(page: &Page) -> Part {
     ];
     let mut tabs: Vec<Tab> = usual.into_iter().filter(|(_, is_there)| *is_there).map(|(tab, _)| tab).collect();
     tabs.extend(Some(shown).filter(|shown| !tabs.contains(shown)));
+    tabs
+}
+
+pub fn tabbed(page: &Page) -> Part {
+    let (state, shown, tabs) = (page.state, page.state.view.tab, in_the_strip(page));
     let is_coding = shown == Tab::Listing;
     let edit = button("edit", "Edit", Code::Open(if is_coding { state.coded_layer().0 } else { page.section().layer }));
     let strip = [several(tabs.into_iter().map(|it| tab(page, it))), edit.pressed(is_coding).part()];

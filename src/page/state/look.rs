@@ -272,10 +272,13 @@ impl State {
         }
     }
 
-    /// The process whose insides are shown: one that was just picked, or that a caption names, or that acted last.
+    /// The process whose insides are shown: one that was just picked, or that a caption names, or that a
+    /// message is on its way to, or that acted last.
     pub fn inspected(&self, frame: &Frame) -> ProcessId {
         let follows = self.view.follows && self.view.picked != Picked::SinceTheLastMove && !self.is_opening();
-        self.named().or_else(|| frame.step()?.actor()).filter(|_| follows).unwrap_or(self.view.selected)
+        let arrival = self.passage_under_way().and_then(|passage| passage.arrival);
+        let step = arrival.map(|step| &*frame.run.steps()[step - 1]).or(frame.step());
+        self.named().or_else(|| step?.actor()).filter(|_| follows).unwrap_or(self.view.selected)
     }
 
     /// The process whose disk is shown. A disk is watched across a crash and a recovery, so it does not follow the action.

@@ -150,7 +150,7 @@ fn beginning(scene: &Scene) -> Scene {
     let is_request = |line: &&Line| matches!(&line.command, Some(Command::Act(action)) if action.is_request());
     let mut opening = Scene::new(scene.setup.clone());
     // Where each process must ask for something, a late request is part of the opening too.
-    if scene.setup.interface().request_of_newcomer(ProcessId::FIRST).is_none() {
+    if scene.setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_none() {
         opening.lines.extend(moves.skip_while(|line| !is_request(line)).take_while(is_request).cloned());
     } else {
         opening.lines.extend(moves.filter(is_request).cloned());

@@ -50,8 +50,8 @@ pub fn aim_listing(last: &mut Option<String>) -> Option<()> {
     let listing = listing.filter(|_| is_new)?;
     let line: HtmlElement = listing.query_selector(".aim").ok()??.unchecked_into();
     let (top, room) = (line.offset_top(), listing.client_height());
-    if !(0..room / 2).contains(&(top - listing.scroll_top())) {
-        listing.set_scroll_top(top - room / 4);
+    if !(0..room / 3).contains(&(top - listing.scroll_top())) {
+        listing.set_scroll_top(top - room / 8);
     }
     Some(())
 }

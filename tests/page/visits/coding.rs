@@ -31,13 +31,13 @@ fn the_same_run_replays_on_the_changed_text_and_one_click_leads_back() {
     let mut tab = decided();
     let book = tab.text();
     tab.recode(SMALLEST, "max(proposals[round])");
-    assert_eq!(decisions(&tab), ["3"; 3]);
+    assert_eq!(decisions(&tab), ["9"; 3]);
     let changed: Vec<_> = tab.code().unwrap().lines.into_iter().filter(|line| line.is_changed).collect();
     assert!(matches!(&changed[..], [line] if line.was.contains(SMALLEST)));
-    assert_eq!(decisions(&Tab::at_link(&tab.state.address().fragment())), ["3"; 3]);
+    assert_eq!(decisions(&Tab::at_link(&tab.state.address().fragment())), ["9"; 3]);
     let edited = tab.text();
     tab.click("revert");
-    assert_eq!(decisions(&tab), ["1"; 3]);
+    assert_eq!(decisions(&tab), ["4"; 3]);
     assert!(!tab.text().contains("listing") && tab.texts().contains(&book) && tab.texts().contains(&edited));
 }
 
@@ -62,7 +62,7 @@ fn a_listing_that_does_not_read_is_shown_at_its_place_and_outlives_clicks_and_re
         tab.says(&format!("Line {}, column", line + 1));
         tab.says("proposals");
         assert!(tab.code().unwrap().lines[line].pieces.contains(&("mistaken", "proposls".into())));
-        assert_eq!((tab.code().unwrap().text, decisions(&tab)), (typed.clone(), vec!["1".into(); 3]));
+        assert_eq!((tab.code().unwrap().text, decisions(&tab)), (typed.clone(), vec!["4".into(); 3]));
         tab.click("tab Rules, back, step");
         tab.choose("algorithm", "hierarchical");
         tab.click("return, edit");
@@ -167,7 +167,7 @@ fn a_click_right_after_typing_meets_the_typed_listing() {
     tab.click("edit");
     tab.act(Code::Type(tab.code().unwrap().text.replace(SMALLEST, "max(proposals[round])")));
     tab.click("round");
-    assert_eq!(decisions(&tab), ["3"; 3]);
+    assert_eq!(decisions(&tab), ["9"; 3]);
 }
 
 #[test]

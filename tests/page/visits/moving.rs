@@ -50,13 +50,13 @@ fn a_round_tells_what_mattered_once_it_has_happened() {
     tab.says("p2 and p3 wrongly suspect p1.");
     tab.click("round");
     tab.says("4 messages are on their way");
-    assert!(!tab.words().contains("decides 1"));
+    assert!(!tab.words().contains("decides 4"));
     tab.ring(Timer::Tick);
-    tab.says("p1 decides 1; p2 and p3 start round 2.");
+    tab.says("p1 decides 4; p2 and p3 start round 2.");
     tab.click("round");
     assert_eq!(tab.marked("data-status").unwrap().0, "holds");
     while tab.ring(Timer::Tick) {}
-    tab.says("p2 and p3 decide 2. Agreement is violated");
+    tab.says("p2 and p3 decide 7. Agreement is violated");
     assert!(!tab.timers.contains(&Timer::Tick));
 }
 

@@ -28,10 +28,10 @@ fn several_keys_before_one_render_are_not_garbled() {
 fn a_typo_its_removal_and_an_edit_leave_the_clicked_branch() {
     let mut tab = clicked();
     let run = tab.text();
-    for typed in [format!("{run}x"), run.clone(), run.replace("p1 1", "p1 7"), run.replace("p1 1", "p1 78")] {
+    for typed in [format!("{run}x"), run.clone(), run.replace("p1 4", "p1 7"), run.replace("p1 4", "p1 78")] {
         tab.retype_and_wait(|_| typed);
     }
-    assert_eq!(tab.texts(), [run.clone(), run.replace("p1 1", "p1 78")]);
+    assert_eq!(tab.texts(), [run.clone(), run.replace("p1 4", "p1 78")]);
 }
 
 #[test]
