@@ -16,7 +16,7 @@ pub fn lessons(page: &Page) -> Part {
         block("", [heading(title), group(Role::Numbered, "shelf", entries.map(entry))])
     };
     let own = [
-        button("tour", "▶ The false suspicion", Change::Tour).part(),
+        button("tour", "▶ The tour", Change::Tour).part(),
         button("open-author", "Write a lesson", Look::Tab(Tab::Author)).part(),
         button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
         Part::FilePicker,
