@@ -286,9 +286,8 @@ export class App {
   }
 
   /** Lets the test move the page's time on, past the pauses of a lesson. It also hides from the page that it was reloaded. */
-  async takeOverTheClock() {
-    await this.page.clock.install();
-    this.hasTheClock = true;
+  takeOverTheClock() {
+    return this.page.clock.install();
   }
 
   allowClipboard() {
@@ -304,11 +303,7 @@ export class App {
     const captions = captionsOf(scenario);
     for (const [index, caption] of captions.entries()) {
       if (index > 0) await this.press(...Array(pressesToLeave(captions[index - 1])).fill(key));
-      await eventually(async () => {
-        const shown = await this.find("[data-caption]").allTextContents();
-        if (shown[0] !== caption.text && this.hasTheClock) await this.page.clock.fastForward(1_000);
-        assert.deepEqual(shown, [caption.text]);
-      });
+      await eventually(async () => assert.deepEqual(await this.find("[data-caption]").allTextContents(), [caption.text]));
       await atEach(caption);
     }
   }

@@ -64,14 +64,13 @@ pageTest("the measures do notice an overlap, a scrolling page, a cut and small p
   await app.page.addStyleTag({ content: "[data-process] { --x: 99 !important; --y: 99 !important } body { width: 200vw }" });
   assert.match((await app.page.evaluate(collisions)).join(), /p2.* overlaps .*p1/);
   assert.deepEqual(await app.page.evaluate(scrolling), ["the page scrolls sideways"]);
-  await app.page.addStyleTag({ content: ".verdicts { height: 3rem }" });
-  assert.match((await app.page.evaluate(cutOff, ".verdicts")).join(), /Termination/);
-  assert.notDeepEqual(await app.page.evaluate(smallTexts, ["#diagram", 18]), []);
+  await app.page.addStyleTag({ content: ".verdicts { height: 1rem }" });
+  assert.match((await app.page.evaluate(cutOff, ".verdicts")).join(), /Agreement/);
+  assert.notDeepEqual(await app.page.evaluate(smallTexts, [".listing", 18]), []);
 });
 
 pageTest("every lesson presents at 1280×720 with captions of 28 px and labels of 18 px", async (app) => {
   const survey = new Survey(app);
-  await app.takeOverTheClock();
   await app.visit();
   for (const { name, text } of lessons()) {
     await app.paste(`${fragmentOf(text)}&scene=1&caption=1&present`);
@@ -82,6 +81,7 @@ pageTest("every lesson presents at 1280×720 with captions of 28 px and labels o
       await app.shoot(`presenting ${screen}`);
       await survey.take(screen, smallTexts, ["[data-caption]", 28]);
       await survey.take(screen, smallTexts, ["main", 18]);
+      await survey.take(screen, cutOff, ".verdicts, .stores, .sideways, .memory, .sentence, .aside-column");
       await survey.fits(screen);
     });
   }

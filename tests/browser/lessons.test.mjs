@@ -32,7 +32,6 @@ pageTest("one click plays the false suspicion to its end", async (app) => {
 
 for (const { name, text } of lessons()) {
   pageTest(`lesson ${name} plays to its end by keyboard`, async (app) => {
-    await app.takeOverTheClock();
     await app.visit();
     await app.press("l");
     await tabTo(app, app.button("open-lesson", `lessons/${name}`));

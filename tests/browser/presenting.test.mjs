@@ -28,7 +28,6 @@ pageTest("a clicker moves by caption, wherever the focus is", async (app) => {
 for (const [forward, back] of [["ArrowRight", "ArrowLeft"], ["ArrowDown", "ArrowUp"]]) {
   pageTest(`a clicker that sends ${forward} shows every caption`, async (app) => {
     const [{ text }, captions] = [mainLesson(), captionsOf(mainLesson().text)];
-    await app.takeOverTheClock();
     await app.open(text, "&scene=1&caption=1&present");
     await app.followLesson(text, undefined, forward);
     await app.press(back);

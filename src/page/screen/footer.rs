@@ -100,7 +100,7 @@ fn controls(page: &Page) -> Part {
             button("present", "Exit", Look::Present(false)).part(),
         ])
     } else {
-        button("restart", "Restart", Move::Restart).part()
+        block("", [button("restart", "Restart", Move::Restart).part()]).hidden_if(state.is_opening())
     };
     let is_led_by_captions = state.is_showing_a_lesson() && !is_presenting;
     let parts = [

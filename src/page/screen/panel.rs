@@ -11,6 +11,8 @@ use crate::scene::in_flight::{self, InFlight, Row};
 /// The tabs that are out. The others are under More.
 pub fn in_the_strip(page: &Page) -> Vec<Tab> {
     let (state, shown, setup) = (page.state, page.state.view.tab, page.frame.setup());
+    let is_a_detour = state.history.origin_of(state.history.current()).is_some();
+    let has_a_faulty_text = state.editor.draft.as_ref().is_some_and(|draft| draft.error.is_some());
     let usual = [
         (Tab::Logs, page.has_logs()),
         (Tab::Rules, true),
@@ -18,7 +20,8 @@ pub fn in_the_strip(page: &Page) -> Vec<Tab> {
         (Tab::Diagram, !page.has_logs()),
         (Tab::Disk, setup.is_logged()),
         (Tab::Author, matches!(state.mode, Mode::Writing)),
-        (Tab::Text, state.editor.draft.as_ref().is_some_and(|draft| draft.error.is_some())),
+        (Tab::Text, is_a_detour || has_a_faulty_text || !state.editor.aside.is_empty()),
+        (Tab::Branches, is_a_detour),
     ];
     let mut tabs: Vec<Tab> = usual.into_iter().filter(|(_, is_there)| *is_there).map(|(tab, _)| tab).collect();
     tabs.extend(Some(shown).filter(|shown| !tabs.contains(shown)));
