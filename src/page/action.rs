@@ -154,6 +154,12 @@ pub enum Look {
     Layer(u8),
     /// Folds this layer's messages away, or back.
     ToggleLayer(u8),
+    /// Shows the messages of just these layers, which are a bit each.
+    Messages(u32),
+    /// Shows the layers of a process: in their tab, or while presenting in the stage's place.
+    ToggleLayers,
+    /// Puts the instances, each as one box, in the diagram's place.
+    ToggleInstances,
     /// Gives the listing the most room, or takes that back.
     ToggleListing,
     Print,

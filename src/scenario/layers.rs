@@ -3,6 +3,7 @@
 //! A set of layers is a bit for each, of which a stack has at most 32.
 
 use super::parser::{plain, quote};
+use crate::listing::program::Interface;
 use crate::listing::signatures::BuiltIn;
 use crate::listing::{Below, Stack};
 
@@ -41,9 +42,14 @@ pub fn name(stack: &Stack, layer: u8) -> String {
 }
 
 pub fn instance(stack: &Stack, layer: u8) -> &str {
+    &interface(stack, layer).instance
+}
+
+/// What it is used as, or else what it implements.
+pub fn interface(stack: &Stack, layer: u8) -> &Interface {
     let it = &stack.layers[usize::from(layer)];
     let used = it.above.map(|(above, port)| &stack.layers[usize::from(above)].listing.uses[usize::from(port)]);
-    &used.map_or(&it.listing.implements, |used| &used.interface).instance
+    used.map_or(&it.listing.implements, |used| &used.interface)
 }
 
 /// The senders that a name stands for, which may also be `all` or `none`.
@@ -79,19 +85,19 @@ fn find(stack: &Stack, typed: &str) -> Vec<u8> {
     let fit = |layer: u8| {
         let it = &stack.layers[usize::from(layer)];
         let (own, shelved) = (&it.listing.implements, it.shelved);
-        let used = it.above.map(|(above, port)| &stack.layers[usize::from(above)].listing.uses[usize::from(port)]);
         let names = [
             instance(stack, layer),
             &path(stack, layer),
             &own.instance,
             &own.name,
-            used.map_or("", |used| &used.interface.name),
+            &interface(stack, layer).name,
             shelved.map_or("", |shelved| shelved.name),
             shelved.map_or("", |shelved| shelved.number),
             it.listing.number.as_deref().unwrap_or(""),
             it.listing.title.as_deref().unwrap_or(""),
         ];
-        let is_of_the_kind = matches!(&*typed, "consensus" | "broadcast") && own.key.ends_with(&typed);
+        let is_of_the_kind = ["consensus", "broadcast"].iter().any(|kind| typed.ends_with(kind))
+            && (own.key.ends_with(&typed) || interface(stack, layer).key.ends_with(&typed));
         let depth = std::iter::successors(it.above, |&(above, _)| stack.layers[usize::from(above)].above).count();
         // A top that sends nothing itself is the last to be meant, as by `broadcast` under total order.
         let rank = if layer == 0 && senders(stack) & 1 == 0 { usize::MAX } else { depth + usize::from(layer > 0) };

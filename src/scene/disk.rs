@@ -102,7 +102,7 @@ fn announced(Indication { module, event, values, .. }: &Indication, palette: &Pa
 }
 
 /// Its kind, what it holds, and what a recovery does with it.
-fn describe(record: &Record, palette: &Palette) -> (String, Rich, String) {
+pub(super) fn describe(record: &Record, palette: &Palette) -> (String, Rich, String) {
     let reader = Reader::blank(palette);
     let (listing, sheet) = (reader.wording.listing(record.module.layer), reader.wording.sheet(record.module.layer));
     let mut scope = reader.wording.empty_scope(&record.module);

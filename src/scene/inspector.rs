@@ -7,8 +7,6 @@ pub use super::wording::variables::Marked;
 use super::wording::{MOST_RULES, Trace, Viewer};
 use super::{Frame, titles};
 use crate::listing::program::When;
-use crate::listing::signatures::BuiltIn;
-use crate::listing::{Below, Layer};
 use crate::model::{Address, ProcessId, Round, Value};
 
 const MOST_HELD: usize = 6;
@@ -28,8 +26,6 @@ pub struct Inspection {
 pub struct Section {
     pub layer: u8,
     pub title: String,
-    /// Whether it sends messages that can be folded away from another layer's.
-    pub can_fold: bool,
     /// Whether it is a member of a family, or lies in one.
     pub is_instance: bool,
     /// "halted" or "not started".
@@ -88,13 +84,10 @@ fn numbered(lines: &mut [Line], number: u32) -> Option<&mut Line> {
 fn section(layer: u8, module: Option<&Address>, is_up: bool, viewer: &Viewer, trace: &Trace) -> Section {
     let (reader, wording) = (viewer.reader, viewer.reader.wording);
     let stack = &wording.setup.stack;
-    let sends =
-        |layer: &Layer| layer.below.iter().any(|it| matches!(it, Below::BuiltIn(BuiltIn::Links | BuiltIn::Broadcast)));
     let member = module.map_or(String::new(), |module| reader.membership(module));
     let mut section = Section {
         layer,
         title: member + &titles::layer_title(stack, layer),
-        can_fold: sends(wording.layer(layer)) && stack.layers.iter().filter(|layer| sends(layer)).count() > 1,
         is_instance: stack.families_of(layer) > 0,
         standing: is_up.then_some("not started"),
         has_run: false,

@@ -111,6 +111,12 @@ fn is_wiped(frame: &Frame, p: ProcessId) -> bool {
     frame.setup().is_logged() && !frame.world().host(p).node.process.has_stored() && !frame.now.judge.log(p).is_empty()
 }
 
+/// The instance that a process was last in by this step.
+pub(super) fn round_at(frame: &Frame, p: ProcessId, step: usize) -> Round {
+    let bands = &frame.chart.lanes[p.index()].bands;
+    bands[..bands.partition_point(|band| band.step <= step)].iter().rev().find_map(|band| band.round).unwrap_or(0)
+}
+
 pub(super) fn longest(frame: &Frame) -> usize {
     frame.setup().everyone().iter().map(|p| log_of(frame, p).len()).max().unwrap_or(0)
 }

@@ -31,6 +31,19 @@ pub(super) fn module_title(stack: &Stack, layer: u8) -> String {
     one_line(&format!("{title}{number}"))
 }
 
+/// "Reliable broadcast": the last two words of the interface that it serves as.
+pub fn kind(stack: &Stack, layer: u8) -> String {
+    let name = &crate::scenario::layers::interface(stack, layer).name;
+    let is_start = |&at: &usize| {
+        name.as_bytes()[at].is_ascii_uppercase() && name.as_bytes().get(at + 1).is_some_and(u8::is_ascii_lowercase)
+    };
+    let mut starts = (0..name.len()).rev().filter(is_start);
+    match (starts.next(), starts.next()) {
+        (Some(last), Some(first)) => one_line(&format!("{} {}", &name[first..last], name[last..].to_ascii_lowercase())),
+        _ => one_line(name),
+    }
+}
+
 pub fn purpose(stack: &Stack, safeguard: &str) -> Purpose {
     let mut written = stack.layers.iter().flat_map(annotations::written);
     let found = written.find(|written| written.kind == Kind::Safeguard && written.texts[0] == safeguard);

@@ -138,7 +138,15 @@ impl Tab {
         }
         let mut all = Vec::new();
         walk(
-            &screen::of(&self.state, Sizes { stage: Some(point(490.0, 480.0)), diagram: Some(point(760.0, 160.0)) }),
+            &screen::of(
+                &self.state,
+                Sizes {
+                    stage: Some(point(490.0, 480.0)),
+                    diagram: Some(point(760.0, 160.0)),
+                    layers: Some(point(560.0, 450.0)),
+                    instances: Some(point(480.0, 300.0)),
+                },
+            ),
             &mut all,
         );
         all

@@ -1,7 +1,7 @@
 //! One module of one process: its variables, and its listing with the lines that ran.
 
 use super::Page;
-use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, text, tick, words};
+use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, words};
 use super::pictures::ListingProps;
 use crate::page::action::Look;
 use crate::scenario::Panel;
@@ -58,16 +58,12 @@ pub fn tab(page: &Page, in_full: bool) -> Part {
             .into(),
         ),
     };
-    let is_shown = !view.focus.is_folded(section.layer);
-    let messages =
-        section.can_fold.then(|| tick(None, text("messages"), is_shown, Look::ToggleLayer(section.layer).into()));
     let as_of = last_step.filter(|&step| step != page.frame.number()).map(|step| format!("marks: step {step}"));
     let remark = section.standing.map(String::from).or(as_of).map(|remark| words(Role::Small, "", &remark));
     let enlarge = button("enlarge", "⤢", Look::ToggleListing).called("Enlarge the listing");
     let tools = [
         module,
         maybe(remark),
-        maybe(messages.filter(|_| in_full)),
         maybe((in_full || view.shows_listing).then(|| enlarge.pressed(view.shows_listing).part())),
         maybe(in_full.then(|| button("print", "Print", Look::Print).part())),
     ];

@@ -1,28 +1,38 @@
 //! The panels while presenting. There are no tabs: the caption says what is on show.
 
-use super::part::{Part, block, card, maybe, several};
-use super::{Page, actions, insides, pictures, stage, timeline, verdicts};
+use super::part::{Part, Role, block, card, maybe, several, words};
+use super::{Page, actions, insides, layers, pictures, stage, timeline, verdicts};
 use crate::scenario::Panel;
 use crate::scene::disk;
 
 /// Those that the caption points at, and those that the lesson has chosen or else the usual ones that have room.
 fn chosen(page: &Page) -> Vec<Panel> {
     let view = &page.state.view;
-    let mut panels: Vec<Panel> =
-        page.state.pointed_panels().chain(view.shows_listing.then_some(Panel::Rules)).collect();
-    if let Some(staged) = view.staging.panels.as_ref().filter(|staged| !staged.is_empty()) {
-        panels.extend(staged);
-        panels.extend(view.why.map(|_| Panel::Diagram));
-        return panels;
+    let mut panels: Vec<Panel> = page.state.named_panels().collect();
+    let named = panels.clone();
+    panels.extend(view.shows_listing.then_some(Panel::Rules));
+    if view.staging.panels.as_ref().is_none_or(Vec::is_empty) {
+        let is_reading = panels.contains(&Panel::Rules);
+        let usual = [
+            (Panel::Stage, true),
+            (Panel::Diagram, !is_reading),
+            (Panel::Logs, !view.shows_listing),
+            (Panel::Disk, !is_reading && !panels.contains(&Panel::Variables)),
+        ];
+        panels.extend(usual.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(panel, _)| panel));
     }
-    let is_reading = panels.contains(&Panel::Rules);
-    let usual = [
-        (Panel::Stage, true),
-        (Panel::Diagram, !is_reading || view.why.is_some()),
-        (Panel::Logs, !view.shows_listing),
-        (Panel::Disk, !is_reading && !panels.contains(&Panel::Variables)),
+    // Each of these takes the place of another, unless the lesson names both. A key changes them back and forth.
+    let rivals = [
+        (Panel::Layers, Panel::Stage, view.shows_layers && page.state.has_panel(Panel::Layers)),
+        (Panel::Instances, Panel::Diagram, layers::shows_instances(page)),
     ];
-    panels.extend(usual.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(panel, _)| panel));
+    for (panel, rival, is_on) in rivals {
+        let has_both = named.contains(&panel) && named.contains(&rival);
+        panels.retain(|&it| it != panel && (it != rival || !is_on || has_both));
+        let staged = view.staging.panels.as_ref().is_some_and(|staged| staged.contains(&panel));
+        panels.extend(if is_on { Some(panel) } else { staged.then_some(rival) });
+    }
+    panels.extend(view.why.map(|_| Panel::Diagram));
     panels
 }
 
@@ -41,11 +51,21 @@ pub fn panels(page: &Page) -> Part {
         (false, false) => "reader spare",
     };
     let insides = insides::for_presenting(page, has(Panel::Variables), has(Panel::Rules) || !has(Panel::Variables));
+    let inside = || card("opened", "The layers of a process", [layers::inside(page)]);
+    let boxes = || [words(Role::Strong, "lead", "Each consensus as one box"), layers::instances(page)];
     let column = [
         verdicts::panel(page),
         card("stores", "Logs and disk", stores).mark("tabindex", "0").hidden_if(!logs && !disk),
+        maybe((has(Panel::Layers) && has(Panel::Stage)).then(inside)),
+        maybe(has(Panel::Instances).then(|| card("boxed", "Consensus instances", boxes()))),
         block("slot", [timeline::timeline(page)]).hidden_if(!has(Panel::Diagram) && !has(Panel::Costs)),
         card(class, "Inside a process", [insides]),
     ];
-    several([card("theatre", "Stage", [stage::stage(page), actions::bar(page)]), block("aside-column", column)])
+    let stage =
+        [stage::stage(page).hidden_if(!has(Panel::Stage)), maybe(has(Panel::Stage).then(|| layers::reminder(page)))];
+    several([
+        card(if has(Panel::Stage) { "theatre" } else { "theatre dark" }, "Stage", [several(stage), actions::bar(page)]),
+        maybe((has(Panel::Layers) && !has(Panel::Stage)).then(inside)),
+        block("aside-column", column),
+    ])
 }

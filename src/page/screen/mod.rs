@@ -12,6 +12,7 @@ mod editor;
 mod footer;
 mod header;
 mod insides;
+mod layers;
 mod lecture;
 mod legend;
 mod library;
@@ -42,11 +43,13 @@ use crate::scene::drawing::Point;
 use crate::scene::inspector::{self, Inspection};
 use crate::sim::Step;
 
-/// The room that the two pictures have, once it has been measured.
+/// The room that the pictures have, once it has been measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sizes {
     pub stage: Option<Point>,
     pub diagram: Option<Point>,
+    pub layers: Option<Point>,
+    pub instances: Option<Point>,
 }
 
 /// What each piece of the screen is worked out from.
@@ -112,6 +115,7 @@ pub fn of(state: &State, sizes: Sizes) -> Part {
         (" judging", is_plain && view.shows_all_verdicts),
         (" browsing", is_plain && view.tab == Tab::Lessons),
         (" reading", is_plain && is_reading),
+        (" layered", is_plain && view.tab == Tab::Layers),
         (" ordering", page.has_logs()),
         (" crowded", setup.processes > 6),
     ];
@@ -120,7 +124,7 @@ pub fn of(state: &State, sizes: Sizes) -> Part {
         Mode::Comparing(beside) => compare::both(page, &beside.0, &beside.1),
         _ if view.is_presenting => lecture::panels(page),
         _ => several([
-            card("theatre", "Stage", [stage::stage(page), actions::bar(page)]),
+            card("theatre", "Stage", [stage::stage(page), layers::reminder(page), actions::bar(page)]),
             block("aside-column", [verdicts::panel(page), panel::tabbed(page), timeline::timeline(page)]),
         ]),
     };

@@ -3,9 +3,10 @@
 use super::part::{
     Part, Role, aside, block, button, card, group, heading, item, maybe, offer, rich, row, several, words,
 };
-use super::{Page, author, coding, compare, editor, insides, library, pictures, search, setup, share};
+use super::{Page, author, coding, compare, editor, insides, layers, library, pictures, search, setup, share};
 use crate::page::action::{Code, Look};
 use crate::page::state::{Mode, Tab};
+use crate::scenario::Panel;
 use crate::scene::in_flight::{self, InFlight, Row};
 
 /// The tabs that are out. The others are under More.
@@ -17,6 +18,7 @@ pub fn in_the_strip(page: &Page) -> Vec<Tab> {
         (Tab::Logs, page.has_logs()),
         (Tab::Rules, true),
         (Tab::Process, true),
+        (Tab::Layers, state.has_panel(Panel::Layers)),
         (Tab::Diagram, !page.has_logs()),
         (Tab::Disk, setup.is_logged()),
         (Tab::Author, matches!(state.mode, Mode::Writing)),
@@ -37,6 +39,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Logs if page.has_logs() => logs(page),
         Tab::Logs | Tab::Rules => insides::tab(page, false),
         Tab::Process => insides::tab(page, true),
+        Tab::Layers => layers::inside(page),
         Tab::Diagram => Part::Nothing,
         Tab::Disk => pictures::disk(page, 80),
         Tab::Messages => messages(page),
@@ -65,6 +68,7 @@ pub fn tab(page: &Page, tab: Tab) -> Part {
         Tab::Logs => "Logs",
         Tab::Rules => "Rules",
         Tab::Process => "Variables",
+        Tab::Layers => "Layers",
         Tab::Diagram => "Diagram",
         Tab::Disk => "Disk",
         Tab::Messages => "In flight",
@@ -100,6 +104,7 @@ fn messages(page: &Page) -> Part {
         item([several(offers.into_iter().map(offer)), group(Role::Phrase, "", [rich(&words)])])
     };
     several([
+        layers::chooser(page),
         heading(&title),
         group(Role::List, "items", rows.into_iter().map(message)),
         maybe(remark.as_deref().map(aside)),

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Page;
 use super::part::{Part, Role, block, button, card, maybe, several, words};
+use super::{Page, layers};
 use crate::page::action::Look;
 use crate::scenario::Panel;
 use crate::scene::costs;
@@ -32,6 +32,7 @@ pub(super) fn timeline(page: &Page) -> Part {
     };
     let tools = (!view.is_presenting).then(|| {
         several([
+            layers::instances_button(page),
             button("causes", "Causes", Look::ToggleCauses).pressed(view.causes).part(),
             button("swap", "Swap", Look::ToggleSwap)
                 .called("Swap the diagram and the stage")
@@ -43,5 +44,7 @@ pub(super) fn timeline(page: &Page) -> Part {
     });
     let costs = words(Role::Phrase, &page.panel_class("costs", Panel::Costs), &costs::costs(&page.frame).join(" · "));
     let diagram = DiagramProps { class: page.panel_class("diagram", Panel::Diagram), diagram: drawn, pan: view.pan };
-    card("timeline", "Space-time diagram", [block("strip", [costs, maybe(tools)]), Part::Diagram(diagram.into())])
+    let is_boxed = layers::shows_instances(page) && !view.is_presenting;
+    let picture = if is_boxed { layers::instances(page) } else { Part::Diagram(diagram.into()) };
+    card("timeline", "Space-time diagram", [block("strip", [costs, maybe(tools)]), picture])
 }

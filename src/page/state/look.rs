@@ -19,6 +19,7 @@ pub enum Tab {
     Rules,
     /// The variables, with the rules beneath.
     Process,
+    Layers,
     Diagram,
     Disk,
     Messages,
@@ -77,6 +78,9 @@ pub struct View {
     pub layer: Option<u8>,
     /// Whether the listing has the most room.
     pub shows_listing: bool,
+    /// Whether the layers of a process are on show while presenting, and the instances in the diagram's place.
+    pub shows_layers: bool,
+    pub shows_instances: bool,
     pub is_printing: bool,
     pub causes: bool,
     /// The property whose violation the diagram explains.
@@ -111,6 +115,8 @@ impl View {
             staging: Staging::default(),
             layer: None,
             shows_listing: false,
+            shows_layers: false,
+            shows_instances: false,
             is_printing: false,
             causes: false,
             why: None,
@@ -133,6 +139,7 @@ impl View {
     }
 
     fn bring_up_the_diagram(&mut self) {
+        self.shows_instances = false;
         (self.shows_listing, self.shows_all_verdicts) = (false, false);
         if !self.is_presenting && !self.is_swapped && !self.tab.has_the_diagram() {
             self.tab = Tab::Diagram;
@@ -200,6 +207,17 @@ impl State {
                 view.tab = if instance.is_some() { Tab::Process } else { view.tab };
             }
             Look::ToggleLayer(layer) => view.focus.toggle(layer),
+            Look::Messages(layers) => view.focus = view.focus.showing(&view.setup.stack, layers),
+            Look::ToggleLayers if view.is_presenting => view.shows_layers ^= true,
+            Look::ToggleLayers if view.tab == Tab::Layers => view.tab = view.usual_tab(),
+            Look::ToggleLayers if view.setup.stack.layers.len() > 1 => self.turn_to(Tab::Layers),
+            Look::ToggleInstances if view.setup.view() == interface::View::Log => {
+                let was_in_sight =
+                    view.shows_instances && (view.is_presenting || view.is_swapped || view.tab.has_the_diagram());
+                view.bring_up_the_diagram();
+                view.shows_instances = !was_in_sight;
+            }
+            Look::ToggleLayers | Look::ToggleInstances => {}
             Look::Layer(layer) => view.layer = Some(layer),
             Look::ToggleListing => {
                 let is_in_sight = view.is_presenting || matches!(view.tab, Tab::Rules | Tab::Process);
@@ -303,11 +321,13 @@ impl State {
         if std::mem::replace(&mut view.setup, setup.clone()) == setup {
             return;
         }
-        (view.focus, view.staging, view.layer, view.dialog) = (Focus::default(), Staging::default(), None, None);
+        (view.focus, view.staging.layer, view.layer, view.dialog) = (Focus::default(), None, None, None);
         if !setup.everyone().contains(view.selected) {
             view.selected = ProcessId::FIRST;
         }
-        if matches!(view.tab, Tab::Logs | Tab::Rules | Tab::Disk) {
+        if matches!(view.tab, Tab::Logs | Tab::Rules | Tab::Disk)
+            || view.tab == Tab::Layers && setup.stack.layers.len() == 1
+        {
             view.tab = view.usual_tab();
         }
         self.searching.form = None;
@@ -327,7 +347,8 @@ impl State {
             Panel::Diagram | Panel::Costs | Panel::Instances => Some(Tab::Diagram),
             Panel::Logs => Some(Tab::Logs),
             Panel::Disk => Some(Tab::Disk),
-            Panel::Stage | Panel::Verdicts | Panel::Layers => None,
+            Panel::Layers => Some(Tab::Layers),
+            Panel::Stage | Panel::Verdicts => None,
         };
         let staged = staging.panels.iter().flatten().copied().filter(|_| is_at_a_caption);
         let wanted = self.pointed_panels().chain(staged).filter(|&panel| self.has_panel(panel)).find_map(tab);
@@ -345,7 +366,11 @@ impl State {
             view.focus =
                 staging.layer.as_ref().and_then(|name| Focus::named(&setup.stack, name).ok()).unwrap_or_default();
         }
-        view.staging = staging;
+        if std::mem::replace(&mut view.staging, staging).panels != view.staging.panels || is_at_a_caption {
+            let [layers, instances] =
+                [Panel::Layers, Panel::Instances].map(|panel| self.named_panels().any(|it| it == panel));
+            (self.view.shows_layers, self.view.shows_instances) = (layers, instances);
+        }
     }
 
     /// Whether the set-up on show has anything to put in this panel.
@@ -362,7 +387,12 @@ impl State {
         }
     }
 
-    pub fn pointed_panels(&self) -> impl Iterator<Item = Panel> {
+    /// Those that the caption points at, and then those that the lesson has chosen.
+    pub fn named_panels(&self) -> impl Iterator<Item = Panel> {
+        self.pointed_panels().chain(self.view.staging.panels.iter().flatten().copied())
+    }
+
+    fn pointed_panels(&self) -> impl Iterator<Item = Panel> {
         self.spots().iter().filter_map(|spot| if let Spot::Panel(panel) = spot { Some(*panel) } else { None })
     }
 }

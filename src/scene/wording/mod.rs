@@ -17,7 +17,7 @@ pub use labels::Label;
 pub(super) use labels::hue;
 use outline::Outline;
 pub(super) use standing::{Quorum, Viewer};
-pub(super) use trace::{Firing, Trace, Traces};
+pub(super) use trace::{Crossing, Firing, Trace, Traces};
 
 use super::Palette;
 use super::annotations::{self, Annotation, Format, Kind, Piece};

@@ -27,6 +27,17 @@ pub(in crate::scene) struct Trace {
     /// Why the step's request or message was not taken.
     pub refusal: Option<(Address, Event, Refusal)>,
     pub error: Option<RunError>,
+    /// The first [`Self::MOST_CROSSINGS`], in order.
+    pub crossings: Vec<Crossing>,
+}
+
+/// Something that comes to a module, or leaves it.
+#[derive(Clone, Debug)]
+pub(in crate::scene) enum Crossing {
+    Taken(Address, Event),
+    /// With whether it is held.
+    Refused(Address, Event, bool),
+    Effect(Address, Effect),
 }
 
 /// One run of one rule.
@@ -63,7 +74,8 @@ impl Traces {
         let process = &earlier.as_ref().unwrap_or(&frame.before).world.host(p).node.process;
         let before = process.inside::<Interpreter>().filter(|_| step > 0).cloned();
         let before = before.unwrap_or_else(|| Interpreter::new(p, setup.processes, setup.stack.clone()));
-        let mut trace = Trace { step, process: p, before, firings: Vec::new(), refusal: None, error: None };
+        let mut trace =
+            Trace { step, process: p, before, firings: Vec::new(), refusal: None, error: None, crossings: Vec::new() };
         if let Some(input) = taken.map_or(Some(Input::Start), |step| step.input()) {
             trace.record(&input, taken.and_then(|step| step.cut()), Reader::blank(frame.palette()));
         }
@@ -74,6 +86,8 @@ impl Traces {
 }
 
 impl Trace {
+    pub const MOST_CROSSINGS: usize = 600;
+
     /// Takes a step of a process, and returns the rules that fired.
     pub fn firings_of(process: &mut Interpreter, input: &Input, reader: Reader) -> Vec<Firing> {
         let mut recorder = Recorder::new(reader);
@@ -84,7 +98,7 @@ impl Trace {
     fn record(&mut self, input: &Input, cut: Option<usize>, reader: Reader) {
         let mut recorder = Recorder::new(Reader { process: &self.before, ..reader });
         self.error = self.before.clone().trace(input, cut, &mut recorder).err();
-        (self.firings, self.refusal) = (recorder.firings, recorder.refusal);
+        (self.firings, self.refusal, self.crossings) = (recorder.firings, recorder.refusal, recorder.crossings);
     }
 }
 
@@ -95,12 +109,26 @@ struct Recorder<'a> {
     open: Vec<usize>,
     /// Any later message is one of the process's own.
     has_had_input: bool,
+    crossings: Vec<Crossing>,
     refusal: Option<(Address, Event, Refusal)>,
 }
 
 impl<'a> Recorder<'a> {
     fn new(reader: Reader<'a>) -> Self {
-        Self { reader, firings: Vec::new(), open: Vec::new(), has_had_input: false, refusal: None }
+        Self {
+            reader,
+            firings: Vec::new(),
+            open: Vec::new(),
+            has_had_input: false,
+            crossings: Vec::new(),
+            refusal: None,
+        }
+    }
+
+    fn cross(&mut self, crossing: Crossing) {
+        if self.crossings.len() < Trace::MOST_CROSSINGS {
+            self.crossings.push(crossing);
+        }
     }
 }
 
@@ -121,6 +149,7 @@ impl Tracer for Recorder<'_> {
                 self.firings.drain(FIRST_FIRINGS..MOST_FIRINGS / 2);
             }
             self.has_had_input |= event.is_some_and(|event| self.reader.is_input(&start.module, event));
+            event.into_iter().for_each(|event| self.cross(Crossing::Taken(start.module.clone(), event.clone())));
             self.open.push(self.firings.len());
             let (event, lines, said, effects) = (event.cloned(), Vec::new(), Vec::new(), Vec::new());
             self.firings.push(Firing { rule, event, start, end: None, lines, said, declined: None, effects });
@@ -154,6 +183,7 @@ impl Tracer for Recorder<'_> {
     }
 
     fn effect(&mut self, module: &Address, span: Span, effect: &Effect) {
+        self.cross(Crossing::Effect(module.clone(), effect.clone()));
         let is_its = |firing: &&mut Firing| firing.start.module == *module && firing.lines.contains(&span.line);
         if let Some(firing) = self.firings.iter_mut().rfind(is_its) {
             firing.effects.push(effect.clone());
@@ -161,6 +191,7 @@ impl Tracer for Recorder<'_> {
     }
 
     fn refused(&mut self, module: &Address, event: &Event, why: Refusal) {
+        self.cross(Crossing::Refused(module.clone(), event.clone(), matches!(why, Refusal::Held(..) | Refusal::Early)));
         if self.reader.is_input(module, event) && !std::mem::replace(&mut self.has_had_input, true) {
             self.refusal = Some((module.clone(), event.clone(), why));
         }

@@ -1,4 +1,4 @@
-//! Measures the room that the stage and the diagram really get, so that they are laid out for it.
+//! Measures the room that the pictures really get, so that they are laid out for it.
 //!
 //! The browser reports a change after layout and before painting. A step therefore never forces a layout.
 
@@ -11,11 +11,11 @@ use super::{document, window};
 use crate::page::screen::Sizes;
 use crate::scene::drawing::{Point, point};
 
-const IDS: [&str; 2] = ["stage", "diagram"];
+const IDS: [&str; 4] = ["stage", "diagram", "layers", "instances"];
 
 pub struct Ruler {
     observer: ResizeObserver,
-    watched: [Option<Element>; 2],
+    watched: [Option<Element>; 4],
     _listener: Closure<dyn Fn()>,
 }
 
@@ -24,10 +24,10 @@ impl Ruler {
         let listener = Closure::<dyn Fn()>::new(move || resized.emit(()));
         let observer =
             ResizeObserver::new(listener.as_ref().unchecked_ref()).expect("every browser with WebAssembly has this");
-        Self { observer, watched: [None, None], _listener: listener }
+        Self { observer, watched: Default::default(), _listener: listener }
     }
 
-    /// Follows the two elements, which a change of mode may have replaced.
+    /// Follows the elements, which a change of mode may have replaced.
     pub fn watch(&mut self) {
         let elements = IDS.map(|id| document().get_element_by_id(id));
         if elements != self.watched {
@@ -39,8 +39,8 @@ impl Ruler {
 
     /// A picture that is not on screen has no size, and is not drawn.
     pub fn measure() -> Sizes {
-        let [stage, diagram] = IDS.map(size);
-        Sizes { stage, diagram }
+        let [stage, diagram, layers, instances] = IDS.map(size);
+        Sizes { stage, diagram, layers, instances }
     }
 }
 
