@@ -15,6 +15,8 @@ pub(super) enum Kind {
     But,
     Message,
     Record,
+    Majority,
+    State,
     Status,
     Knows,
     Note,
@@ -27,11 +29,13 @@ pub(super) enum Kind {
 const MOST: usize = 200;
 
 /// Each with the least and the most texts that follow it.
-const KINDS: [(&str, Kind, usize, usize); 10] = [
+const KINDS: [(&str, Kind, usize, usize); 12] = [
     ("says", Kind::Says, 1, 1),
     ("but", Kind::But, 1, 1),
     ("message", Kind::Message, 2, 2),
     ("record", Kind::Record, 3, 3),
+    ("majority", Kind::Majority, 1, 1),
+    ("state", Kind::State, 1, 1),
     ("status", Kind::Status, 1, 1),
     ("knows", Kind::Knows, 1, 1),
     ("note", Kind::Note, 1, 1),
@@ -183,7 +187,7 @@ fn split(line: &str, about: Span) -> Result<Written<'_>, String> {
 /// `None` for one that has no use here, such as one whose line a safeguard has taken away.
 fn read(written: &Written, listing: &Listing) -> Result<Option<Annotation>, String> {
     let &Written { kind, about, .. } = written;
-    let is_local = matches!(kind, Kind::Says | Kind::But | Kind::Message | Kind::Record);
+    let is_local = matches!(kind, Kind::Says | Kind::But | Kind::Message | Kind::Record | Kind::Majority);
     if kind == Kind::Safeguard || is_local && listing.absent_lines.contains(&about.line) {
         return Ok(None);
     }

@@ -103,6 +103,7 @@ pub struct Chart {
     pub(super) blames: Blames,
     pub(super) traces: Traces,
     pub(super) proposals: Proposals,
+    pub(super) stage: super::stage::Memory,
 }
 
 impl Chart {
@@ -201,6 +202,7 @@ impl Chart {
     fn add(&mut self, step: &Step) {
         let number = self.events.len() + 1;
         step.observations.iter().for_each(|observation| self.palette.note(observation));
+        self.stage.note(step, number, self.palette.wording());
         let frontier = self.event(number - 1).frontier;
         let mut event = Event { x: self.present, frontier, clock: Clock::default() };
         if let Some(p) = lane_of(step) {

@@ -164,6 +164,11 @@ pub enum Figure {
         fill: Ink,
         edge: Option<Pen>,
     },
+    /// A polygon, always faded, so that an overlap shows.
+    Area {
+        points: Vec<Point>,
+        ink: Ink,
+    },
     /// Centred on its point.
     Text {
         at: Point,
@@ -205,6 +210,10 @@ impl Drawing {
 
     pub fn shape(&mut self, rect: Rect, radius: f32, fill: Ink, edge: Option<Pen>) {
         self.add(Figure::Box { rect, radius, fill, edge });
+    }
+
+    pub fn area(&mut self, points: Vec<Point>, ink: Ink) {
+        self.shapes.push(Shape { figure: Figure::Area { points, ink }, faded: true });
     }
 
     pub fn text(&mut self, at: Point, text: &str, size: u8, ink: Ink) {

@@ -58,6 +58,11 @@ impl fmt::Display for Shapes<'_> {
                     edge.map_or(Ok(()), |pen| self.stroke(f, pen))?;
                     write!(f, " fill=\"{}\"{}/>", self.colour(*fill), opacity(*faded))?;
                 }
+                Figure::Area { points, ink } => {
+                    f.write_str("<polygon points=\"")?;
+                    points.iter().try_for_each(|&at| write!(f, "{} ", Pair(at)))?;
+                    write!(f, "\" fill=\"{}\"{}/>", self.colour(*ink), opacity(*faded))?;
+                }
                 Figure::Text { at, text, size, ink } => {
                     let baseline = whole(at.y + f32::from(*size) * 0.35);
                     write!(

@@ -85,6 +85,11 @@ fn picture(f: &mut fmt::Formatter<'_>, drawing: &Drawing) -> fmt::Result {
                     At(corner + rect.size)
                 )?;
             }
+            Figure::Area { points, ink } => {
+                write!(f, "\\fill[rt{}{opacity}] ", ink.name())?;
+                points.iter().try_for_each(|&at| write!(f, "{} -- ", At(at)))?;
+                f.write_str("cycle;\n")?;
+            }
             Figure::Text { at, text, size, ink } => {
                 let size = size.div_ceil(2);
                 writeln!(
@@ -104,7 +109,7 @@ fn inks(shape: &Shape) -> [Option<Ink>; 2] {
     match &shape.figure {
         Figure::Line { pen, .. } => [Some(pen.ink), None],
         Figure::Box { fill, edge, .. } => [Some(*fill), edge.map(|pen| pen.ink)],
-        Figure::Text { ink, .. } => [Some(*ink), None],
+        Figure::Text { ink, .. } | Figure::Area { ink, .. } => [Some(*ink), None],
     }
 }
 

@@ -6,6 +6,7 @@ mod lessons;
 mod monkey;
 mod offers;
 mod pictures;
+mod stage;
 mod staging;
 mod tab;
 mod variations;

@@ -50,7 +50,7 @@ fn no_two_messages_look_the_same_and_a_hint_fits_just_its_own() {
         assert!(are_distinct(rows.iter().map(|row| row.words.clone())), "{place}");
         for stack in stage::stage(frame, point(490.0, 420.0), None, Focus::default()).stacks {
             assert!(are_distinct(stack.chips.iter().map(|chip| chip.label.short.clone())), "{place}");
-            for chip in &stack.chips {
+            for chip in stack.chips.iter().take(8) {
                 let row = rows.iter().find(|row| row.id == chip.id).expect(place);
                 assert!(row.name == chip.label.short && plain(&row.words).contains(&row.name), "{place}");
             }

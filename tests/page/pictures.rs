@@ -1,36 +1,10 @@
 use roundtable::model::ProcessId;
 use roundtable::scene::diagram::{self, View};
-use roundtable::scene::drawing::{Figure, Rect, point};
+use roundtable::scene::drawing::{Figure, point};
 use roundtable::scene::export::Picture;
 use roundtable::scene::{Chart, Focus, Frame, stage, svg};
 
 use crate::{OPENING, play, scenarios};
-
-#[test]
-fn nothing_on_the_stage_overlaps_or_leaves_it() {
-    let crowds = [5, 7, 9, 12]
-        .map(|n| play(&format!("algorithm total-order\nprocesses {n}\nbroadcast p1 a\nsuspect p2 p1\nstep 90\n")));
-    for (path, playback) in scenarios().into_iter().chain(crowds.map(|crowd| ("a crowd".into(), crowd))) {
-        let (run, chart, size) = (playback.last(), Chart::of(playback.last()), point(490.0, 420.0));
-        for frame in std::iter::successors(Some(Frame::at(run, &chart, 0)), Frame::next) {
-            let stage = stage::stage(&frame, size, Some(ProcessId::FIRST), Focus::default());
-            let processes = stage
-                .nodes
-                .iter()
-                .flat_map(|node| [Rect { centre: node.centre, size: point(2.0, 2.0) * stage.radius }, node.notes_at]);
-            let rects: Vec<Rect> = processes.chain(stage.stacks.iter().map(|stack| stack.rect)).collect();
-            for (index, rect) in rects.iter().enumerate() {
-                let (near, far) = (rect.corner(), rect.corner() + rect.size);
-                let place = format!("{path}, step {}: {rect:?}", frame.number());
-                assert!(
-                    rect.size.x > 0.0 && near.x >= 0.0 && near.y >= 0.0 && far.x <= size.x && far.y <= size.y,
-                    "{place}"
-                );
-                assert!(!rects[..index].iter().any(|other| other.overlaps(*rect)), "{place}");
-            }
-        }
-    }
-}
 
 #[test]
 fn every_delivery_is_an_arrow_that_points_forward_in_time() {

@@ -142,7 +142,7 @@ fn a_shrunk_quorum_is_counted_as_written() {
     let described = at_end(&format!("algorithm leader-driven\nprocesses 5\n{block}propose p1 1\n"), |frame| {
         stage::stage(frame, point(490.0, 420.0), None, Focus::default()).nodes.remove(0).description
     });
-    assert!(described.ends_with("leads epoch 0, has 1 STATE, needs 3 more"), "{described}");
+    assert!(described.ends_with("leads epoch 0, STATE: 1 of 4 from p1"), "{described}");
 }
 
 #[test]

@@ -169,8 +169,9 @@ fn stage_of(frame: &Frame) -> stage::Stage {
 fn a_leader_says_how_many_more_it_needs_until_it_has_decided() {
     let described = |frame: &Frame| stage_of(frame).nodes.remove(0).description;
     let reading = at_end("algorithm leader-driven\nprocesses 5\npropose p1 1\n", described);
-    assert!(reading.ends_with("leads epoch 0, has 1 STATE, needs 2 more"), "{reading}");
-    assert_eq!(at_caption("07-leader-driven", 10, described), "p1 2, decided 2, has decided, slow");
+    assert!(reading.ends_with("leads epoch 0, STATE: 1 of 3 from p1"), "{reading}");
+    let decided = at_end("algorithm leader-driven\npropose p1 4\nrun\nslow p1\n", described);
+    assert_eq!(decided, "p1 ★ 4, decided 4, has decided, slow");
 }
 
 #[test]

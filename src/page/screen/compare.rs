@@ -35,7 +35,10 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
         Look::Compare(Some(it)).into()
     });
     let theirs = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
-    let drawn = maybe(page.sizes.stage.map(|size| Part::Drawing(theirs(size).picture().into())));
+    let theirs = page.sizes.stage.map(theirs);
+    let described =
+        format!("The other algorithm's stage. {}", theirs.as_ref().map_or(String::new(), |it| it.description()));
+    let drawn = maybe(theirs.map(|stage| Part::Drawing(stage.picture().into())));
     let notes: String = comparison::notes(comparison, step).iter().map(|note| format!(" {note}")).collect();
     let ours = [
         row([heading(&page.frame.setup().title())]),
@@ -45,7 +48,7 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
     ];
     let theirs = [
         row([menu, button("close-compare", "Stop comparing", Look::Compare(None)).part()]),
-        block("stage", [drawn]).mark("role", "img").mark("aria-label", "The other algorithm's stage"),
+        block("stage", [drawn]).mark("role", "img").mark("aria-label", &described),
         outcome(other, &differing),
         group(
             Role::Paragraph,

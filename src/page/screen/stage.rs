@@ -1,20 +1,22 @@
 //! The stage, with what is moving on it.
 
 use super::Page;
-use super::part::{Part, block, maybe};
+use super::part::{Part, Role, block, group, maybe, words};
 use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::{Panel, Spot};
-use crate::scene::stage::Stage;
+use crate::scene::stage::{Motion, Stage};
 use crate::scene::{self, Fate};
 use crate::sim::MessageId;
 
-/// With more than this in flight, new messages simply appear.
-const MOST_MOVING: usize = 60;
+/// With more new messages than this, they simply appear.
+const MOST_MOVING: usize = 80;
+/// With more on their way than this, a dot travels as a dot.
+const MOST_SPELLED: usize = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct StageProps {
     pub stage: Stage,
-    pub height: f32,
+    pub step: usize,
     pub selected: Option<ProcessId>,
     /// Those that the caption points at.
     pub spots: ProcessSet,
@@ -24,22 +26,27 @@ pub struct StageProps {
 
 pub(super) fn stage(page: &Page) -> Part {
     let (frame, view) = (&page.frame, &page.state.view);
-    let props = page.sizes.stage.map(|size| {
-        let ids = page.travelling().iter().filter_map(|step| Some(step.message.as_ref()?.id));
-        StageProps {
-            stage: scene::stage::stage(frame, size, Some(view.selected), view.focus),
-            height: size.y,
-            selected: view.shows_actions.then_some(view.selected),
-            spots: frame
-                .setup()
-                .everyone()
-                .iter()
-                .filter(|&p| page.state.spots().contains(&Spot::Process(p)))
-                .collect(),
-            travelling: ids.filter_map(|id| Some((id, frame.chart.fate(id, usize::MAX)?))).collect(),
-        }
+    let ids: Vec<MessageId> = page.travelling().iter().filter_map(|step| Some(step.message.as_ref()?.id)).collect();
+    let motion = Motion { since: page.since(), travelling: &ids };
+    let props = page.sizes.stage.map(|size| StageProps {
+        stage: scene::stage::moving(frame, size, Some(view.selected), view.focus, motion),
+        step: frame.number(),
+        selected: view.shows_actions.then_some(view.selected),
+        spots: frame.setup().everyone().iter().filter(|&p| page.state.spots().contains(&Spot::Process(p))).collect(),
+        travelling: ids.iter().filter_map(|&id| Some((id, frame.chart.fate(id, usize::MAX)?))).collect(),
     });
-    let is_lively = page.since().is_some() && frame.world().network.len() <= MOST_MOVING;
-    let class = page.panel_class(if is_lively { "stage lively" } else { "stage" }, Panel::Stage);
-    block(&class, [maybe(props.map(|props| Part::Stage(props.into())))]).mark("id", "stage")
+    let chips = props.iter().flat_map(|props| &props.stage.stacks).flat_map(|stack| &stack.chips);
+    let is_lively = motion.since.is_some() && chips.filter(|it| it.is_fresh && !it.is_folded).count() <= MOST_MOVING;
+    let looks = [("stage", true), (" lively", is_lively), (" thronged", ids.len() > MOST_SPELLED)];
+    let class: String = looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
+    block(&page.panel_class(&class, Panel::Stage), [maybe(props.map(|props| Part::Stage(props.into())))])
+        .mark("id", "stage")
+}
+
+/// The stage's part of the legend.
+pub(super) fn legend() -> Part {
+    let entry = |(sample, meaning): (scene::drawing::Drawing, &str)| {
+        block("", [block("sample", [Part::Drawing(sample.into())]), words(Role::Phrase, "", meaning)])
+    };
+    group(Role::Block, "samples", scene::stage::legend().into_iter().map(entry))
 }

@@ -1,26 +1,32 @@
 //! The stage: processes in a ring, and each message in flight as a chip that rests on its link.
 //!
-//! Nothing overlaps. A label that finds no room gets shorter, and a chip that finds none becomes a dot.
+//! Nothing overlaps. Notes that find no room get fewer, and a chip that finds none becomes a dot.
 
+mod card;
+mod legend;
+mod marks;
+mod memory;
 mod nodes;
 mod picture;
 mod placement;
 mod stacks;
 
+pub use card::{Card, Piece, Ticks};
+pub use legend::legend;
+pub use marks::{Shade, Suspicion};
+pub(super) use memory::Memory;
 use placement::{Floor, Ring};
 
 use super::drawing::{Point, Rect, point};
 use super::naming::Label;
 use super::{Focus, Frame, Hue};
-use crate::model::ProcessId;
+use crate::model::{ProcessId, ProcessSet};
 use crate::sim::{Link, MessageId};
 
-/// The size of a chip's or a label's text.
+/// No text is smaller.
 const TEXT: u8 = 14;
-const LINE: f32 = 17.0;
-const CHIP_HEIGHT: f32 = 24.0;
-/// Up to this many processes, every chip is labelled.
-const ROOMY: u8 = 5;
+/// Up to this many processes, every chip is labelled and notes are in words.
+const ROOMY: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
@@ -28,6 +34,11 @@ pub struct Stage {
     pub radius: f32,
     pub nodes: Vec<Node>,
     pub stacks: Vec<Stack>,
+    /// At most two, the older first.
+    pub shades: Vec<Shade>,
+    pub suspicions: Vec<Suspicion>,
+    /// The sides of a partition, but for the largest.
+    pub islands: Vec<ProcessSet>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,26 +46,27 @@ pub struct Node {
     pub id: ProcessId,
     pub centre: Point,
     pub up: bool,
+    pub is_slow: bool,
     pub decision: Option<String>,
-    /// Written inside it, under its name.
+    /// With its badge, as "p1 ★".
+    pub name: String,
+    /// Written inside it, under its name: its decision, or else the state that matters.
     pub value: String,
     pub value_size: u8,
-    /// The colour of its decision, or else of its proposal.
+    /// The colour of that value.
     pub hue: Option<Hue>,
     /// Everything about it, for a tooltip and for screen readers.
     pub description: String,
-    /// Lines beside it, and the room that they take.
-    pub notes: Vec<Note>,
-    pub notes_at: Rect,
+    /// Whom it has heard from, even if its notes have no room for that.
+    pub ticks: Option<Ticks>,
+    pub notes: Card,
+    /// The last step of the latest wave that changed it.
+    pub changed: Option<usize>,
+    /// What that wave closed or decided. It lies over the notes for a moment.
+    pub news: Option<Card>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Note {
-    pub text: String,
-    pub is_alarm: bool,
-}
-
-/// The messages on one link, oldest on top.
+/// The messages on one link.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stack {
     pub link: Link,
@@ -62,13 +74,16 @@ pub struct Stack {
     pub to: Point,
     /// The top chip.
     pub rect: Rect,
-    /// How many chips lie open, each below the one before. The rest lie beneath the last.
+    pub text_size: u8,
+    /// How many chips lie open, each below the one before. The rest lie beneath the last. With none, the reader
+    /// follows nothing on this link, and it is out of the picture.
     pub open: usize,
     pub is_dot: bool,
     pub is_slow: bool,
     pub is_cut: bool,
-    /// The oldest few.
+    /// The oldest few, oldest first.
     pub chips: Vec<Chip>,
+    /// How many the reader follows.
     pub count: usize,
 }
 
@@ -77,6 +92,15 @@ impl Stack {
     pub fn badge(&self) -> Option<String> {
         (self.count > self.open).then(|| format!("+{}", self.count - self.open))
     }
+
+    pub fn open_chips(&self) -> impl Iterator<Item = &Chip> {
+        self.chips.iter().filter(|chip| chip.row < self.open)
+    }
+
+    /// Whether the latest wave sent all that the reader follows on it.
+    pub fn is_fresh(&self) -> bool {
+        self.chips.iter().all(|chip| chip.is_fresh || chip.is_folded)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,20 +108,62 @@ pub struct Chip {
     pub id: MessageId,
     /// Its place on its link, counted from 1 for the oldest.
     pub nth: usize,
+    /// Its place in its stack, counted from 0 for the top.
+    pub row: usize,
     pub label: Label,
+    /// Its label, less a round that is not in doubt.
+    pub text: String,
     pub hue: Option<Hue>,
     /// Whether it is of a layer or an instance that the reader is not following.
     pub is_folded: bool,
+    /// Whether it is a decision, or among the latest to be sent. It then has the first claim to room.
+    pub matters: bool,
+    /// Whether the latest wave sent it.
+    pub is_fresh: bool,
 }
 
+/// How a stage that is in motion came to its frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion<'a> {
+    /// The step that was on show before, unless the frame was jumped to.
+    pub since: Option<usize>,
+    /// The messages that are about to arrive or be lost.
+    pub travelling: &'a [MessageId],
+}
+
+/// A still.
 pub fn stage(frame: &Frame, size: Point, selected: Option<ProcessId>, focus: Focus) -> Stage {
-    let processes = frame.setup().processes;
-    let ring = Ring::new(processes.into(), size, if processes <= ROOMY { 2.0 * LINE + 8.0 } else { LINE + 8.0 });
+    lay_out(frame, size, selected, focus, Motion::default(), &[])
+}
+
+/// One of a series, in which chips stay where the one before had them.
+pub fn moving(frame: &Frame, size: Point, selected: Option<ProcessId>, focus: Focus, motion: Motion) -> Stage {
+    let (earlier_size, mut places) = frame.chart.stage.places.take();
+    places.retain(|_| motion.since.is_some() && earlier_size == size);
+    let stage = lay_out(frame, size, selected, focus, motion, &places);
+    let places = stage.stacks.iter().filter(|stack| stack.open > 0).map(|stack| (stack.link, stack.rect.centre));
+    frame.chart.stage.places.replace((size, places.collect()));
+    stage
+}
+
+fn lay_out(
+    frame: &Frame,
+    size: Point,
+    selected: Option<ProcessId>,
+    focus: Focus,
+    motion: Motion,
+    places: &[(Link, Point)],
+) -> Stage {
+    let ring = Ring::new(frame.setup().processes.into(), size);
     let mut floor = Floor::new(size);
     for &centre in &ring.centres {
         floor.take(Rect { centre, size: point(2.0, 2.0) * (ring.radius + 3.0) });
     }
-    let nodes = frame.setup().everyone().iter().map(|p| nodes::node(frame, p, &ring, &mut floor, size)).collect();
-
-    Stage { size, radius: ring.radius, nodes, stacks: stacks::stacks(frame, selected, focus, &ring, &floor) }
+    let suspicions = marks::suspicions(frame, &ring, &mut floor);
+    let mut shades = marks::shades(frame, focus);
+    let setting = nodes::Setting { frame, ring: &ring, focus, since: motion.since, shades: &shades };
+    let nodes = frame.setup().everyone().iter().map(|p| setting.node(p, &mut floor)).collect();
+    shades.iter_mut().for_each(|shade| shade.place(&ring, &mut floor));
+    let stacks = stacks::Setting { frame, ring: &ring, selected, focus, motion, places }.stacks(&floor);
+    Stage { size, radius: ring.radius, nodes, stacks, shades, suspicions, islands: marks::islands(frame) }
 }

@@ -1,94 +1,331 @@
 //! A process on the stage: what is written in it and beside it.
 
-use super::placement::{Floor, OUTWARD, Ring, around};
-use super::{LINE, Node, Note, ROOMY, TEXT};
+use super::card::{Card, Piece, Ticks};
+use super::placement::{Floor, OUTWARD, Ring};
+use super::{Node, ROOMY, Shade, TEXT};
 use crate::interface::{Ordered, View};
-use crate::model::{List, ProcessId, ProcessSet, Value};
+use crate::listing::runtime::Scope;
+use crate::model::{Address, List, ProcessId, ProcessSet, Value};
 use crate::scene::annotations::Kind;
-use crate::scene::drawing::{Point, Rect, point};
-use crate::scene::text::{clipped, each_name, plain, width};
-use crate::scene::wording::Quorum;
-use crate::scene::{Frame, logs};
+use crate::scene::drawing::{Ink, point};
+use crate::scene::text::{Rich, clipped, each_name, names, plain, spans, width};
+use crate::scene::wording::{Heard, Viewer};
+use crate::scene::{Focus, Frame, logs};
+use crate::sim::{Action, Envelope};
 
-pub(super) fn node(frame: &Frame, id: ProcessId, ring: &Ring, floor: &mut Floor, size: Point) -> Node {
-    let (judge, up, centre) = (&frame.now.judge, frame.world().is_up(id), ring.centres[id.index()]);
-    let decision = judge.decision(id);
-    let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id));
-    let most = (ring.radius / 5.0) as usize + 1;
-    let (written, has_log) = (|value: &Value| plain(&frame.palette().value(value)), frame.setup().view() == View::Log);
-    let number = |value| clipped(&written(value), most);
-    let (value, grand) = match (decision, proposal) {
-        _ if !up => (if ring.radius < 30.0 { "✗" } else { "down" }.into(), false),
-        _ if has_log => (log_ending(judge.log(id), ring.radius * 1.7), false),
-        (Some(decision), _) => (number(decision), true),
-        (None, Some(proposal)) => (format!("{}?", number(proposal)), false),
-        (None, None) => ("–".into(), false),
-    };
-    let tallest = ring.radius * if grand { 0.75 } else { 0.5 };
-    let value_size = tallest.max(TEXT.into()).min(ring.radius * 1.7 / width(&value, 1.0)) as u8;
+/// Of a process's steps in one wave, so many are searched for what it closed.
+const MOST_STEPS: usize = 2;
 
-    let knowledge = if decision.is_none() && !has_log { frame.viewer(id).said(Kind::Knows) } else { Vec::new() };
-    let (full, short) = (notes(frame, id, true), notes(frame, id, false));
-    let mut fullest = full.clone();
-    fullest.splice(1..1, knowledge.iter().map(|(_, text)| Note { text: plain(text), is_alarm: false }));
-    let wordings = [fullest, full, short];
-    let holding = match (decision, proposal) {
-        (Some(decision), _) => format!(", decided {}", written(decision)),
-        (None, Some(proposal)) => format!(", proposed {}", written(proposal)),
-        (None, None) if has_log => {
-            format!(", a log of {}", logs::log_of(frame, id).len())
+/// How soon a note gives way where room is short.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Rank {
+    Status,
+    Ticks,
+    Fault,
+    Overlap,
+    Aside,
+}
+
+pub(super) struct Setting<'a> {
+    pub frame: &'a Frame<'a>,
+    pub ring: &'a Ring,
+    pub focus: Focus,
+    pub since: Option<usize>,
+    pub shades: &'a [Shade],
+}
+
+/// The same notes in words, in signs for a crowded stage, and in full for a screen reader.
+#[derive(Default)]
+struct Notes {
+    words: Vec<(Rank, Piece)>,
+    signs: Vec<String>,
+    full: Vec<String>,
+}
+
+impl Notes {
+    fn add(&mut self, rank: Rank, text: String) {
+        self.words.push((rank, Piece::Words(clipped(&text, 28), Ink::Text)));
+        self.full.push(text);
+    }
+}
+
+impl Setting<'_> {
+    pub fn node(&self, id: ProcessId, floor: &mut Floor) -> Node {
+        let (frame, viewer) = (self.frame, &self.frame.viewer(id));
+        let (judge, host) = (&frame.now.judge, frame.world().host(id));
+        let (up, has_log, room) = (host.node.up, frame.setup().view() == View::Log, self.ring.radius * 1.75);
+        let modules = viewer.modules(&|_, _| None);
+        let scopes: Vec<Scope> = modules.iter().filter_map(|module| viewer.scope(module.as_ref()?)).collect();
+        let said =
+            |kind| scopes.iter().find_map(|it| viewer.reader.first(it, &|it| it.kind == kind)).map(|it| plain(&it));
+
+        let written = |value: &Value| frame.palette().value(value);
+        let decision = judge.decision(id).map(written);
+        let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id)).map(written);
+        let held = decision.clone().or_else(|| viewer.state(&scopes).filter(|_| !has_log)).or(proposal.clone());
+        let hue = held.as_ref().and_then(|held| spans(held).find_map(|(hue, _)| hue));
+        let hue = hue.or(judge.decision(id).map(|value| frame.palette().of(value)));
+        let value = match &held {
+            _ if !up => if self.ring.radius < 30.0 { "✗" } else { "down" }.into(),
+            _ if has_log => log_ending(judge.log(id), room),
+            Some(held) => fitted(&plain(held), room),
+            None => "–".into(),
+        };
+        let tallest = self.ring.radius * if up && decision.is_some() { 0.8 } else { 0.56 };
+        let value_size = tallest.min(room / width(&value, 1.0)).max(TEXT.into()) as u8;
+
+        let mut notes = Notes::default();
+        notes.full.extend(match (&decision, &proposal) {
+            (Some(decision), _) => Some(format!("decided {}", plain(decision))),
+            (None, Some(proposal)) => Some(format!("proposed {}", plain(proposal))),
+            (None, None) => has_log.then(|| format!("a log of {}", logs::log_of(frame, id).len())),
+        });
+        let is_open = decision.is_none() && !has_log;
+        notes.full.extend(said(Kind::Knows).filter(|it| is_open && !it.is_empty()));
+        let ink = hue.map_or(Ink::Text, Ink::Value);
+        let ticks = self.progress(viewer, &scopes, ink, &mut notes);
+        self.faults(id, &mut notes);
+        if self.shades.len() == 2 && self.shades.iter().all(|shade| shade.members.contains(id)) {
+            notes.words.push((Rank::Overlap, Piece::Tag("in both".into(), Ink::Text, false)));
         }
-        (None, None) => String::new(),
-    };
-    let description = format!(
-        "{id} {value}{holding}, {}",
-        wordings[0].iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join(", ")
-    );
-    let (notes_at, notes) = place(wordings, frame.setup().processes, centre, ring.radius, size, floor);
-    let hue = decision.or(proposal).map(|value| frame.palette().of(value));
-    Node { id, centre, up, decision: decision.map(written), value, value_size, hue, description, notes, notes_at }
+        if let Some(note) = said(Kind::Note).filter(|it| !it.is_empty()) {
+            notes.add(Rank::Aside, note);
+        }
+        // A proposal that is not to be seen inside the process stands beside it.
+        if let (Some(proposal), Some(held), true) = (&proposal, &held, is_open)
+            && !held.contains(proposal.as_str())
+        {
+            let hue = spans(proposal).find_map(|(hue, _)| hue);
+            let text = format!("proposed {}", clipped(&plain(proposal), 8));
+            notes.words.push((Rank::Aside, Piece::Words(text, Ink::of(hue))));
+        }
+
+        let name = said(Kind::Badge).map_or(id.to_string(), |badge| format!("{id} {}", clipped(&badge, 2)));
+        let card = self.place(id, &notes, ticks.as_ref(), floor);
+        let (changed, news) = self.news(viewer, ink, &card);
+        Node {
+            id,
+            centre: self.ring.centres[id.index()],
+            up,
+            is_slow: host.slow,
+            decision: decision.as_deref().map(plain),
+            description: format!("{name} {value}, {}", notes.full.join(", ")),
+            name,
+            value,
+            value_size,
+            hue,
+            ticks,
+            notes: card,
+            changed,
+            news,
+        }
+    }
+
+    /// Where it stands, and whom it has heard from.
+    fn progress(&self, viewer: &Viewer, scopes: &[Scope], ink: Ink, notes: &mut Notes) -> Option<Ticks> {
+        let (frame, p) = (self.frame, viewer.me);
+        let (host, unit) = (frame.world().host(p), viewer.reader.wording.unit(0));
+        let status = match (frame.now.judge.decision(p), unit) {
+            _ if frame.world().error.as_ref().is_some_and(|error| error.process == p) => "stopped by an error".into(),
+            _ if host.node.up => plain(&viewer.status()),
+            (Some(decision), _) => format!("had decided {}", clipped(&plain(&frame.palette().value(decision)), 8)),
+            (None, Some(unit)) => format!("crashed in {} {}", unit.name, host.round),
+            (None, None) => "crashed".into(),
+        };
+        notes.signs.extend(unit.map(|unit| format!("{}{}", unit.sign, host.round)));
+        // Messages that come after a decision are still filed, so its ticks are those of the step that made it.
+        let closed = viewer.decision(&Address::default()).filter(|_| host.node.up).and_then(|_| {
+            let memory = &frame.chart.stage;
+            let all = memory.closed(frame, memory.decided(p, frame.number())?);
+            Some(all.last().filter(|it| it.heard.need.is_none())?.heard.clone())
+        });
+        let heard = closed.clone().or_else(|| viewer.hearing(scopes));
+        let heading = heard.as_ref().map(|heard| heading(heard, closed.is_some()));
+        let subject = heard.as_ref().map(|heard| heard.subject.as_str());
+
+        if let Some((instance, is_open)) = self.instance(viewer, host.round).filter(|_| host.node.up) {
+            let (words, ink) = if is_open { ("open", Ink::Text) } else { ("decided", Ink::Muted) };
+            notes.full.push(format!("instance {instance} {words}"));
+            notes.words.push((Rank::Status, Piece::Tag(format!("instance {instance} {words}"), ink, !is_open)));
+            if let Some((_, rest)) = status.split_once(", ") {
+                notes.add(Rank::Aside, rest.into());
+            }
+        } else if subject != Some(&status) {
+            notes.add(if heard.is_some() && closed.is_none() { Rank::Overlap } else { Rank::Status }, status.clone());
+        }
+        let (heard, heading) = (heard.as_ref()?, heading?);
+        notes.full.push(format!(
+            "{heading} from {}",
+            if heard.from.is_empty() { "none yet".into() } else { names(heard.from) }
+        ));
+        if closed.is_none() || !status.contains(&heard.subject) {
+            notes.words.push((Rank::Status, Piece::Words(heading, Ink::Text)));
+        }
+        notes.signs.extend(heard.need.map(|need| format!("{}/{need}", heard.from.len())));
+        let ticks = self.ticks(heard, ink);
+        notes.words.push((Rank::Ticks, Piece::Ticks(ticks.clone())));
+        Some(ticks)
+    }
+
+    fn ticks(&self, heard: &Heard, ink: Ink) -> Ticks {
+        let (everyone, suspected) = (self.frame.setup().everyone(), heard.suspected);
+        // A process that has come back since was not wronged.
+        let is_wronged = |&p: &ProcessId| self.frame.world().is_up(p) && self.observers(p).contains(heard.by);
+        Ticks { everyone, heard: heard.from, suspected, wronged: suspected.iter().filter(is_wronged).collect(), ink }
+    }
+
+    /// Beneath a log, the instance of this round if it is open, or else the one before if that has decided.
+    fn instance(&self, viewer: &Viewer, round: u32) -> Option<(u32, bool)> {
+        let (_, layer) = viewer.reader.wording.instances()?;
+        let member = |round: u32| Address { layer, keys: vec![Value::Number(round.into())] };
+        if viewer.scope(&member(round)).is_some() {
+            return Some((round, viewer.decision(&member(round)).is_none()));
+        }
+        round.checked_sub(1).filter(|&last| viewer.decision(&member(last)).is_some()).map(|last| (last, false))
+    }
+
+    /// Those that are up and suspect this process.
+    fn observers(&self, target: ProcessId) -> ProcessSet {
+        let world = self.frame.world();
+        world.up().iter().filter(|&p| world.host(p).suspected.contains(target)).collect()
+    }
+
+    /// A suspicion is written once, beside its target, however many share it.
+    fn faults(&self, p: ProcessId, notes: &mut Notes) {
+        let (world, observers) = (self.frame.world(), self.observers(p));
+        let (host, up) = (world.host(p), world.up());
+        for (applies, words, sign, ink) in
+            [(host.slow, "slow", "slow", Ink::Text), (host.side.len() == 1, "cut off", "cut", Ink::Bad)]
+        {
+            if applies {
+                notes.words.push((Rank::Fault, Piece::Tag(words.into(), ink, false)));
+                notes.signs.push(sign.into());
+                notes.full.push(words.into());
+            }
+        }
+        if world.is_split() && host.side.len() > 1 {
+            notes.full.push(format!("reaches only {}", names(host.side.without(p))));
+        }
+        // Those that are cut off come to suspect everyone else, which is not written beside them all.
+        let is_plain = observers.intersection(host.side).is_empty() && host.side.len() > observers.len();
+        if !observers.is_empty() && !is_plain {
+            let by = match observers.len() {
+                _ if observers == up.without(p) && observers.len() > 1 => "all".into(),
+                1 | 2 => each_name(observers).join(" "),
+                count => format!("{count} others"),
+            };
+            let (words, ink) = if host.node.up {
+                ("⚠ wrongly suspected".into(), Ink::Bad)
+            } else {
+                (format!("suspected by {by}"), Ink::Muted)
+            };
+            notes.words.push((if host.node.up { Rank::Ticks } else { Rank::Fault }, Piece::Words(words, ink)));
+            notes.signs.extend(host.node.up.then(|| "⚠".into()));
+        }
+        let suspected = if host.node.up { host.suspected } else { ProcessSet::EMPTY };
+        for (verb, targets) in [("wrongly suspects", suspected.intersection(up)), ("suspects", suspected.minus(up))] {
+            notes.full.extend((!targets.is_empty()).then(|| format!("{verb} {}", names(targets))));
+        }
+    }
+
+    /// Takes the fullest notes that have room, best of all outside the ring, where no link runs.
+    fn place(&self, p: ProcessId, notes: &Notes, ticks: Option<&Ticks>, floor: &mut Floor) -> Card {
+        let (ring, centre) = (self.ring, self.ring.centres[p.index()]);
+        let mut put = |pieces: &mut dyn Iterator<Item = &Piece>, size, most, spots| {
+            let card = Card::flow(pieces, size, most).filter(|card| !card.pieces.is_empty())?;
+            let spots = &mut ring.beside(centre, card.rect.size).take(spots);
+            Some(Card { rect: floor.find(card.rect.size, spots)?, ..card })
+        };
+        let (narrow, wide) = ring.note_widths(centre);
+        let ranks = [Rank::Aside, Rank::Overlap, Rank::Fault, Rank::Ticks].map(|rank| (rank, OUTWARD));
+        let attempts = ranks.into_iter().chain([(Rank::Fault, usize::MAX), (Rank::Status, usize::MAX)]);
+        for (least, spots) in attempts.filter(|_| ring.centres.len() <= ROOMY) {
+            for (size, most) in [(ring.note_size, narrow), (ring.note_size, wide), (TEXT, wide)] {
+                let pieces = &mut notes.words.iter().filter(|(rank, _)| *rank <= least).map(|(_, piece)| piece);
+                if let Some(card) = put(pieces, size, most, spots) {
+                    return card;
+                }
+            }
+        }
+        let is_alarm = notes.signs.last().is_some_and(|sign| sign == "⚠");
+        let signs = (!notes.signs.is_empty()).then(|| notes.signs.join(" "));
+        let signs = signs.map(|signs| Piece::Words(signs, if is_alarm { Ink::Bad } else { Ink::Text }));
+        let ticks = ticks.cloned().map(Piece::Ticks);
+        put(&mut signs.iter().chain(&ticks), TEXT, narrow, OUTWARD)
+            .or_else(|| put(&mut signs.iter(), TEXT, f32::MAX, usize::MAX))
+            .unwrap_or_default()
+    }
+
+    /// The last step of the latest wave that changed it, and what the wave closed or decided there.
+    fn news(&self, viewer: &Viewer, ink: Ink, notes: &Card) -> (Option<usize>, Option<Card>) {
+        let (frame, p, wording) = (self.frame, viewer.me, viewer.reader.wording);
+        let (Some(since), steps) = (self.since, frame.run.steps()) else { return (None, None) };
+        let own = std::iter::successors(frame.chart.last_step_of(p, frame.number()), |&step| {
+            frame.chart.last_step_of(p, step - 1)
+        });
+        let own = own.take_while(|&step| step > since).take(64).filter(|&step| !steps[step - 1].is_idle);
+        let left = own.clone().map(|step| steps[step - 1].rounds).find(|(before, after)| before < after);
+        let decided = left.and_then(|(_, after)| self.instance(viewer, after - 1)).filter(|(_, is_open)| !is_open);
+        let may_close = |&step: &usize| {
+            let step = &steps[step - 1];
+            let counts = |it: &Envelope| {
+                !wording.sheet(it.message.module.layer).outline.counters.is_empty()
+                    && self.focus.includes(&it.message, frame)
+            };
+            !step.effects.is_empty()
+                && !matches!(step.action, Action::Recover(_))
+                && step.message.as_ref().is_none_or(counts)
+        };
+        let closed = || {
+            let mut recent = own.clone().filter(may_close).take(MOST_STEPS);
+            recent.find_map(|step| Some(frame.chart.stage.closed(frame, step).last()?.heard.clone()))
+        };
+        let pieces = match decided {
+            _ if !frame.world().is_up(p) || self.ring.centres.len() > ROOMY => Vec::new(),
+            Some((instance, _)) => vec![Piece::Tag(format!("instance {instance} decides"), ink, true)],
+            None => closed().map_or(Vec::new(), |heard| {
+                vec![Piece::Tag(heading(&heard, true), ink, true), Piece::Ticks(self.ticks(&heard, ink))]
+            }),
+        };
+        let news = Card::flow(
+            &mut pieces.iter(),
+            notes.text_size.max(TEXT),
+            self.ring.note_widths(self.ring.centres[p.index()]).0.max(notes.rect.size.x),
+        );
+        let news = news.filter(|_| !pieces.is_empty() && !notes.pieces.is_empty()).map(|news| {
+            // It grows away from its process, and hides all of the notes.
+            let (own, theirs, away) =
+                (news.rect.size, notes.rect.size, notes.rect.centre - self.ring.centres[p.index()]);
+            let size = point(own.x.max(theirs.x), own.y.max(theirs.y));
+            let shift =
+                |away: f32, grown: f32| if away.abs() > self.ring.radius { away.signum() * grown / 2.0 } else { 0.0 };
+            let centre = notes.rect.centre + point(shift(away.x, size.x - theirs.x), shift(away.y, size.y - theirs.y));
+            let pieces = news.pieces.into_iter().map(|(piece, at)| (piece, at + (size - own) * 0.5)).collect();
+            Card { rect: Floor::new(self.ring.size).nudged(centre, size), pieces, text_size: news.text_size }
+        });
+        (own.clone().next(), news)
+    }
 }
 
-/// Takes the fullest wording that has room, best of all outside the ring, where no link runs.
-fn place(
-    [fullest, full, short]: [Vec<Note>; 3],
-    processes: u8,
-    centre: Point,
-    radius: f32,
-    size: Point,
-    floor: &mut Floor,
-) -> (Rect, Vec<Note>) {
-    let (fullest_folded, full_folded) = (two_lines(&fullest), two_lines(&full));
-    let attempts = [
-        (&fullest, OUTWARD),
-        (&fullest_folded, OUTWARD),
-        // Among three processes or fewer, few links run inside the ring.
-        (&fullest, if processes <= 3 { usize::MAX } else { 0 }),
-        (&full, OUTWARD),
-        (&full_folded, OUTWARD),
-        (&full, usize::MAX),
-        (&short, usize::MAX),
-    ];
-    let first = if processes <= ROOMY { 0 } else { attempts.len() - 1 };
-    let mut placed = attempts.into_iter().skip(first).filter_map(|(notes, spots)| {
-        let widest = notes.iter().map(|note| width(&note.text, TEXT.into())).fold(0.0, f32::max);
-        let extent = point(widest + 4.0, LINE * notes.len() as f32);
-        let fits =
-            extent.x < size.x * if spots == OUTWARD && (centre.x - size.x / 2.0).abs() > 1.0 { 0.5 } else { 1.0 };
-        let spots = &mut around(centre, radius + 3.0, extent, size * 0.5).take(if fits { spots } else { 0 });
-        Some((floor.find(extent, spots)?, notes.clone()))
-    });
-    placed.next().unwrap_or_default()
+/// "round 1, heard", "STATE: 2 of 3" or "round 1 closed".
+fn heading(heard: &Heard, is_closed: bool) -> String {
+    let subject = clipped(&heard.subject, 12);
+    match heard.need {
+        Some(need) => format!("{subject}: {} of {need}", heard.from.len()),
+        None if is_closed && subject.starts_with("round ") => format!("{subject} closed"),
+        None if is_closed => format!("{subject}, complete"),
+        None => format!("{subject}, heard"),
+    }
 }
 
-/// The same notes as one calm line and one alarming one.
-fn two_lines(notes: &[Note]) -> Vec<Note> {
-    let joined = |is_alarm: bool| {
-        let texts: Vec<&str> =
-            notes.iter().filter(|note| note.is_alarm == is_alarm).map(|note| note.text.as_str()).collect();
-        (!texts.is_empty()).then(|| Note { text: texts.join(", "), is_alarm })
-    };
-    [false, true].into_iter().filter_map(joined).collect()
+/// As it is if it has room to spare, or else without its spaces, and cut short if need be.
+fn fitted(text: &Rich, room: f32) -> String {
+    if width(text, 20.0) <= room {
+        return text.clone();
+    }
+    let tight = text.replace(", ", ",");
+    let mut shorter = (2..=16).rev().map(|most| clipped(&tight, most));
+    shorter.find(|text| width(text, TEXT.into()) <= room).unwrap_or("…".into())
 }
 
 /// As much of the end of a log as fits this width.
@@ -99,55 +336,4 @@ fn log_ending(log: &List<Ordered>, room: f32) -> String {
         format!("[{}{}]", if count < log.len() { "…" } else { "" }, texts.join(" "))
     };
     (1..=log.len().min(4)).rev().map(ending).find(|text| width(text, TEXT.into()) <= room).unwrap_or_else(|| ending(0))
-}
-
-/// What to write beside a process: in full, or as one short line.
-fn notes(frame: &Frame, p: ProcessId, at_length: bool) -> Vec<Note> {
-    let (world, viewer) = (frame.world(), frame.viewer(p));
-    let (host, unit) = (world.host(p), viewer.reader.wording.unit(0));
-    let (wrong, right) = (host.suspected.intersection(world.up()), host.suspected.minus(world.up()));
-    let listed = |set: ProcessSet, most: usize| {
-        if set.len() <= most { each_name(set).join(" ") } else { format!("×{}", set.len()) }
-    };
-    let is_cut_off = host.side.len() == 1;
-    if !at_length {
-        let leads = viewer.said(Kind::Badge).first().map(|(_, badge)| plain(badge));
-        let suspects = if wrong.is_empty() {
-            (!right.is_empty()).then(|| format!("{}?", listed(right, 1)))
-        } else {
-            Some(format!("⚠{}", listed(wrong, 1)))
-        };
-        let words = [
-            leads,
-            Some(unit.map_or(if host.node.up { "up" } else { "down" }.into(), |unit| {
-                format!("{}{}", unit.sign, host.round)
-            })),
-            suspects,
-            host.slow.then(|| "slow".into()),
-            is_cut_off.then(|| "cut".into()),
-        ];
-        return vec![Note {
-            text: words.into_iter().flatten().collect::<Vec<String>>().join(" "),
-            is_alarm: !wrong.is_empty(),
-        }];
-    }
-    let status = match (frame.now.judge.decision(p), unit) {
-        _ if world.error.as_ref().is_some_and(|error| error.process == p) => "stopped by an error".into(),
-        _ if host.node.up => plain(&viewer.status()),
-        (Some(decision), _) => format!("had decided {}", clipped(&plain(&frame.palette().value(decision)), 8)),
-        (None, Some(unit)) => format!("crashed in {} {}", unit.name, host.round),
-        (None, None) => "crashed".into(),
-    };
-    let quorum = viewer.quorum();
-    let lines = [
-        Some((
-            format!("{status}{}{}", if host.slow { ", slow" } else { "" }, if is_cut_off { ", cut off" } else { "" }),
-            false,
-        )),
-        viewer.said(Kind::Note).first().map(|(_, note)| (plain(note), false)),
-        quorum.map(|Quorum { of, have, need }| (format!("has {have} {of}, needs {} more", need - have), false)),
-        (!wrong.is_empty()).then(|| (format!("⚠ wrongly suspects {}", listed(wrong, 4)), true)),
-        (!right.is_empty()).then(|| (format!("suspects {}", listed(right, 4)), false)),
-    ];
-    lines.into_iter().flatten().map(|(text, is_alarm)| Note { text, is_alarm }).collect()
 }

@@ -1,19 +1,20 @@
 //! The stage as a drawing: its links for the page, and all of it for export.
 
-use super::{CHIP_HEIGHT, Chip, LINE, ROOMY, Stack, Stage, TEXT};
-use crate::scene::drawing::{Drawing, HAIRLINE, Ink, Pen, Rect, point};
+use super::{Node, ROOMY, Stack, Stage, TEXT};
+use crate::scene::drawing::{Drawing, HAIRLINE, Ink, Pen, Point, Rect, point};
 use crate::scene::text::width;
 
 impl Stage {
-    /// The arrows that the chips rest on. The page draws the rest as buttons.
-    pub fn links(&self) -> Drawing {
+    /// The arrows that the chips rest on: those that the latest wave has brought, or the others.
+    pub fn links(&self, are_fresh: bool) -> Drawing {
         let mut drawing = Drawing::new(self.size);
-        for stack in &self.stacks {
-            drawing.fading = stack.is_dot && self.nodes.len() > ROOMY.into();
+        for stack in self.stacks.iter().filter(|stack| stack.is_fresh() == are_fresh) {
+            let Some(top) = stack.open_chips().next() else { continue };
+            drawing.fading = stack.is_dot && self.nodes.len() > ROOMY;
             let pen = Pen {
                 arrow: !stack.is_cut,
                 dashed: stack.is_slow || stack.is_cut,
-                ..Pen::new(Ink::of(stack.chips[0].hue), if drawing.fading { HAIRLINE } else { 16 })
+                ..Pen::new(Ink::of(top.hue), if drawing.fading { HAIRLINE } else { 16 })
             };
             let end = if stack.is_cut { stack.from.towards(stack.to, 0.9) } else { stack.to };
             drawing.line(stack.from, end, pen);
@@ -26,55 +27,67 @@ impl Stage {
         drawing
     }
 
+    pub fn name_size(&self) -> u8 {
+        ((self.radius * 0.38) as u8).max(TEXT)
+    }
+
     /// The whole stage as a picture, for export.
     pub fn picture(&self) -> Drawing {
-        let mut drawing = self.links();
-        for node in &self.nodes {
+        let mut drawing = self.ground();
+        drawing.shapes.extend([false, true].into_iter().flat_map(|are_fresh| self.links(are_fresh).shapes));
+        for node @ Node { centre, notes, .. } in &self.nodes {
             let ink = if node.up { Ink::of(node.hue) } else { Ink::Muted };
-            let (fill, text) = if node.up && node.decision.is_some() { (ink, Ink::Paper) } else { (Ink::Paper, ink) };
-            drawing.shape(
-                Rect { centre: node.centre, size: point(2.0, 2.0) * self.radius },
-                self.radius,
-                fill,
-                Some(Pen { dashed: !node.up, ..Pen::new(ink, 30) }),
-            );
-            drawing.text(
-                node.centre - point(0.0, self.radius * 0.42),
-                &node.id.to_string(),
-                (self.radius * 0.42).max(14.0) as u8,
-                text,
-            );
-            drawing.text(node.centre + point(0.0, self.radius * 0.28), &node.value, node.value_size, text);
-            drawing.shape(node.notes_at, 3.0, Ink::Paper, None);
-            for (index, note) in node.notes.iter().enumerate() {
-                let at = point(node.notes_at.centre.x, node.notes_at.corner().y + LINE * (index as f32 + 0.5));
-                drawing.text(at, &note.text, TEXT, if note.is_alarm { Ink::Bad } else { Ink::Text });
-            }
+            let text = circle(&mut drawing, *centre, self.radius, ink, node.up, node.decision.is_some());
+            drawing.text(*centre - point(0.0, self.radius * 0.42), &node.name, self.name_size(), text);
+            drawing.text(*centre + point(0.0, self.radius * 0.26), &node.value, node.value_size, text);
+            notes.draw(&mut drawing, notes.rect.corner());
         }
+        drawing.shapes.extend(self.signs().shapes);
         for stack @ Stack { rect, .. } in &self.stacks {
-            for (index, Chip { label, hue, .. }) in stack.chips.iter().take(stack.open).enumerate() {
-                let (ink, centre) = (Ink::of(*hue), rect.centre + point(0.0, CHIP_HEIGHT * index as f32));
-                let (fill, text) =
-                    if label.is_decision || stack.is_dot { (ink, Ink::Paper) } else { (Ink::Paper, ink) };
-                drawing.shape(
-                    Rect { centre, size: rect.size - point(0.0, 2.0) },
-                    rect.size.y / 2.0 - 1.0,
-                    fill,
-                    Some(Pen::new(ink, 20)),
+            for open in stack.open_chips() {
+                let rect = Rect { centre: rect.centre + point(0.0, rect.size.y * open.row as f32), ..*rect };
+                let text = if stack.is_dot { "" } else { &open.text };
+                chip(
+                    &mut drawing,
+                    rect,
+                    text,
+                    stack.text_size,
+                    Ink::of(open.hue),
+                    open.label.is_decision || stack.is_dot,
                 );
-                if !stack.is_dot {
-                    drawing.text(centre, &label.short, TEXT, text);
-                }
             }
             if let Some(badge) = stack.badge().filter(|_| !stack.is_dot) {
-                drawing.text(
-                    rect.centre + point((rect.size.x + width(&badge, TEXT.into())) / 2.0 + 4.0, 0.0),
-                    &badge,
-                    TEXT,
-                    Ink::Muted,
-                );
+                let aside = (rect.size.x + width(&badge, TEXT.into())) / 2.0 + 4.0;
+                drawing.text(rect.centre + point(aside, 0.0), &badge, TEXT, Ink::Muted);
             }
         }
         drawing
+    }
+
+    /// What a picture says to a screen reader.
+    pub fn description(&self) -> String {
+        let nodes = self.nodes.iter().map(|node| format!("{}.", node.description));
+        nodes.chain(self.shades.iter().map(|shade| shade.description())).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Draws a process, and returns the ink to write on it with.
+pub(super) fn circle(drawing: &mut Drawing, centre: Point, radius: f32, ink: Ink, up: bool, has_decided: bool) -> Ink {
+    let (fill, text) = if up && has_decided { (ink, Ink::Paper) } else { (Ink::Paper, ink) };
+    let edge = Pen { dashed: !up, ..Pen::new(ink, 30) };
+    drawing.shape(Rect { centre, size: point(2.0, 2.0) * (radius - 1.5) }, radius, fill, Some(edge));
+    text
+}
+
+pub(super) fn chip(drawing: &mut Drawing, rect: Rect, text: &str, size: u8, ink: Ink, is_solid: bool) {
+    let (fill, written) = if is_solid { (ink, Ink::Paper) } else { (Ink::Paper, ink) };
+    drawing.shape(
+        Rect { size: rect.size - point(2.0, 2.0), ..rect },
+        rect.size.y / 2.0 - 1.0,
+        fill,
+        Some(Pen::new(ink, 20)),
+    );
+    if !text.is_empty() {
+        drawing.text(rect.centre, text, size, written);
     }
 }

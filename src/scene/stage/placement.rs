@@ -1,20 +1,36 @@
 //! Finds room on the stage: a ring for the processes, and for each label and chip the first free spot.
 
+use super::{ROOMY, TEXT};
 use crate::scene::drawing::{Point, Rect, point};
 
 /// The processes' places: clockwise from p1, spread to fill the stage.
 pub(super) struct Ring {
     pub centres: Vec<Point>,
     pub radius: f32,
+    pub size: Point,
+    /// The sizes of text that the stage has room for.
+    pub note_size: u8,
+    pub chip_size: u8,
 }
 
 impl Ring {
-    /// `caption` is the height to keep free above and below for labels.
-    pub fn new(processes: usize, size: Point, caption: f32) -> Self {
-        let scale = (size.x.min(size.y * 1.15) / 480.0).clamp(0.7, 1.1);
-        let radius = (scale
-            * [44.0_f32, 44.0, 44.0, 44.0, 40.0, 34.0, 30.0, 28.0, 27.0, 26.0, 25.0, 24.0, 24.0][processes])
-            .max(22.0);
+    pub fn new(processes: usize, size: Point) -> Self {
+        const RADII: [u8; 13] = [50, 50, 50, 48, 43, 41, 32, 30, 28, 27, 25, 24, 24];
+        let scale = (size.x.min(size.y * 1.15) / 480.0).clamp(0.6, 1.2);
+        let radius = (scale * f32::from(RADII[processes])).max(22.0);
+        let text = |at_one: f32| ((scale * at_one) as u8).max(TEXT);
+        let (note_size, chip_size) = match processes {
+            ..=3 => (text(15.0), text(17.0)),
+            4..=ROOMY => (text(13.5), text(14.0)),
+            _ => (TEXT, TEXT),
+        };
+        // Above and below are the notes: a line, ticks and another line, or less where height is short.
+        let notes = match processes {
+            ..=ROOMY if size.y >= 360.0 => 3.0 * f32::from(note_size) + 31.0,
+            _ if size.y >= 360.0 => 44.0,
+            ..=ROOMY if size.x < 1.6 * size.y => 52.0,
+            _ => 28.0,
+        };
         // Two stand side by side and four in a square, which leaves every label a free side.
         let turn = match processes {
             2 => -0.25,
@@ -25,22 +41,55 @@ impl Ring {
             (0..processes).map(|index| clockwise(turn + index as f32 / processes as f32)).collect();
         let reach = |along: fn(&Point) -> f32| on_circle.iter().map(along).fold(0.001, f32::max);
         let (right, up, down) = (reach(|at| at.x), reach(|at| -at.y), reach(|at| at.y));
-        let margin = point(radius + if processes == 5 { 10.0 } else { 28.0 }, radius + caption);
-        let room = point((size.x - 2.0 * margin.x).max(60.0), (size.y - 2.0 * margin.y).max(60.0));
+        let above = if processes == 3 || processes == 5 { 14.0 } else { notes };
+        let aside = radius + if processes == 5 { 12.0 } else { 28.0 };
+        let room = point((size.x - 2.0 * aside).max(60.0), (size.y - 2.0 * radius - above - notes).max(60.0));
         let room = point(room.x.min(room.y * 2.4), room.y.min(room.x * 1.05));
         let place = |at: &Point| {
             size * 0.5
                 + point(
                     at.x / right * room.x / 2.0,
-                    if processes == 2 { 0.0 } else { ((at.y + up) / (up + down) - 0.5) * room.y },
+                    if processes == 2 {
+                        0.0
+                    } else {
+                        ((at.y + up) / (up + down) - 0.5) * room.y + (above - notes) / 2.0
+                    },
                 )
         };
-        Self { centres: on_circle.iter().map(place).collect(), radius }
+        Self { centres: on_circle.iter().map(place).collect(), radius, size, note_size, chip_size }
+    }
+
+    /// Whether a process is the one alone at the top, which has its notes beside it.
+    fn is_on_top(&self, centre: Point) -> bool {
+        matches!(self.centres.len(), 3 | 5) && centre == self.centres[0]
+    }
+
+    /// Spots for a process's notes, of which the first [`OUTWARD`] face away from the ring.
+    pub fn beside(&self, centre: Point, notes: Point) -> impl Iterator<Item = Point> {
+        // They keep to the top, since the next process has its own just beneath.
+        let high =
+            centre + point(self.radius + 10.0 + notes.x / 2.0, notes.y.max(self.radius) / 2.0 - self.radius - 8.0);
+        self.is_on_top(centre).then_some(high).into_iter().chain(around(
+            centre,
+            self.radius + 5.0,
+            notes,
+            self.size * 0.5,
+        ))
+    }
+
+    /// How wide a process's notes had best be, and how wide they may be.
+    pub fn note_widths(&self, centre: Point) -> (f32, f32) {
+        let half = self.size.x / 2.0 - if self.is_on_top(centre) { self.radius + 15.0 } else { 6.0 };
+        match self.centres.len() {
+            ..=3 => (half.min(f32::from(self.note_size) * 13.5), half),
+            4..=ROOMY => (half.min(f32::from(self.note_size) * 11.5), half),
+            processes => (9.0 * processes as f32, half),
+        }
     }
 }
 
 /// The point of the unit circle that is this share of a turn from the top.
-fn clockwise(share: f32) -> Point {
+pub(super) fn clockwise(share: f32) -> Point {
     let (sin, cos) = (std::f32::consts::TAU * share).sin_cos();
     point(sin, -cos)
 }
@@ -62,13 +111,19 @@ impl Floor {
         rect
     }
 
+    pub fn free(&mut self, rect: Rect) {
+        self.taken.retain(|&taken| taken != rect);
+    }
+
+    /// Moved just so far that it lies on the stage.
+    pub fn nudged(&self, at: Point, size: Point) -> Rect {
+        let inside = |at: f32, extent: f32, room: f32| at.min(room - extent / 2.0 - 4.0).max(extent / 2.0 + 4.0);
+        Rect { centre: point(inside(at.x, size.x, self.size.x), inside(at.y, size.y, self.size.y)), size }
+    }
+
     /// Takes the first of these spots that is free, once nudged onto the stage.
     pub fn find(&mut self, size: Point, spots: &mut dyn Iterator<Item = Point>) -> Option<Rect> {
-        let inside = |at: f32, extent: f32, room: f32| at.min(room - extent / 2.0 - 2.0).max(extent / 2.0 + 2.0);
-        let mut rects = spots.map(|at| Rect {
-            centre: point(inside(at.x, size.x, self.size.x), inside(at.y, size.y, self.size.y)),
-            size,
-        });
+        let mut rects = spots.map(|at| self.nudged(at, size));
         let free = rects.find(|&rect| !self.taken.iter().any(|other| other.overlaps(rect)))?;
         Some(self.take(free))
     }
@@ -78,10 +133,10 @@ impl Floor {
 pub(super) const OUTWARD: usize = 4;
 
 /// Spots for a label around a process, those that face away from the middle of the stage first.
-pub(super) fn around(centre: Point, radius: f32, label: Point, middle: Point) -> impl Iterator<Item = Point> {
+fn around(centre: Point, radius: f32, label: Point, middle: Point) -> impl Iterator<Item = Point> {
     let outward = centre - middle;
     let away = point(if outward.x < 0.0 { -1.0 } else { 1.0 }, if outward.y < -1.0 { -1.0 } else { 1.0 });
-    let clear = point(radius + label.x / 2.0 + 4.0, radius + label.y / 2.0 + 4.0);
+    let clear = point(radius + label.x / 2.0 + 5.0, radius + label.y / 2.0 + 3.0);
     let spots = [
         (0.0, 1.0),
         (0.5, 1.0),

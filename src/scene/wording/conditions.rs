@@ -39,6 +39,13 @@ pub(super) fn conjuncts(condition: &Expression) -> Vec<&Expression> {
     }
 }
 
+/// The operator of a comparison, the side that must be large for it to hold, and the other.
+pub(super) fn counted_side(part: &Expression) -> Option<(Operator, &Expression, &Expression)> {
+    let Form::Binary(operator, sides) = &part.form else { return None };
+    let large = usize::from(matches!(operator, Operator::Subset | Operator::Less | Operator::AtMost));
+    Some((*operator, &sides[large], &sides[1 - large]))
+}
+
 /// Whether a value fits a pattern, leaving aside its known names. Those are added to `known`, with what they meet.
 pub(super) fn bind<'a>(
     pattern: &'a Pattern,
@@ -170,9 +177,7 @@ impl Reader<'_> {
     /// `None` also while it has counted nobody, which means that this process has not asked anything.
     pub(super) fn tally(self, part: &Expression, scope: &Scope) -> Option<Tally> {
         use Operator::{AtLeast, AtMost, Equal, Greater, Less, Subset, Superset};
-        let Form::Binary(operator, sides) = &part.form else { return None };
-        let is_turned = matches!(operator, Subset | Less | AtMost);
-        let (counted, goal) = if is_turned { (&sides[1], &sides[0]) } else { (&sides[0], &sides[1]) };
+        let (operator, counted, goal) = counted_side(part)?;
         let count = match (operator, &counted.form) {
             (Subset | Superset, _) => {
                 let heard = processes(&self.value(counted, scope)?).filter(|heard| !heard.is_empty())?;

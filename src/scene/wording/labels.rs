@@ -4,7 +4,7 @@ use super::conditions::bind;
 use super::{Reader, Unit};
 use crate::listing::program::{Port, When};
 use crate::model::{Message, Value};
-use crate::scene::annotations::Kind;
+use crate::scene::annotations::{Kind, Piece};
 use crate::scene::palette::{spelled, tag};
 use crate::scene::text::{Rich, first_few, plain};
 use crate::scene::{Hue, Palette};
@@ -16,13 +16,15 @@ pub struct Label {
     /// For a sentence.
     pub long: Rich,
     pub is_decision: bool,
+    /// The "r2 " in `short`, if an annotation starts it so.
+    pub round: Option<String>,
 }
 
 impl Label {
     pub fn of(message: &Message, palette: &Palette) -> Self {
         let reader = Reader::blank(palette);
-        let (mut short, mut long) =
-            annotated(message, reader).unwrap_or_else(|| (palette.tight(&message.body), spelling(message, palette)));
+        let (mut short, mut long, round) = annotated(message, reader)
+            .unwrap_or_else(|| (palette.tight(&message.body), spelling(message, palette), None));
         for (unit, key) in reader.wording.memberships(&message.module) {
             // Most runs never leave the first epoch.
             if (unit, key) != (Unit::EPOCH, &Value::Number(0)) {
@@ -35,11 +37,16 @@ impl Label {
             Value::Sequence(parts) => parts.iter().next_back(),
             _ => None,
         });
-        Self { short, long, is_decision: wrapped.any(|value| tag(value).is_some_and(|tag| tag.starts_with("DECI"))) }
+        Self {
+            short,
+            long,
+            round,
+            is_decision: wrapped.any(|value| tag(value).is_some_and(|tag| tag.starts_with("DECI"))),
+        }
     }
 }
 
-fn annotated(message: &Message, reader: Reader) -> Option<(String, Rich)> {
+fn annotated(message: &Message, reader: Reader) -> Option<(String, Rich, Option<String>)> {
     let (layer, wording) = (message.module.layer, reader.wording);
     wording.sheet(layer).annotations.iter().filter(|it| it.kind == Kind::Message).find_map(|annotation| {
         let rule = wording.listing(layer).rules.iter().find(|rule| Some(rule.body.head.start) == annotation.body)?;
@@ -50,7 +57,10 @@ fn annotated(message: &Message, reader: Reader) -> Option<(String, Rich)> {
             return None;
         }
         let texts = (plain(&reader.fill(annotation, 0, &scope)?), reader.fill(annotation, 1, &scope)?);
-        (!texts.0.is_empty() && !texts.1.is_empty()).then_some(texts)
+        let has_round =
+            matches!(&annotation.texts[0][..], [Piece::Text(sign), Piece::Hole(..), ..] if sign == Unit::ROUND.sign);
+        let round = texts.0.split_once(' ').filter(|_| has_round).map(|(round, _)| format!("{round} "));
+        (!texts.0.is_empty() && !texts.1.is_empty()).then_some((texts.0, texts.1, round))
     })
 }
 

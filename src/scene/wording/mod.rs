@@ -3,6 +3,7 @@
 
 mod clauses;
 mod conditions;
+mod counts;
 mod labels;
 pub(super) mod outline;
 mod standing;
@@ -13,10 +14,11 @@ use std::cell::OnceCell;
 
 pub(super) use clauses::{clauses, dismissal, notes};
 pub(super) use conditions::MOST_RULES;
+pub(super) use counts::{Closed, Heard};
 pub use labels::Label;
 pub(super) use labels::hue;
 use outline::Outline;
-pub(super) use standing::{Quorum, Viewer};
+pub(super) use standing::Viewer;
 pub(super) use trace::{Crossing, Firing, Trace, Traces};
 
 use super::Palette;
@@ -58,7 +60,7 @@ pub(super) struct Unit {
 }
 
 impl Unit {
-    const ROUND: Self = Self { name: "round", sign: "r" };
+    pub const ROUND: Self = Self { name: "round", sign: "r" };
     const EPOCH: Self = Self { name: "epoch", sign: "e" };
     const INSTANCE: Self = Self { name: "instance", sign: "#" };
 }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::counts::Counter;
 use crate::listing::Listing;
 use crate::listing::program::{
-    Body, Does, Expression, Form, Function, Operator, Pattern, Rule, Slot, Statement, Target, When,
+    Body, Does, Expression, Form, Function, Operator, Pattern, Port, Rule, Slot, Statement, Target, When,
 };
 use crate::model::Value;
 
@@ -17,6 +18,13 @@ pub(in crate::scene) struct Outline {
     counting_parts: Vec<(Value, usize)>,
     /// For each variable, the tag of the message that adds to it, if just one kind does.
     pub filled_by: Vec<Option<Rc<str>>>,
+    /// For each variable, whether any message adds to it, and whether by the rank of a process.
+    pub gathers: Vec<bool>,
+    pub has_ranks: Vec<bool>,
+    pub counters: Vec<Counter>,
+    /// The variables that say most about a process: those that a message sets together, with its value last, or else
+    /// the one that takes a proposal.
+    pub state: Vec<usize>,
     /// The variable `round`, or else `ets`, with what it counts.
     pub round: Option<(usize, &'static str)>,
 }
@@ -29,6 +37,10 @@ impl Outline {
             counts: vec![false; variables],
             counting_parts: Vec::new(),
             filled_by: vec![None; variables],
+            gathers: vec![false; variables],
+            has_ranks: vec![false; variables],
+            counters: Vec::new(),
+            state: Vec::new(),
             round,
         };
         listing.parameters.iter().for_each(|&(_, variable)| outline.counts[variable] = true);
@@ -47,7 +59,41 @@ impl Outline {
                 outline.filled_by[variable] = (!is_mixed[variable]).then(|| tag.clone());
             }
         }
+        listing.rules.iter().for_each(|rule| outline.note_rule(rule));
+        outline.counters = Counter::all(listing, &outline);
         outline
+    }
+
+    fn note_rule(&mut self, rule: &Rule) {
+        let When::Event { port, name, values, .. } = &rule.when else { return };
+        let (is_delivery, is_proposal) = (&**name == "Deliver", (*port, &**name) == (Port::Own, "Propose"));
+        let carried = match values.last() {
+            Some(Pattern::Sequence(parts)) => parts.last(),
+            last => last,
+        };
+        let is_carried = |form: &Form| matches!((form, carried), (Form::Slot(Slot::Local(it)), Some(Pattern::Bind(local))) if it == local);
+        let variable =
+            |target: &Target| if let Target::Slot(Slot::Variable(it), _) = target { Some(*it) } else { None };
+        for statement in statements(&rule.body) {
+            let Does::Assign(target, value) = &statement.kind else { continue };
+            if let Some(variable) = adds_to(statement).filter(|_| is_delivery) {
+                let is_rank = |form: &Form| matches!(form, Form::Function(Function::Rank, _));
+                let by_rank = matches!(target, Target::Slot(_, indices) if indices.iter().any(|it| has(it, &is_rank)));
+                self.gathers[variable] |= !matches!(value.form, Form::Binary(Operator::Without, _));
+                self.has_ranks[variable] |= by_rank || has(value, &is_rank);
+            }
+            match (target, &value.form) {
+                (Target::Sequence(targets), Form::Sequence(parts))
+                    if is_delivery && parts.last().is_some_and(|last| is_carried(&last.form)) =>
+                {
+                    self.state = targets.iter().filter_map(variable).take(3).collect();
+                }
+                _ if is_proposal && self.state.is_empty() && has(value, &is_carried) => {
+                    self.state.extend(variable(target))
+                }
+                _ => {}
+            }
+        }
     }
 
     pub fn is_counting_part(&self, tag: &Value, place: usize) -> bool {
@@ -89,6 +135,10 @@ impl Outline {
             _ => operands(expression).iter().any(|part| self.is_count(part)),
         }
     }
+}
+
+fn has(expression: &Expression, is_it: &dyn Fn(&Form) -> bool) -> bool {
+    is_it(&expression.form) || operands(expression).iter().any(|operand| has(operand, is_it))
 }
 
 /// The variable that a statement changes a part of, and does not just reset.

@@ -1,7 +1,5 @@
 //! Where a process stands: its status, what it knows, and what it waits for.
 
-use std::rc::Rc;
-
 use super::conditions::{Count, MOST_RULES};
 use super::outline::variables;
 use super::{Reader, Unit};
@@ -27,19 +25,10 @@ pub(in crate::scene) struct Viewer<'a> {
     pub has_proposed: bool,
 }
 
-/// How near a process is to the number of answers that it needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::scene) struct Quorum {
-    pub of: Rc<str>,
-    pub have: usize,
-    pub need: usize,
-}
-
 #[derive(Default)]
 struct Need {
     /// Follows "waits for". Empty if an annotation says that there is nothing to wait for.
     text: Rich,
-    quorum: Option<Quorum>,
     instance: Option<Value>,
 }
 
@@ -101,7 +90,7 @@ impl Viewer<'_> {
     }
 
     /// What each of the current modules says in annotations of this kind.
-    pub fn said(&self, kind: Kind) -> Vec<(u8, Rich)> {
+    fn said(&self, kind: Kind) -> Vec<(u8, Rich)> {
         let scopes = self.modules(&|_, _| None).into_iter().filter_map(|module| self.scope(&module?));
         let texts =
             scopes.filter_map(|scope| Some((scope.module.layer, self.reader.first(&scope, &|it| it.kind == kind)?)));
@@ -140,8 +129,23 @@ impl Viewer<'_> {
         Some(need.text).filter(|text| !text.is_empty())
     }
 
-    pub fn quorum(&self) -> Option<Quorum> {
-        self.need(&Address::default())?.quorum
+    /// The state that matters, of the lowest of these modules that has any.
+    pub fn state(&self, modules: &[Scope]) -> Option<Rich> {
+        let reader = self.reader;
+        let usual = |scope: &Scope| match reader.wording.sheet(scope.module.layer).outline.state[..] {
+            [] => None,
+            [variable] => {
+                let value = match &scope.variables[variable] {
+                    Value::Table(table) => table.get(reader.round(scope)?),
+                    value => value,
+                };
+                reader.palette.hue(value).map(|_| reader.palette.value(value))
+            }
+            ref all => Some(reader.palette.value(&Value::sequence(all.iter().map(|&it| scope.variables[it].clone())))),
+        };
+        let state =
+            modules.iter().rev().find_map(|it| reader.first(it, &|it| it.kind == Kind::State).or_else(|| usual(it)));
+        state.filter(|text| !text.is_empty())
     }
 
     fn need(&self, module: &Address) -> Option<Need> {
@@ -199,8 +203,7 @@ impl Viewer<'_> {
             Count::All { missing, .. } if !tally.is_of_messages => format!("{} {}", names(missing), tally.of).into(),
             Count::All { missing, .. } => format!("{} from {}", tally.of, names(missing)).into(),
             Count::Enough { have, need } => {
-                let text = format!("{} more {}", need.checked_sub(have).filter(|&more| more > 0)?, tally.of);
-                Need { text, quorum: Some(Quorum { of: tally.of, have, need }), instance: None }
+                format!("{} more {}", need.checked_sub(have).filter(|&more| more > 0)?, tally.of).into()
             }
         })
     }
