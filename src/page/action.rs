@@ -222,6 +222,10 @@ pub enum Share {
     SaveDraft,
     Export(Picture),
     ExportPng(Picture),
+    /// The layer that figures show, by its name. Blank for those on screen.
+    Layer(String),
+    ToggleMonochrome,
+    ToggleQuestion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -248,6 +252,8 @@ pub enum Field {
     Site,
     /// A link to open.
     Pasted,
+    /// A figure's width, first step or last step.
+    Figure(usize),
 }
 
 impl Field {
@@ -262,6 +268,7 @@ impl Field {
             Self::Allowed(index) => <Fault as strum::VariantArray>::VARIANTS[index].name().into(),
             Self::Site => "site".into(),
             Self::Pasted => "pasted".into(),
+            Self::Figure(index) => ["figure-width", "figure-from", "figure-to"][index % 3].into(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Pictures as a list of shapes, which SVG and TikZ then write out. Units are CSS pixels, y runs down.
 
+use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
 use super::Hue;
@@ -70,6 +71,14 @@ impl Rect {
         apart.x.abs() * 2.0 < self.size.x + other.size.x && apart.y.abs() * 2.0 < self.size.y + other.size.y
     }
 
+    /// Whether the straight line between two points runs through it.
+    pub fn is_crossed(self, from: Point, to: Point) -> bool {
+        let (along, apart) = (to - from, self.centre - from.towards(to, 0.5));
+        self.overlaps(Self { centre: self.centre - apart, size: point(along.x.abs(), along.y.abs()) })
+            && (along.x * apart.y - along.y * apart.x).abs() * 2.0
+                < along.x.abs() * self.size.y + along.y.abs() * self.size.x
+    }
+
     pub fn corner(self) -> Point {
         self.centre - self.size * 0.5
     }
@@ -86,6 +95,8 @@ pub enum Ink {
     Bad,
     BadPaper,
     Cursor,
+    /// All the ink of a figure in monochrome.
+    Black,
     Value(Hue),
 }
 
@@ -104,6 +115,7 @@ impl Ink {
             Self::Bad => "b71f17",
             Self::BadPaper => "fdecea",
             Self::Cursor => "d49a00",
+            Self::Black => "000000",
             Self::Value(hue) => VALUES[usize::from(hue.0)],
         }
     }
@@ -120,6 +132,7 @@ impl Ink {
             Self::Bad => "bad",
             Self::BadPaper => "bad-paper",
             Self::Cursor => "cursor",
+            Self::Black => "black",
             Self::Value(hue) => VALUES[usize::from(hue.0)],
         }
     }
@@ -234,4 +247,22 @@ pub(super) fn arrow_head(from: Point, to: Point) -> [Point; 2] {
 /// Whole pixels are exact enough, and keep the code that prints fractions out of the page.
 pub fn whole(length: f32) -> i32 {
     length.round() as i32
+}
+
+/// Of rows that lie one below the other.
+pub fn size(rows: &[Drawing]) -> Point {
+    rows.iter().fold(Point::default(), |size, row| point(size.x.max(row.size.x), size.y + row.size.y.round()))
+}
+
+/// A length in hundredths of a centimetre, which SVG and TeX write alike.
+pub(super) struct Centimetres(pub i32);
+
+impl fmt::Display for Centimetres {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 % 100 {
+            0 => write!(f, "{}cm", self.0 / 100),
+            part if part % 10 == 0 => write!(f, "{}.{}cm", self.0 / 100, part / 10),
+            part => write!(f, "{}.{part:02}cm", self.0 / 100),
+        }
+    }
 }

@@ -28,6 +28,7 @@ pub mod midway;
 pub mod naming;
 pub mod offer;
 mod palette;
+mod print;
 mod proposals;
 pub mod sentence;
 pub mod stage;

@@ -2,32 +2,57 @@
 
 use std::fmt::{self, Write};
 
-use super::drawing::{Drawing, Figure, Ink, Pen, Point, Shape, arrow_head, whole};
+use super::drawing::{Centimetres, Drawing, Figure, Ink, Pen, Point, Shape, arrow_head, size, whole};
 
-/// A file that stands alone, in the light theme's colours.
-pub fn document(drawing: &Drawing, title: &str) -> String {
-    let (width, height) = (whole(drawing.size.x), whole(drawing.size.y));
+/// A file that stands alone, in the light theme's colours, with its rows one below the other. A width is in hundredths
+/// of a centimetre.
+pub fn document(rows: &[Drawing], title: &str, width: Option<u16>) -> String {
+    let size = size(rows);
+    let length = |units: f32| match width {
+        Some(width) => Centimetres(whole(units * f32::from(width) / size.x)).to_string(),
+        None => whole(units).to_string(),
+    };
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" {}><title>{}</title><rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>{}</svg>\n",
-        Canvas(drawing),
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" {}><title>{}</title><rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>{}</svg>\n",
+        length(size.x),
+        length(size.y),
+        Canvas(size),
         Escaped(title),
-        Shapes { drawing, themed: false },
+        Rows { rows, themed: false },
     )
 }
 
 /// An element for the page, which takes its colours from the style sheet.
 pub fn element(drawing: &Drawing) -> String {
-    format!("<svg aria-hidden=\"true\" {}>{}</svg>", Canvas(drawing), Shapes { drawing, themed: true })
+    let rows = Rows { rows: std::slice::from_ref(drawing), themed: true };
+    format!("<svg aria-hidden=\"true\" {}>{rows}</svg>", Canvas(drawing.size))
 }
 
-struct Canvas<'a>(&'a Drawing);
+struct Rows<'a> {
+    rows: &'a [Drawing],
+    themed: bool,
+}
 
-impl fmt::Display for Canvas<'_> {
+impl fmt::Display for Rows<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut top = 0;
+        for drawing in self.rows {
+            let shapes = Shapes { drawing, themed: self.themed };
+            if top == 0 { shapes.fmt(f) } else { write!(f, "<g transform=\"translate(0 {top})\">{shapes}</g>") }?;
+            top += whole(drawing.size.y);
+        }
+        Ok(())
+    }
+}
+
+struct Canvas(Point);
+
+impl fmt::Display for Canvas {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
             "viewBox=\"0 0 {}\" font-family=\"Helvetica,Arial,'Liberation Sans',sans-serif\" font-weight=\"bold\" text-anchor=\"middle\"",
-            Pair(self.0.size)
+            Pair(self.0)
         )
     }
 }

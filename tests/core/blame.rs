@@ -188,7 +188,7 @@ fn the_diagram_lights_only_the_chain() {
         lit().filter_map(|it| if let Figure::Text { text, .. } = it { Some(&**text) } else { None }).collect();
     words.sort_unstable();
     words.dedup();
-    assert_eq!(words, ["1", "2", "p1", "p2", "p3", "⚠ p1?"]);
+    assert_eq!(words, ["1", "2", "p1", "p2", "p3", "r2 {2,3}", "⚠ p1?"]);
     assert_eq!(lit().filter(|it| matches!(it, Figure::Line { pen, .. } if pen.arrow)).count(), 1);
     let rings = |ink| {
         lit()

@@ -97,13 +97,39 @@ fn firefox_is_found_on_a_system_without_its_extended_release() {
 
 #[test]
 #[ignore = "needs pdflatex; ./x test runs it"]
-fn pdflatex_prints_latin_letters_and_boxes_other_scripts_no_wider_than_a_letter() {
-    let script = r#"printf 'algorithm total-order\nbroadcast p1 Łódź\nrun\nbroadcast p1 Žę€\nrun\nbroadcast p1 Я\nrun' >a.txt
+fn pdflatex_prints_european_letters_and_boxes_other_scripts_no_wider_than_a_letter() {
+    let script = r#"echo 'algorithm total-order' >a.txt
+        for word in Łódź Žęř€ İığş Țășâ Ħħġż Þðæ Őűŀŧ Ώραΐς ЇжґЄ щъЎќ 你; do printf 'broadcast p1 %s\nrun\n' $word; done >>a.txt
         roundtable export a.txt --tikz figure.tex
         printf %s '\documentclass{article}\usepackage{tikz}\begin{document}\input{figure}
-            \sbox0{\rtglyph{04}{2F}{Я}}\ifdim\wd0>0.7em \errmessage{too wide}\fi\end{document}' >notes.tex
-        pdflatex -halt-on-error -interaction=nonstopmode notes >said || tail said
-        grep -o 'no glyph for U+....' notes.log | sort -u | cut -d+ -f2"#;
-    // A document without T1 has no ogonek and no euro.
-    assert_eq!(shell("latex", script), "0119\n042F\n20AC\n");
+            \sbox0{\rtglyph{4F}{60}{你}}\ifdim\wd0>0.7em \errmessage{too wide}\fi\end{document}' >notes.tex
+        for name in notes figure; do
+            pdflatex -halt-on-error -interaction=nonstopmode $name >said || tail said
+            grep -o 'no glyph for U+....\|Missing character.*\|Overfull.*' $name.log | sort -u
+        done"#;
+    assert_eq!(shell("latex", script), "no glyph for U+4F60\n".repeat(2));
+}
+
+#[test]
+fn export_draws_the_scene_and_steps_that_are_asked_for_and_names_what_is_wrong() {
+    let script = r#"printf 'scene One\nalgorithm total-order\nbroadcast p1 early\nrun\nscene Two\nalgorithm flooding\npropose p1 late\n' >a.txt
+        for scene in 1 one 2; do roundtable export a.txt --svg - --scene $scene | grep -o '>early<\|>late<' | sort -u; done
+        for bad in '--scene 3' '--from 2' '--scene 1 --from 3 --step 2' '--layer rb' '--width -4'; do
+            roundtable export a.txt --svg out $bad 2>&1 | head -1
+        done; test ! -e out"#;
+    let said = shell("figures", script);
+    let causes = [
+        ">early<",
+        ">early<",
+        ">late<",
+        "there is no scene 3: this scenario has 1 (One) and 2 (Two)",
+        "there is no step 2: the run ends at step 1",
+        "would begin at step 3, after its end at step 2",
+        "this stack has no layer",
+        "a width is a number of centimetres from 3 to 100",
+    ];
+    assert!(
+        said.lines().count() == causes.len() && said.lines().zip(causes).all(|(line, it)| line.contains(it)),
+        "{said}"
+    );
 }

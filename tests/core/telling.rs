@@ -3,7 +3,7 @@
 use roundtable::scene::export::Picture;
 use roundtable::scene::standstill::standstill;
 use roundtable::scene::text::plain;
-use roundtable::scene::{Chart, Focus, Frame, disk, inspector, logs, sentence, verdicts};
+use roundtable::scene::{Chart, Frame, disk, inspector, logs, sentence, verdicts};
 
 use crate::driver::setups;
 use crate::random;
@@ -35,7 +35,7 @@ fn every_step_of_a_random_run_is_told_in_words_that_make_sense() {
             }
             if frame.number() % 16 == 0 {
                 assert_eq!(logs::table(&frame, None, 8).rows.len(), usize::from(setup.processes));
-                assert!(!Picture::Stage.render(&frame, Focus::default()).contains("NaN"));
+                assert!(!Picture::Stage.render(&frame, &Default::default()).contains("NaN"));
             }
         }
     }

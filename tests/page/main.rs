@@ -1,6 +1,8 @@
 //! What the page is made of, tested without a browser: the history of branches, the scene, and the reducer.
 
 mod comparisons;
+mod diagram;
+mod figures;
 mod history;
 mod lessons;
 mod monkey;

@@ -4,6 +4,7 @@ use roundtable::listing::{Recipe, library};
 use roundtable::scenario::{Playback, Run, Scene, Script};
 use roundtable::scene::diff::{self, Change};
 use roundtable::scene::drawing::{Figure, point};
+use roundtable::scene::export::Picture;
 use roundtable::scene::inspector::{Section, inspect};
 use roundtable::scene::listing::{Line, Presence};
 use roundtable::scene::naming::Label;
@@ -309,7 +310,7 @@ fn what_a_process_does_at_its_start_is_told_and_drawn() {
     let (run, chart) = (playback.last(), Chart::of(playback.last()));
     let start = plain(&sentence::tell(&Frame::at(run, &chart, 0)));
     assert!(start.starts_with("The processes start. p1 sends HELLO to everyone and decides 1"), "{start}");
-    let drawing = diagram::whole_run(&Frame::at(run, &chart, run.steps().len()), Focus::default(), i32::MAX).remove(0);
+    let drawing = Picture::Diagram.rows(&Frame::at(run, &chart, run.steps().len()), &Default::default()).remove(0);
     let arrows = drawing.shapes.iter().filter(|shape| matches!(shape.figure, Figure::Line { pen, .. } if pen.arrow));
     assert_eq!(arrows.count(), 5);
     show_all(run, "a run that starts by itself");

@@ -1,17 +1,17 @@
 //! What the marks mean.
 
-use super::part::{Part, Role, block, group, heading, several, words};
-
-const SIGNS: &[(&str, &str)] = &[
-    ("p3?, ⚠ p3?", "Suspects p3; with ⚠, wrongly"),
-    ("p3 ok", "No longer suspects p3"),
-    ("thin arrow", "Fired no rule (up to five processes)"),
-    ("var", "A stored variable, overwritten in place"),
-];
+use super::part::{Part, Role, block, heading, several, words};
+use crate::scene::diagram;
+use crate::scene::drawing::Drawing;
 
 pub fn legend() -> Part {
-    let entry = |(sign, meaning): &(&str, &str)| {
-        block("", [group(Role::Term, "", [words(Role::Key, "", sign)]), words(Role::Definition, "", meaning)])
+    let stored = words(Role::Paragraph, "aside", "On a disk, “var” is a stored variable, overwritten in place.");
+    several([heading("Legend"), super::stage::legend(), heading("In the diagram"), diagrams(), stored])
+}
+
+fn diagrams() -> Part {
+    let entry = |(sample, meaning): (Drawing, &str)| {
+        block("", [block("sample", [Part::Drawing(sample.into())]), words(Role::Phrase, "", meaning)])
     };
-    several([heading("Legend"), super::stage::legend(), group(Role::Glossary, "", SIGNS.iter().map(entry))])
+    block("samples", diagram::key::legend().into_iter().map(entry))
 }

@@ -1,9 +1,17 @@
 //! Things to take away, and to bring in: links, the scenario as a file, and pictures.
 
 use super::Page;
-use super::part::{Part, Role, block, button, heading, input, lead, maybe, row, text, tick, words};
+use super::part::{
+    Menu, Part, Role, alert, block, button, heading, input, lead, maybe, row, several, text, tick, words,
+};
 use crate::page::action::{Field, Share, Sharing};
+use crate::page::state::FigureForm;
+use crate::scenario::layers;
 use crate::scene::export::Picture;
+use crate::scene::instances;
+
+/// A longer figure gets no preview, which is drawn again at every step.
+const MOST_PREVIEWED: usize = 300;
 
 pub fn tab(page: &Page) -> Part {
     let (state, site) = (page.state, &page.state.site);
@@ -37,15 +45,53 @@ pub fn tab(page: &Page) -> Part {
         input(Field::Site, "Course's page", &site.course),
         input(Field::Pasted, "Open a link", &state.shown_in(Field::Pasted, "")),
         row([lead("The run as a file"), errand("save", "Save", Share::Save), Part::FilePicker]),
-        row([
-            lead("Diagram"),
-            errand("diagram-svg", "SVG", Share::Export(Picture::Diagram)),
-            errand("diagram-png", "PNG", Share::ExportPng(Picture::Diagram)),
-            errand("diagram-tikz", "TikZ", Share::Export(Picture::Tikz)),
-            lead("Stage"),
-            errand("stage-svg", "SVG", Share::Export(Picture::Stage)),
-            errand("stage-png", "PNG", Share::ExportPng(Picture::Stage)),
-        ]),
+        figures(page),
     ];
     block("share", parts)
+}
+
+fn figures(page: &Page) -> Part {
+    let (form, stack, figure) = (&page.state.site.figure, page.frame.stack(), page.state.figure());
+    let typed = |index: usize, label| input(Field::Figure(index), label, &form.typed[index]);
+    let toggle = |label, is_on, share: Share| tick(None, text(label), is_on, share.into());
+    let save = |name, label, share: Share| button(name, label, share).disabled(figure.is_err()).part();
+
+    let option = |name: &str, label: &str| (name.to_owned(), label.to_owned(), Share::Layer(name.into()).into());
+    let mut options = vec![option("", "Layers as on screen"), option("all", "All layers")];
+    for layer in layers::choices(stack) {
+        let (name, interface) = (layers::name(stack, layer), &stack.layers[usize::from(layer)].listing.implements.name);
+        options.push(option(&name, &format!("{interface} ({name})")));
+    }
+    options.extend(instances::are_in(&page.frame).then(|| option(FigureForm::INSTANCES, "Each instance as one box")));
+    let chosen = options.iter().position(|(name, ..)| *name == form.layer).unwrap_or(0);
+    let menu =
+        (options.len() > 2).then(|| Part::Menu(Menu { name: "figure-layer", label: "Layer", options, chosen }.into()));
+
+    let preview = match &figure {
+        Err(error) => alert("alarm", &format!("No figure: {error}.")),
+        Ok((frame, choices)) if frame.number() - choices.from <= MOST_PREVIEWED => {
+            let rows = Picture::Tikz.rows(frame, choices).into_iter().map(|row| Part::Drawing(row.into()));
+            block(if form.is_monochrome { "preview monochrome" } else { "preview" }, rows)
+        }
+        Ok(_) => Part::Nothing,
+    };
+    several([
+        heading("A figure"),
+        block("row measures", [typed(0, "Width in cm"), typed(1, "From step"), typed(2, "to")]),
+        row([
+            maybe(menu),
+            toggle("Monochrome", form.is_monochrome, Share::ToggleMonochrome),
+            toggle("Question: outcomes blank", form.is_question, Share::ToggleQuestion),
+        ]),
+        row([
+            lead("Diagram"),
+            save("diagram-svg", "SVG", Share::Export(Picture::Diagram)),
+            save("diagram-png", "PNG", Share::ExportPng(Picture::Diagram)),
+            save("diagram-tikz", "TikZ", Share::Export(Picture::Tikz)),
+            lead("Stage"),
+            save("stage-svg", "SVG", Share::Export(Picture::Stage)),
+            save("stage-png", "PNG", Share::ExportPng(Picture::Stage)),
+        ]),
+        preview,
+    ])
 }

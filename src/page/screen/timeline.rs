@@ -8,13 +8,14 @@ use crate::page::action::Look;
 use crate::scenario::Panel;
 use crate::scene::costs;
 use crate::scene::diagram::{self, Diagram, View};
-use crate::scene::drawing::whole;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DiagramProps {
     pub class: String,
     pub diagram: Option<Rc<Diagram>>,
     pub pan: i32,
+    /// The step on show. What moves starts again when it changes.
+    pub step: usize,
 }
 
 pub(super) fn timeline(page: &Page) -> Part {
@@ -22,12 +23,22 @@ pub(super) fn timeline(page: &Page) -> Part {
     let drawn = page.sizes.diagram.map(|size| {
         // A lesson's future would give its answers away, and a move's would show an effect before its cause.
         let future = !state.is_showing_a_lesson() && state.passage_under_way().is_none();
-        let view = View { size, pan: view.pan, focus: view.focus, causes: view.causes, why: view.why, future };
+        let view = View {
+            size,
+            pan: view.pan,
+            focus: view.focus,
+            causes: view.causes,
+            why: view.why,
+            future,
+            squeezes: view.is_presenting,
+            until: if page.is_ours { state.history.cursor().step } else { 0 },
+            arrival: Some(page.travelling().len()).filter(|&steps| steps > 0).map(|steps| page.frame.number() + steps),
+            since: page.since(),
+        };
         Rc::new(diagram::around(&page.frame, view))
     });
-    let (pans, width) = drawn.as_ref().map_or((0..1, 0), |drawn| (drawn.pans.clone(), whole(drawn.drawing.size.x)));
-    let scroll = |name, sign, called, by: i32| {
-        let to = (view.pan + by).clamp(pans.start, pans.end - 1);
+    let scroll = |name, sign, called, by: f32| {
+        let to = drawn.as_ref().map_or(view.pan, |drawn| drawn.panned(view.pan, by));
         button(name, sign, Look::Pan(to)).called(called).disabled(to == view.pan).part()
     };
     let tools = (!view.is_presenting).then(|| {
@@ -38,12 +49,13 @@ pub(super) fn timeline(page: &Page) -> Part {
                 .called("Swap the diagram and the stage")
                 .pressed(view.is_swapped)
                 .part(),
-            scroll("earlier", "‹", "Scroll to earlier", -width / 2),
-            scroll("later", "›", "Scroll to later", width / 2),
+            scroll("earlier", "‹", "Scroll to earlier", -0.5),
+            scroll("later", "›", "Scroll to later", 0.5),
         ])
     });
     let costs = words(Role::Phrase, &page.panel_class("costs", Panel::Costs), &costs::costs(&page.frame).join(" · "));
-    let diagram = DiagramProps { class: page.panel_class("diagram", Panel::Diagram), diagram: drawn, pan: view.pan };
+    let class = page.panel_class("diagram", Panel::Diagram);
+    let diagram = DiagramProps { class, diagram: drawn, pan: view.pan, step: page.frame.number() };
     let is_boxed = layers::shows_instances(page) && !view.is_presenting;
     let picture = if is_boxed { layers::instances(page) } else { Part::Diagram(diagram.into()) };
     card("timeline", "Space-time diagram", [block("strip", [costs, maybe(tools)]), picture])

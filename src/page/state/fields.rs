@@ -45,6 +45,7 @@ impl State {
             Field::Caption => self.writing.form_mut().text = text,
             Field::Choice(index) => self.writing.form_mut().set_choice(index, text),
             Field::Allowed(index) => self.change_question(|form| form.allowed[index] = text),
+            Field::Figure(index) => self.site.figure.typed[index % 3] = text,
             Field::Site => {
                 self.ask(Effect::KeepSite(text.clone()));
                 self.site.course = text;
@@ -70,7 +71,7 @@ impl State {
             Field::Entry => self.broadcast()?,
             Field::Caption | Field::Choice(_) => self.author(Author::Save),
             Field::Allowed(_) => self.search(Search::Start),
-            Field::Site => {}
+            Field::Site | Field::Figure(_) => {}
             Field::Title => self.entitle(typed),
             Field::Proposal(index) => {
                 self.pause();

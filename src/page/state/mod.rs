@@ -28,7 +28,7 @@ pub use motion::{Player, Reveal, SPEEDS};
 pub use passage::Passage;
 pub use saved::{Arrival, Saved};
 pub use search::{Inquiry, Outcome, SearchForm, Searching, Start};
-pub use share::Site;
+pub use share::{FigureForm, Site};
 
 use super::action::{Action, Change, Field, Look, Report};
 use super::{Effect, Timer};

@@ -48,6 +48,10 @@ struct Desk {
     /// Each listing that does not read, after the one that it was typed over.
     listings: Vec<(String, String)>,
     layer: u8,
+    /// A figure's width, steps and layer.
+    figure: Vec<String>,
+    is_monochrome: bool,
+    is_question: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -167,6 +171,9 @@ impl State {
             self.look(Look::Select(ProcessId::at(desk.selected % processes)));
         }
         self.view.shows_actions = desk.shows_actions;
+        let form = &mut self.site.figure;
+        form.typed.iter_mut().chain([&mut form.layer]).zip(desk.figure).for_each(|(field, text)| *field = text);
+        (form.is_monochrome, form.is_question) = (desk.is_monochrome, desk.is_question);
         let unread = |(base, text): (String, _)| ListingDraft { base: base.into(), text, error: None, is_tried: false };
         (self.coding.layer, self.coding.drafts) = (desk.layer, desk.listings.into_iter().map(unread).collect());
         if !self.history.is_restoring() {
@@ -231,6 +238,9 @@ impl State {
             shows_actions: self.view.shows_actions,
             listings: unread.map(|draft| (draft.base.to_string(), draft.text.clone())).collect(),
             layer: self.coding.layer,
+            figure: self.site.figure.typed.iter().chain([&self.site.figure.layer]).cloned().collect(),
+            is_monochrome: self.site.figure.is_monochrome,
+            is_question: self.site.figure.is_question,
         };
         Saved {
             version: VERSION,

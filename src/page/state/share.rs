@@ -5,7 +5,8 @@ use crate::page::action::{Share, Sharing};
 use crate::page::{Attention, Effect};
 use crate::scenario::Cursor;
 use crate::scenario::link::Address;
-use crate::scene::export::Picture;
+use crate::scene::export::{self, Choices, Picture};
+use crate::scene::{Focus, Frame, instances};
 
 /// Where the page lives, and what it has there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +19,22 @@ pub struct Site {
     pub from_the_top: Option<bool>,
     /// The paths and titles of the lessons and challenges, once they have been fetched.
     pub catalogue: Option<Vec<(String, String)>>,
+    pub figure: FigureForm,
+}
+
+/// The choices for a figure, as they stand under Share.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FigureForm {
+    /// Its width, its first step and its last. Each may be blank.
+    pub typed: [String; 3],
+    pub layer: String,
+    pub is_monochrome: bool,
+    pub is_question: bool,
+}
+
+impl FigureForm {
+    /// In `layer`, stands for the boxes of the instances. No layer can have this name.
+    pub const INSTANCES: &str = "#";
 }
 
 impl Site {
@@ -75,13 +92,30 @@ impl State {
         )
     }
 
+    /// The last step of the figure that has been chosen, and the other choices. An error says which is wrong.
+    pub fn figure(&self) -> Result<(Frame<'_>, Choices), String> {
+        let (form, here) = (&self.site.figure, self.destination());
+        let [width, from, to] = form.typed.each_ref().map(|typed| Some(typed.trim()).filter(|it| !it.is_empty()));
+        let step = |typed: Option<&str>, blank| {
+            typed
+                .map_or(Ok(blank), |it| it.parse().map_err(|_| format!("a step is a whole number, and “{it}” is none")))
+        };
+        let (from, to) = (step(from, 0)?, step(to, here.number())?);
+        export::check_steps(from, to, self.chart.steps())?;
+        let choices = Choices {
+            focus: Focus::named(here.stack(), &form.layer).unwrap_or(self.view.focus),
+            shows_instances: form.layer == FigureForm::INSTANCES && instances::are_in(&here),
+            from,
+            width: width.map(export::width).transpose()?,
+            is_monochrome: form.is_monochrome,
+            is_question: form.is_question,
+        };
+        Ok((if to == here.number() { here } else { Frame::at(here.run, here.chart, to) }, choices))
+    }
+
     pub(super) fn share(&mut self, share: Share) {
         let text =
             |name, text: &str| Effect::Download { name, media_type: "text/plain;charset=utf-8", text: text.into() };
-        let render = |picture: Picture| picture.render(&self.frame(), self.view.focus);
-        let named = |picture, extension| {
-            self.file_name(&format!("-{}.{extension}", if picture == Picture::Stage { "stage" } else { "diagram" }))
-        };
         let effect = match share {
             Share::FromTheTop(choice) => return self.site.from_the_top = Some(choice),
             Share::Copy(sharing) => Effect::Copy(self.shared(sharing)),
@@ -90,13 +124,27 @@ impl State {
                 text(self.file_name(ending), &self.history.branch().text)
             }
             Share::SaveDraft => text(self.file_name("-draft.txt"), self.text()),
-            Share::Export(picture @ Picture::Tikz) => {
-                Effect::Download { name: named(picture, "tex"), media_type: "text/x-tex", text: render(picture) }
+            Share::Layer(name) => return self.site.figure.layer = name,
+            Share::ToggleMonochrome => return self.site.figure.is_monochrome ^= true,
+            Share::ToggleQuestion => return self.site.figure.is_question ^= true,
+            Share::Export(picture) | Share::ExportPng(picture) => {
+                // The form shows what is wrong with it.
+                let Ok((frame, choices)) = self.figure() else { return };
+                let (text, kind) =
+                    (picture.render(&frame, &choices), if picture == Picture::Stage { "stage" } else { "diagram" });
+                // A title may give the answer away.
+                let name = |extension| match choices.is_question {
+                    true => format!("question-{kind}.{extension}"),
+                    false => self.file_name(&format!("-{kind}.{extension}")),
+                };
+                match share {
+                    Share::ExportPng(_) => Effect::DownloadAsPng { name: name("png"), svg: text },
+                    _ if picture == Picture::Tikz => {
+                        Effect::Download { name: name("tex"), media_type: "text/x-tex", text }
+                    }
+                    _ => Effect::Download { name: name("svg"), media_type: "image/svg+xml", text },
+                }
             }
-            Share::Export(picture) => {
-                Effect::Download { name: named(picture, "svg"), media_type: "image/svg+xml", text: render(picture) }
-            }
-            Share::ExportPng(picture) => Effect::DownloadAsPng { name: named(picture, "png"), svg: render(picture) },
         };
         self.ask(effect);
     }

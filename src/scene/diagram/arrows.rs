@@ -1,101 +1,165 @@
-//! The messages in the diagram: solid to where they arrived, dashed while in flight or if lost.
+//! The messages in the diagram: solid to where they arrived, and dashed part of the way while in flight or if lost.
 
-use super::{GUTTER, Painter, marks};
-use crate::scene::Fate;
-use crate::scene::chart::HOP;
-use crate::scene::drawing::{HAIRLINE, Ink, Pen, point};
+use super::key::Sign;
+use super::layout::{Layout, Wire};
+use super::painter::{GUTTER, Painter};
+use crate::scene::drawing::{Drawing, HAIRLINE, Ink, Pen, Point, Rect, point};
 use crate::scene::wording::hue;
-use crate::sim::{Envelope, Step};
+use crate::scene::{Fate, Frame};
 
-/// Past this many, more arrows would only blacken the picture.
-const MOST_IN_FLIGHT: usize = 300;
-/// Past this many, those in flight are faint and not dashed. So many dashes would hide the arrows that have
-/// arrived, and take longer to paint than all the rest.
-const MANY: usize = 24;
+/// Past this many in flight, they are not dashed, since that would take longer to paint than all the rest.
+const MANY: usize = 40;
+/// How far an arrow reaches that is one of many in flight.
+const STUB: f32 = 36.0;
+/// Each costs the browser a layer. Further arrows join the last.
+const MOST_TRAVELLING: usize = 12;
+
+/// An arrow as it stands at some step.
+#[derive(Clone, Copy)]
+pub struct Course {
+    pub from: Point,
+    pub to: Point,
+    pub fate: Option<Fate>,
+    /// Whether its start and its end are in view.
+    pub starts: bool,
+    pub ends: bool,
+}
+
+impl Course {
+    /// The room of its head, or of the cross at its end.
+    fn tip(self) -> Option<Rect> {
+        let back = if matches!(self.fate, Some(Fate::Delivered(_)) | None) { 4.5 } else { 0.0 };
+        self.ends.then(|| Rect { centre: self.to - (self.to - self.from).unit() * back, size: point(11.0, 11.0) })
+    }
+}
+
+impl Layout<'_> {
+    /// Where a message arrives if it has by this step, and else where it is heading.
+    pub fn reaches(&self, wire: &Wire, frame: &Frame, step: usize) -> f32 {
+        match frame.chart.fate(wire.envelope.id, step) {
+            Some(Fate::Delivered(arrival)) if let Some(event) = self.event(arrival) => event.x,
+            Some(Fate::Delivered(_)) => wire.x + 40.0 * self.hop,
+            Some(Fate::Dropped(_) | Fate::Vanished(_)) | None => wire.x + self.hop,
+        }
+    }
+}
 
 impl Painter<'_> {
-    /// The arrow that ends at this step, and those that start at it and end out of view or nowhere.
-    pub(super) fn arrows(&mut self, step: usize) {
-        let taken = &self.frame.run.steps()[step - 1];
-        if let Some(envelope) = &taken.message {
-            self.arrow(envelope, Some(Fate::Delivered(step)));
-        }
-        self.departures(taken);
+    /// How many are in flight at this step.
+    pub(super) fn in_flight(&self, step: usize) -> usize {
+        let is_flying = |wire: &&&Wire| {
+            wire.is_shown
+                && wire.envelope.step as usize <= step
+                && self.frame.chart.fate(wire.envelope.id, step).is_none()
+        };
+        self.wires.iter().filter(is_flying).count()
     }
 
-    pub(super) fn departures(&mut self, taken: &Step) {
-        let chart = self.frame.chart;
-        for envelope in taken.sent.iter().take(MOST_IN_FLIGHT) {
-            match chart.fate(envelope.id, self.frame.number()) {
-                Some(Fate::Delivered(arrival)) if chart.event(arrival).x < self.window.end => {}
-                None => {}
-                fate => self.arrow(envelope, fate),
+    fn are_few(&self, in_flight: usize) -> bool {
+        in_flight <= (2 * usize::from(self.frame.setup().processes) - 2).clamp(6, 12)
+    }
+
+    /// Nothing if it is not yet sent, out of the focus or out of view.
+    pub(super) fn course(&self, wire: &Wire, step: usize, in_flight: usize) -> Option<Course> {
+        if !wire.is_shown || wire.envelope.step as usize > step {
+            return None;
+        }
+        let (link, fate) = (wire.envelope.link, self.frame.chart.fate(wire.envelope.id, step));
+        let from = self.at(wire.x, link.from);
+        let aim = self.at(self.layout.reaches(wire, self.frame, self.view.until), link.to);
+        // A few stop just short of their recipients. Many would cross everything, so they only show their direction.
+        let (most, stub) = (1.0 - 0.42 * self.lane_height / (aim.y - from.y).abs(), STUB / (aim - from).length());
+        let share = match fate {
+            Some(Fate::Delivered(_)) => 1.0,
+            Some(Fate::Dropped(_)) => most,
+            None if self.are_few(in_flight) => most,
+            Some(Fate::Vanished(_)) | None => stub.min(most),
+        };
+        let to = from.towards(aim, share);
+        let edge = |x: f32| ((x - from.x) / (to.x - from.x).max(0.01)).clamp(0.0, 1.0);
+        let (start, end) = (edge(GUTTER), edge(self.at(self.window.end, link.to).x));
+        let (starts, ends) = (start == 0.0, end == 1.0);
+        (start < end).then(|| Course { from: from.towards(to, start), to: from.towards(to, end), fate, starts, ends })
+    }
+
+    pub(super) fn is_faded(&self, wire: &Wire, fate: Option<Fate>) -> bool {
+        match (self.blame.as_deref(), fate) {
+            (Some(blame), Some(Fate::Delivered(step))) => !blame.chain.carries(wire.envelope, step),
+            (Some(blame), Some(Fate::Dropped(step))) => !blame.chain.origins.contains(&step),
+            (Some(_), None) | (_, Some(Fate::Vanished(_))) => true,
+            (None, Some(Fate::Delivered(step))) => self.is_beside_the_point(step),
+            (None, Some(Fate::Dropped(_)) | None) => self.view.causes,
+        }
+    }
+
+    /// Whether it was sent in the wave that has just come on show.
+    pub(super) fn is_reply(&self, wire: &Wire) -> bool {
+        self.view.arrival.is_none() && self.view.since.is_some_and(|since| wire.envelope.step as usize > since)
+    }
+
+    pub(super) fn ink(&self, wire: &Wire) -> Ink {
+        Ink::of(hue(&wire.envelope.message, self.frame.palette()).filter(|_| self.is_question != Some(true)))
+    }
+
+    pub(super) fn arrows(&mut self) {
+        let (now, until) = (self.frame.number(), self.view.until);
+        let (in_flight, at_the_end) = (self.in_flight(now), self.in_flight(until));
+        for index in 0..self.wires.len() {
+            let wire = self.wires[index];
+            if let Some(course) = self.course(wire, until, at_the_end) {
+                self.taken.extend(course.tip());
+                self.lines.push((course.from, course.to));
             }
-        }
-    }
-
-    pub(super) fn in_flight(&mut self) {
-        let network = &self.frame.world().network;
-        let each = MOST_IN_FLIGHT / network.busy_links().count().max(1);
-        let oldest = network.busy_links().flat_map(|link| network.on(link).take(each));
-        let mut shown: Vec<&Envelope> =
-            oldest.filter(|envelope| self.view.focus.includes(&envelope.message, self.frame)).collect();
-        // Those that left together would lie on top of each other.
-        shown.dedup_by_key(|envelope| (envelope.link, envelope.step));
-        shown.into_iter().for_each(|envelope| self.arrow(envelope, None));
-    }
-
-    fn arrow(&mut self, envelope: &Envelope, fate: Option<Fate>) {
-        if !self.view.focus.includes(&envelope.message, self.frame) {
-            return;
-        }
-        let (frame, left) = (self.frame, self.frame.chart.departure(envelope.id));
-        let from = self.at(left, envelope.link.from);
-        let short_of = |x: i32, share: f32| {
-            point(self.at(x, envelope.link.to).x, from.towards(self.at(x, envelope.link.to), share).y)
-        };
-        let pen = Pen::new(
-            Ink::of(hue(&envelope.message, frame.palette())),
-            if frame.setup().processes > 5 { HAIRLINE } else { 16 },
-        );
-        let is_crowded = frame.world().network.len() > MANY;
-        let (to, pen) = match fate {
-            Some(Fate::Delivered(step)) => {
-                let to = self.at(frame.chart.event(step).x, envelope.link.to);
-                let taken = &frame.run.steps()[step - 1];
-                let is_marked = !marks::of(taken, frame.palette()).is_empty();
-                // A message that changed nothing is drawn thin, so that those that mattered stand out.
-                let width = if taken.is_idle { HAIRLINE } else { pen.width };
-                (to - (to - from).unit() * if is_marked { 13.0 } else { 0.0 }, Pen { arrow: true, width, ..pen })
+            let Some(course) = self.course(wire, now, in_flight) else { continue };
+            let arriving = self.view.arrival.and_then(|arrival| self.course(wire, arrival, in_flight));
+            if let Some(whole) =
+                arriving.filter(|it| course.fate.is_none() && matches!(it.fate, Some(Fate::Delivered(_))))
+            {
+                self.travel(wire, whole);
+                continue;
             }
-            Some(Fate::Dropped(_) | Fate::Vanished(_)) => (short_of(left + HOP * 2 / 3, 0.66), pen.dashed()),
-            None => (
-                short_of(frame.chart.event(frame.number()).frontier.max(left) + HOP * 2 / 3, 0.75),
-                Pen { width: HAIRLINE, dashed: !is_crowded, ..pen },
-            ),
-        };
-        self.drawing.fading = match fate {
-            _ if let Some(blame) = &self.blame => match fate {
-                Some(Fate::Delivered(step)) => !blame.chain.carries(envelope, step),
-                Some(Fate::Dropped(step)) => !blame.chain.origins.contains(&step),
-                Some(Fate::Vanished(_)) | None => true,
-            },
-            Some(Fate::Delivered(step)) => self.is_beside_the_point(step),
-            Some(Fate::Vanished(_)) => true,
-            None if is_crowded => true,
-            Some(Fate::Dropped(_)) | None => self.view.causes,
-        };
-        let share = |x: f32| ((x - from.x) / (to.x - from.x).max(1.0)).clamp(0.0, 1.0);
-        let (start, end) = (share(GUTTER), share(self.view.size.x));
-        if start < end {
-            self.drawing.line(
-                from.towards(to, start),
-                from.towards(to, end),
-                Pen { arrow: pen.arrow && end == 1.0, ..pen },
-            );
+            self.passing.extend(course.tip().filter(|_| now < until && course.fate.is_none()));
+            self.arrow(wire, course, in_flight);
         }
-        if matches!(fate, Some(Fate::Dropped(_))) && start < end && end == 1.0 {
-            self.drawing.cross(to, 4.0, Pen::new(Ink::Bad, 20));
+        (self.drawing.fading, self.replies[0].fading) = (false, false);
+    }
+
+    fn pen(&self, wire: &Wire) -> Pen {
+        Pen::new(self.ink(wire), if self.frame.setup().processes > 5 { HAIRLINE } else { 16 })
+    }
+
+    fn travel(&mut self, wire: &Wire, Course { from, to, ends, .. }: Course) {
+        if self.travelling.last().is_none_or(|(origin, _)| *origin != from) && self.travelling.len() < MOST_TRAVELLING {
+            self.travelling.push((from, Drawing::new(self.view.size)));
+        }
+        let pen = Pen { arrow: ends, ..self.pen(wire) };
+        if let Some((_, drawing)) = self.travelling.last_mut() {
+            drawing.line(from, to, pen);
+        }
+    }
+
+    fn arrow(&mut self, wire: &Wire, Course { from, to, fate, ends, .. }: Course, in_flight: usize) {
+        let full = self.pen(wire);
+        let thin = Pen { width: HAIRLINE, ..full };
+        let (pen, sign) = match fate {
+            // A message that changed nothing is drawn thin, so that those that mattered stand out.
+            Some(Fate::Delivered(step))
+                if self.frame.run.steps()[step - 1].is_idle && self.is_question != Some(true) =>
+            {
+                (Pen { arrow: ends, ..thin }, (thin != full).then_some(Sign::Idle))
+            }
+            Some(Fate::Delivered(_)) => (Pen { arrow: ends, ..full }, None),
+            Some(Fate::Dropped(_) | Fate::Vanished(_)) => (thin.dashed(), Some(Sign::Lost)),
+            None if in_flight > MANY => (thin, None),
+            None => (Pen { arrow: ends && self.are_few(in_flight), ..thin.dashed() }, Some(Sign::InFlight)),
+        };
+        self.note(sign);
+        let is_faded = self.is_faded(wire, fate);
+        let drawing = if self.is_reply(wire) && fate.is_none() { &mut self.replies[0] } else { &mut self.drawing };
+        drawing.fading = is_faded;
+        drawing.line(from, to, pen);
+        if ends && sign == Some(Sign::Lost) {
+            drawing.cross(to, 3.5, Pen::new(Ink::Bad, 18));
         }
     }
 }

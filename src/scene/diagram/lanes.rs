@@ -1,108 +1,93 @@
-//! A process's line in the diagram: a band for each round, and dashes while it is down.
+//! The processes' lines, shaded by round and dashed while down, and the strip above them that names the rounds.
 
 use std::ops::Range;
 
-use super::{GUTTER, Painter, marks};
+use super::marks::TEXT;
+use super::painter::{GUTTER, Painter, STRIP};
 use crate::model::{ProcessId, Round};
-use crate::scene::chart::Lane;
+use crate::scene::chart::{Band, Lane};
 use crate::scene::drawing::{Ink, Pen, Rect, point};
 use crate::scene::text::width;
-use crate::scene::wording::Unit;
-
-const BAND: f32 = 17.0;
 
 impl Painter<'_> {
     /// The stretches in view, each with its round, or `None` where the process is down.
-    fn bands(&self, lane: &Lane) -> Vec<(Option<Round>, Range<i32>)> {
-        let (now, window) = (self.frame.number(), &self.window);
+    fn bands(&self, lane: &Lane, now: usize) -> Vec<(Option<Round>, Range<f32>)> {
+        let (window, layout) = (&self.window, self.layout);
+        let start = |band: &Band| match layout.event(band.step) {
+            Some(event) => event.x + if band.round.is_none() { event.width } else { 0.0 },
+            None if band.step <= layout.before => 0.0,
+            None => f32::MAX,
+        };
         let past = &lane.bands[..lane.bands.partition_point(|band| band.step <= now)];
-        let first = past.partition_point(|band| band.x <= window.start).saturating_sub(1);
-        let stretch = |index: usize| {
-            let open_end =
-                if past[index].round.is_some() { self.frame.chart.event(now).frontier + 40 } else { window.end };
-            (
-                past[index].round,
-                past[index].x.max(window.start)..past.get(index + 1).map_or(open_end, |next| next.x).min(window.end),
-            )
-        };
-        (first..past.len())
-            .take_while(|&index| past[index].x < window.end)
-            .map(stretch)
-            .filter(|(_, span)| !span.is_empty())
-            .collect()
-    }
-
-    pub(super) fn lane(&mut self, p: ProcessId, lane: &Lane) {
-        let size = if self.lane_height < 24.0 { 14 } else { 16 };
-        self.drawing.text(point(GUTTER / 2.0, self.at(0, p).y), &p.to_string(), size, Ink::Text);
-        let (mut drawn, thin) = (self.window.start, Pen::new(Ink::Line, 15));
-        for (round, span) in self.bands(lane) {
-            let (start, end) = (self.at(span.start, p), self.at(span.end, p));
-            if drawn < span.start {
-                self.drawing.line(self.at(drawn, p), start, thin);
-            }
-            match round {
-                Some(round) => self.drawing.shape(
-                    Rect { centre: start.towards(end, 0.5), size: point(end.x - start.x, self.band_height()) },
-                    3.0,
-                    shade(round),
-                    None,
-                ),
-                None => self.drawing.line(start, end, thin.dashed()),
-            }
-            drawn = span.end;
+        let first = past.partition_point(|band| start(band) <= window.start).saturating_sub(1);
+        let mut bands = Vec::new();
+        for (index, band) in past.iter().enumerate().skip(first).take_while(|(_, band)| start(band) < window.end) {
+            let open_end = if band.round.is_some() { layout.length(now) } else { window.end };
+            let span = start(band).max(window.start)..past.get(index + 1).map_or(open_end, start).min(window.end);
+            bands.extend((!span.is_empty()).then_some((band.round, span)));
         }
-        self.drawing.line(self.at(drawn, p), self.at(self.window.end, p), thin);
+        bands
     }
 
-    /// Names each band inside it, in the widest gap between the events on it.
-    pub(super) fn band_labels(&mut self, p: ProcessId, lane: &Lane) {
-        let Some(Unit { name: long, sign: short }) = self.frame.palette().wording().unit(0) else { return };
-        let extent = |&step: &usize| {
-            let marks = marks::of(&self.frame.run.steps()[step - 1], self.frame.palette());
-            marks::extent(&marks, self.at(self.frame.chart.event(step).x, p).x)
-        };
-        // Among close lanes, the first speaks for those that are in the same rounds.
-        let named_above = if self.lane_height < 30.0 && p != ProcessId::FIRST {
-            self.bands(&self.frame.chart.lanes[0])
-        } else {
-            Vec::new()
-        };
-        let steps = &lane.steps[self.in_view(lane)];
-        let taken: Vec<(f32, f32)> =
-            steps.iter().filter(|&&step| self.view.future || step <= self.frame.number()).map(extent).collect();
-        for (round, span) in self.bands(lane) {
-            let Some(round) = round.filter(|_| !named_above.iter().any(|(above, _)| *above == round)) else { continue };
-            let (start, end) = (self.at(span.start, p), self.at(span.end, p).x);
-            let (mut free, mut widest) = (start.x, (0.0, 0.0));
-            for &(left, right) in taken.iter().filter(|(left, _)| *left < end).chain(&[(end, end)]) {
-                if left - free > widest.1 {
-                    widest = (free, left - free);
+    pub(super) fn lanes(&mut self) {
+        let thin = Pen::new(Ink::Line, 12);
+        for (p, lane) in self.frame.setup().everyone().iter().zip(&self.frame.chart.lanes) {
+            let size = if self.lane_height < 24.0 { TEXT } else { 16 };
+            self.drawing.text(point(GUTTER / 2.0, self.at(0.0, p).y), &p.to_string(), size, Ink::Text);
+            let mut drawn = self.window.start;
+            for (round, span) in self.bands(lane, self.frame.number()) {
+                let (start, end) = (self.at(span.start, p), self.at(span.end, p));
+                if let Some(round) = round {
+                    if self.has_strip {
+                        self.drawing.line(start, end, Pen::new(shade(round), 55));
+                    }
+                } else {
+                    self.drawing.line(self.at(drawn, p), start, thin);
+                    self.drawing.line(start, end, thin.dashed());
+                    drawn = span.end;
                 }
-                free = free.max(right);
             }
-            let Some(text) = [format!("{long} {round}"), format!("{short}{round}")]
-                .into_iter()
-                .find(|text| width(text, 14.0) + 8.0 < widest.1)
-            else {
-                continue;
-            };
-            let centre = point(widest.0 + widest.1 / 2.0, start.y);
-            self.drawing.shape(
-                Rect { centre, size: point(width(&text, 14.0), self.band_height()) },
-                3.0,
-                shade(round),
-                None,
-            );
-            self.drawing.text(centre, &text, 14, Ink::Muted);
+            self.drawing.line(self.at(drawn, p), self.at(self.window.end, p), thin);
+        }
+        if self.has_strip {
+            self.strip();
+            self.rounds = self.rounds_by(self.view.until);
         }
     }
 
-    fn band_height(&self) -> f32 {
-        BAND.min(self.lane_height - 4.0)
+    /// A round begins where the first process enters it.
+    fn rounds_by(&self, step: usize) -> Vec<(f32, Round)> {
+        let mut starts = Vec::new();
+        for lane in &self.frame.chart.lanes {
+            starts.extend(self.bands(lane, step).into_iter().filter_map(|(round, span)| Some((span.start, round?))));
+        }
+        let after = |round: Option<Round>| {
+            let later = starts.iter().copied().filter(|(_, it)| Some(*it) > round);
+            later.reduce(|best, it| if it.0 < best.0 || it.0 == best.0 && it.1 > best.1 { it } else { best })
+        };
+        std::iter::successors(after(None), |&(_, round)| after(Some(round))).collect()
+    }
+
+    fn strip(&mut self) {
+        let Some(unit) = self.frame.palette().wording().unit(0) else { return };
+        let (rounds, end) = (self.rounds_by(self.frame.number()), self.layout.length(self.frame.number()));
+        self.drawing.fading = self.blame.is_some();
+        for (index, &(start, round)) in rounds.iter().enumerate() {
+            let length = rounds.get(index + 1).map_or(end.min(self.window.end), |(x, _)| x - 2.0) - start;
+            let left = self.at(start, ProcessId::FIRST).x;
+            let rect =
+                Rect { centre: point(left + length / 2.0, STRIP / 2.0), size: point(length.max(1.0), STRIP - 2.0) };
+            self.drawing.shape(rect, 3.0, shade(round), None);
+            let names = [format!("{} {round}", unit.name), format!("{}{round}", unit.sign)];
+            if let Some(name) = names.iter().find(|name| width(name, TEXT.into()) + 6.0 <= length) {
+                let at = point(left + 4.0 + width(name, TEXT.into()) / 2.0, STRIP / 2.0);
+                self.drawing.text(at, name, TEXT, Ink::Text);
+            }
+        }
+        self.drawing.fading = false;
     }
 }
 
-fn shade(round: Round) -> Ink {
+pub(super) fn shade(round: Round) -> Ink {
     if round % 2 == 1 { Ink::Band } else { Ink::OtherBand }
 }
