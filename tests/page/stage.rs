@@ -139,6 +139,23 @@ fn a_majority_is_shaded_only_once_it_is_one_and_outlives_its_leader() {
 }
 
 #[test]
+fn a_shade_keeps_clear_of_a_process_between_two_of_its_own() {
+    let text = "algorithm leader-driven\nprocesses 9\npropose p1 4\nwave\ndeliver p3 p1\ndeliver p5 p1\ndeliver p7 p1\ndeliver p8 p1\n";
+    let stage = at_end(text, still);
+    let Figure::Area { points, .. } = &stage.ground().shapes[0].figure else { panic!("nothing is shaded") };
+    let is_inside = |at: Point| {
+        let edges = points.iter().zip(points.iter().cycle().skip(1));
+        let crossed =
+            edges.filter(|(a, b)| (a.y > at.y) != (b.y > at.y) && at.x < a.towards(**b, (at.y - a.y) / (b.y - a.y)).x);
+        crossed.count() % 2 == 1
+    };
+    for node in &stage.nodes {
+        let inner_rim = node.centre + (stage.size * 0.5 - node.centre).unit() * stage.radius;
+        assert_eq!(is_inside(inner_rim), set(&[1, 3, 5, 7, 8]).contains(node.id), "{}", node.id);
+    }
+}
+
+#[test]
 fn a_quorum_that_is_no_majority_says_so_and_is_not_shaded() {
     let text = format!(
         "algorithm leader-driven\nprocesses 5\n{}propose p1 4\nwave\ndeliver p3 p1\n",

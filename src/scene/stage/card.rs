@@ -47,6 +47,17 @@ impl Piece {
         }
     }
 
+    /// Itself, or two halves of words that are too wide.
+    fn within(&self, size: u8, most: f32) -> Vec<Self> {
+        if let Self::Words(text, ink) = self
+            && self.extent(size).x > most
+            && let Some((at, _)) = text.match_indices(' ').min_by_key(|(at, _)| at.abs_diff(text.len() / 2))
+        {
+            return [&text[..at], &text[at + 1..]].map(|half| Self::Words(half.into(), *ink)).into();
+        }
+        vec![self.clone()]
+    }
+
     fn draw(&self, drawing: &mut Drawing, centre: Point, size: u8) {
         let extent = self.extent(size);
         match self {
@@ -93,20 +104,20 @@ impl Ticks {
 }
 
 impl Card {
-    /// Fills lines of at most this width, each centred. `None` if one piece alone is wider.
+    /// Fills lines of at most this width, each centred. `None` if a piece is wider and cannot be broken.
     pub(super) fn flow(pieces: &mut dyn Iterator<Item = &Piece>, text_size: u8, most: f32) -> Option<Self> {
         let mut card = Self { text_size: text_size.max(TEXT), ..Self::default() };
         // Each line's first piece, and its extent.
         let mut lines: Vec<(usize, Point)> = Vec::new();
-        for piece in pieces {
+        for piece in pieces.flat_map(|piece| piece.within(text_size, most)) {
             let extent = Some(piece.extent(text_size)).filter(|extent| extent.x <= most)?;
             // Two phrases on one line would read as one.
-            let runs_on = matches!((card.pieces.last(), piece), (Some((Piece::Words(..), _)), Piece::Words(..)));
+            let runs_on = matches!((card.pieces.last(), &piece), (Some((Piece::Words(..), _)), Piece::Words(..)));
             match lines.last_mut().filter(|(_, line)| !runs_on && line.x + GAP + extent.x <= most) {
                 Some((_, line)) => *line = point(line.x + GAP + extent.x, line.y.max(extent.y)),
                 None => lines.push((card.pieces.len(), extent)),
             }
-            card.pieces.push((piece.clone(), point(lines[lines.len() - 1].1.x - extent.x / 2.0, 0.0)));
+            card.pieces.push((piece, point(lines[lines.len() - 1].1.x - extent.x / 2.0, 0.0)));
         }
         let size = &mut card.rect.size;
         size.x = lines.iter().fold(0.0, |widest, (_, line)| line.x.max(widest));

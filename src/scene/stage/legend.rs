@@ -76,7 +76,7 @@ fn draw(drawing: &mut Drawing, index: usize) {
         }
         5 | 6 => {
             if index == 6 {
-                zigzag(drawing, at(40.0), at(80.0));
+                zigzag(drawing, at(40.0), at(77.0));
             }
             process(drawing, 18.0, "p2", true, false);
             process(drawing, 94.0, "p1", index == 6, false);

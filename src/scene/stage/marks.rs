@@ -61,7 +61,7 @@ impl Shade {
     /// Its name goes to the top left corner, or else to the first free spot from there on.
     pub(super) fn place(&mut self, ring: &Ring, floor: &mut Floor) {
         self.text_size = ring.note_size;
-        let extent = point(width(&self.name, self.text_size.into()) + 14.0, f32::from(self.text_size) + 14.0);
+        let extent = point(width(&self.name, self.text_size.into()) + 9.0, f32::from(self.text_size) + 14.0);
         let spot = |index: u16| {
             let column = [0.0, 1.0, 0.5][usize::from(index % 3)];
             point(ring.size.x * column, 4.0 + extent.y / 2.0 + f32::from(index / 3) * 10.0)
@@ -141,9 +141,9 @@ impl Stage {
             let ahead = (to - from).unit();
             // Two that suspect each other meet half way.
             let end = match wrong().any(|it| (it.observer, it.target) == (*target, *observer)) {
-                _ if !are_few => from + ahead * (self.radius * 1.7 + SIGN),
+                _ if !are_few => from + ahead * (self.radius * 1.9 + SIGN),
                 true => from.towards(to, 0.5),
-                false => to - ahead * self.radius,
+                false => to - ahead * (self.radius + 2.0),
             };
             zigzag(&mut drawing, from + ahead * self.radius, end);
         }
@@ -165,8 +165,29 @@ impl Stage {
         drawing
     }
 
+    /// A band around these processes. It bends inwards past the others, so that none of those seems to belong.
     fn outline(&self, members: ProcessSet, reach: f32) -> Vec<Point> {
-        hull(&members.iter().map(|p| self.nodes[p.index()].centre).collect::<Vec<_>>(), reach)
+        let band = hull(&members.iter().map(|p| self.nodes[p.index()].centre).collect::<Vec<_>>(), reach);
+        let others = || self.nodes.iter().filter(|node| !members.contains(node.id)).map(|node| node.centre);
+        let touched = |at: Point| others().find(|&centre| (at - centre).length() < self.radius + 7.0);
+        let mut outline = Vec::new();
+        for (index, &from) in band.iter().enumerate() {
+            let to = band[(index + 1) % band.len()];
+            let (parts, mut was_bent) = (((to - from).length() / 6.0) as u16 + 1, false);
+            for part in 0..parts {
+                let [at, next] = [part, part + 1].map(|part| from.towards(to, f32::from(part) / f32::from(parts)));
+                let bent = touched(at).map(|centre| {
+                    let (inward, apart) = ((self.size * 0.5 - centre).unit(), at - centre);
+                    let aside = inward.normal().x * apart.x + inward.normal().y * apart.y;
+                    centre
+                        + inward.normal() * aside
+                        + inward * ((self.radius + 7.0).powi(2) - aside * aside).max(0.0).sqrt()
+                });
+                outline.extend(bent.or((part == 0 || was_bent || touched(next).is_some()).then_some(at)));
+                was_bent = bent.is_some();
+            }
+        }
+        outline
     }
 }
 
@@ -191,12 +212,15 @@ pub(super) fn wall(drawing: &mut Drawing, outline: &[Point]) {
     trace(drawing, outline, Pen::new(Ink::Bad, 30));
 }
 
-pub(super) fn zigzag(drawing: &mut Drawing, from: Point, to: Point) {
-    let (teeth, aside) = (((to - from).length() / 7.0) as u16, (to - from).unit().normal() * 3.0);
+pub(super) fn zigzag(drawing: &mut Drawing, from: Point, tip: Point) {
+    let to = tip - (tip - from).unit() * 11.0;
+    let (teeth, aside) = (((to - from).length() / 7.0).max(1.0) as u16, (to - from).unit().normal() * 3.0);
     let at = |index: u16| {
         from.towards(to, f32::from(index) / f32::from(teeth)) + aside * [1.0, -1.0][usize::from(index % 2)]
     };
     (0..teeth).for_each(|index| drawing.line(at(index), at(index + 1), Pen::new(Ink::Bad, 13)));
+    drawing.line(at(teeth), to, Pen::new(Ink::Bad, 13));
+    drawing.line(to, tip, Pen { arrow: true, ..Pen::new(Ink::Bad, 13) });
 }
 
 fn disc(drawing: &mut Drawing, centre: Point, fill: Ink, edge: Ink) {

@@ -118,6 +118,8 @@ pub struct Chip {
     pub is_folded: bool,
     /// Whether it is a decision, or among the latest to be sent. It then has the first claim to room.
     pub matters: bool,
+    /// Whether it belongs to an instance or an epoch, which says more than the broadcast that led to it.
+    pub is_of_a_member: bool,
     /// Whether the latest wave sent it.
     pub is_fresh: bool,
 }
@@ -158,6 +160,10 @@ fn lay_out(
     let mut floor = Floor::new(size);
     for &centre in &ring.centres {
         floor.take(Rect { centre, size: point(2.0, 2.0) * (ring.radius + 3.0) });
+    }
+    // The page says at the foot of the stage that some layers are left out.
+    if focus != focus.showing(frame.stack(), u32::MAX) {
+        floor.take(Rect { centre: point(size.x / 2.0, size.y - 9.0), size: point(size.x.min(320.0), 18.0) });
     }
     let suspicions = marks::suspicions(frame, &ring, &mut floor);
     let mut shades = marks::shades(frame, focus);

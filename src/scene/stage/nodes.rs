@@ -159,7 +159,8 @@ impl Setting<'_> {
             if heard.from.is_empty() { "none yet".into() } else { names(heard.from) }
         ));
         if closed.is_none() || !status.contains(&heard.subject) {
-            notes.words.push((Rank::Status, Piece::Words(heading, Ink::Text)));
+            let has_status = notes.words.iter().any(|(rank, _)| *rank == Rank::Status);
+            notes.words.push((if has_status { Rank::Ticks } else { Rank::Status }, Piece::Words(heading, Ink::Text)));
         }
         notes.signs.extend(heard.need.map(|need| format!("{}/{need}", heard.from.len())));
         let ticks = self.ticks(heard, ink);
@@ -228,7 +229,7 @@ impl Setting<'_> {
         }
     }
 
-    /// Takes the fullest notes that have room, best of all outside the ring, where no link runs.
+    /// Takes the fullest notes that have room outside the ring, where no link runs, or else a few signs.
     fn place(&self, p: ProcessId, notes: &Notes, ticks: Option<&Ticks>, floor: &mut Floor) -> Card {
         let (ring, centre) = (self.ring, self.ring.centres[p.index()]);
         let mut put = |pieces: &mut dyn Iterator<Item = &Piece>, size, most, spots| {
@@ -237,12 +238,11 @@ impl Setting<'_> {
             Some(Card { rect: floor.find(card.rect.size, spots)?, ..card })
         };
         let (narrow, wide) = ring.note_widths(centre);
-        let ranks = [Rank::Aside, Rank::Overlap, Rank::Fault, Rank::Ticks].map(|rank| (rank, OUTWARD));
-        let attempts = ranks.into_iter().chain([(Rank::Fault, usize::MAX), (Rank::Status, usize::MAX)]);
-        for (least, spots) in attempts.filter(|_| ring.centres.len() <= ROOMY) {
+        let ranks = [Rank::Aside, Rank::Overlap, Rank::Fault, Rank::Ticks, Rank::Status];
+        for least in ranks.into_iter().filter(|_| ring.centres.len() <= ROOMY) {
             for (size, most) in [(ring.note_size, narrow), (ring.note_size, wide), (TEXT, wide)] {
                 let pieces = &mut notes.words.iter().filter(|(rank, _)| *rank <= least).map(|(_, piece)| piece);
-                if let Some(card) = put(pieces, size, most, spots) {
+                if let Some(card) = put(pieces, size, most, OUTWARD) {
                     return card;
                 }
             }
@@ -251,8 +251,9 @@ impl Setting<'_> {
         let signs = (!notes.signs.is_empty()).then(|| notes.signs.join(" "));
         let signs = signs.map(|signs| Piece::Words(signs, if is_alarm { Ink::Bad } else { Ink::Text }));
         let ticks = ticks.cloned().map(Piece::Ticks);
+        let words = notes.words.first().map(|(_, piece)| piece);
         put(&mut signs.iter().chain(&ticks), TEXT, narrow, OUTWARD)
-            .or_else(|| put(&mut signs.iter(), TEXT, f32::MAX, usize::MAX))
+            .or_else(|| put(&mut signs.as_ref().or(words).into_iter(), TEXT, f32::MAX, usize::MAX))
             .unwrap_or_default()
     }
 

@@ -29,7 +29,7 @@ impl Ring {
             ..=ROOMY if size.y >= 360.0 => 3.0 * f32::from(note_size) + 31.0,
             _ if size.y >= 360.0 => 44.0,
             ..=ROOMY if size.x < 1.6 * size.y => 52.0,
-            _ => 28.0,
+            _ => 38.0,
         };
         // Two stand side by side and four in a square, which leaves every label a free side.
         let turn = match processes {

@@ -96,6 +96,7 @@ impl Setting<'_> {
                     hue: hue(&envelope.message, palette),
                     is_folded,
                     matters: !is_folded && nth <= searched && (label.is_decision || is_latest(envelope)),
+                    is_of_a_member: !envelope.message.module.keys.is_empty(),
                     is_fresh: self.motion.since.is_some_and(|since| envelope.step as usize > since),
                     label,
                 }
@@ -141,7 +142,13 @@ impl Setting<'_> {
         let mut claims = Vec::new();
         for stack in stacks {
             let is_near = [Some(stack.link.from), Some(stack.link.to)].contains(&self.selected);
-            let weighty = stack.chips.iter().find(|chip| chip.matters).map(|chip| (stack.link.from, &*chip.text));
+            let weighty = stack
+                .chips
+                .iter()
+                .rev()
+                .filter(|chip| chip.matters)
+                .max_by_key(|chip| weight(chip))
+                .map(|chip| (stack.link.from, &*chip.text));
             claims.push(match weighty {
                 Some(message) if !told.contains(&message) => {
                     told.push(message);
@@ -263,16 +270,22 @@ impl Setting<'_> {
     }
 }
 
-/// Lays this many chips open, oldest on top. Decisions are chosen first, then the others that matter, then the oldest.
+fn weight(chip: &Chip) -> u8 {
+    match chip {
+        Chip { is_folded: true, .. } => 0,
+        Chip { matters: false, .. } => 1,
+        _ if chip.label.is_decision => 4,
+        _ => 2 + u8::from(chip.is_of_a_member),
+    }
+}
+
+/// Lays this many chips open, oldest on top. The weightiest are chosen, and of those the oldest.
 fn open(stack: &mut Stack, rows: usize) {
     const UNSET: usize = usize::MAX;
     const CHOSEN: usize = UNSET - 1;
-    let weight = |chip: &Chip| {
-        u8::from(!chip.is_folded) + u8::from(chip.matters) + u8::from(chip.matters && chip.label.is_decision)
-    };
     stack.chips.iter_mut().for_each(|chip| chip.row = UNSET);
     let mut left = rows;
-    for wanted in [3, 2, 1] {
+    for wanted in [4, 3, 2, 1] {
         for chip in stack.chips.iter_mut().filter(|chip| weight(chip) == wanted).take(left) {
             (chip.row, left) = (CHOSEN, left - 1);
         }
