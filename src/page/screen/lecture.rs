@@ -61,8 +61,7 @@ pub fn panels(page: &Page) -> Part {
         block("slot", [timeline::timeline(page)]).hidden_if(!has(Panel::Diagram) && !has(Panel::Costs)),
         card(class, "Inside a process", [insides]),
     ];
-    let stage =
-        [stage::stage(page).hidden_if(!has(Panel::Stage)), maybe(has(Panel::Stage).then(|| layers::reminder(page)))];
+    let stage = [stage::stage(page).hidden_if(!has(Panel::Stage))];
     several([
         card(if has(Panel::Stage) { "theatre" } else { "theatre dark" }, "Stage", [several(stage), actions::bar(page)]),
         maybe((has(Panel::Layers) && !has(Panel::Stage)).then(inside)),

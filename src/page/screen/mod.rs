@@ -124,7 +124,7 @@ pub fn of(state: &State, sizes: Sizes) -> Part {
         Mode::Comparing(beside) => compare::both(page, &beside.0, &beside.1),
         _ if view.is_presenting => lecture::panels(page),
         _ => several([
-            card("theatre", "Stage", [stage::stage(page), layers::reminder(page), actions::bar(page)]),
+            card("theatre", "Stage", [stage::stage(page), actions::bar(page)]),
             block("aside-column", [verdicts::panel(page), panel::tabbed(page), timeline::timeline(page)]),
         ]),
     };

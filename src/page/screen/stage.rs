@@ -1,7 +1,7 @@
 //! The stage, with what is moving on it.
 
-use super::Page;
 use super::part::{Part, Role, block, group, maybe, words};
+use super::{Page, layers};
 use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::{Panel, Spot};
 use crate::scene::stage::{Motion, Stage};
@@ -39,8 +39,11 @@ pub(super) fn stage(page: &Page) -> Part {
     let is_lively = motion.since.is_some() && chips.filter(|it| it.is_fresh && !it.is_folded).count() <= MOST_MOVING;
     let looks = [("stage", true), (" lively", is_lively), (" thronged", ids.len() > MOST_SPELLED)];
     let class: String = looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
-    block(&page.panel_class(&class, Panel::Stage), [maybe(props.map(|props| Part::Stage(props.into())))])
-        .mark("id", "stage")
+    block(
+        &page.panel_class(&class, Panel::Stage),
+        [maybe(props.map(|props| Part::Stage(props.into()))), layers::reminder(page)],
+    )
+    .mark("id", "stage")
 }
 
 /// The stage's part of the legend.
