@@ -46,6 +46,22 @@ pageTest("a chip that lay beneath others travels with its label, and a dropped o
   assert.equal((await started(app, 1))[0][0], "lose p1 p2 {4}");
 });
 
+pageTest("a round is seen to close, and an instance to decide", MOTION, async (app) => {
+  const ordering = "algorithm total-order\nbroadcast p1 a\nbroadcast p2 b\n";
+  for (const [scenario, news] of [[FLOODING, /^round 1 closed/], [ordering, /^instance 1 decides/]]) {
+    await app.open(scenario);
+    await app.page.evaluate(() =>
+      addEventListener("animationstart", ({ animationName, target }) => {
+        if (animationName === "closing") window.news = [target.textContent, getComputedStyle(target).opacity];
+      }),
+    );
+    await app.click("wave");
+    const [text, opacity] = await (await app.page.waitForFunction(() => window.news)).jsonValue();
+    assert.match(text, news);
+    assert.equal(opacity, "1");
+  }
+});
+
 pageTest("the messages of another layer are hidden, and keep their handles", async (app) => {
   await app.open("algorithm total-order\nbroadcast p1 a\nsay Look.\nlayer consensus\n", "&scene=1&caption=1");
   await app.counts("[data-message]", 6);

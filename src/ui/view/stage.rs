@@ -60,7 +60,7 @@ fn process(painter: &Painter, props: &StageProps, node: &Node) -> Html {
         maybe(node.changed.map(|step| once(step, &format!("ripple {hue}"), rect, Html::default()))),
         button,
         once(0, "notes", node.notes.rect, picture(&node.notes.picture())),
-        maybe(news.map(|(news, step)| once(step, "flash", news.rect, picture(&news.picture())))),
+        maybe(news.map(|(news, step)| once(step, "closing", news.rect, picture(&news.picture())))),
     ])
 }
 
