@@ -56,10 +56,9 @@ impl Picture {
         let units = choices.width.map(|width| (f32::from(width) * UNITS_A_CENTIMETRE / 100.0).round());
         if self == Self::Stage {
             let size = point(1.0, 0.875) * units.map_or(640.0, |units| units.clamp(440.0, 800.0));
-            let mut picture = stage::stage(frame, size, None, choices.focus).picture();
-            if choices.is_question {
-                print::blank_out(&mut picture, frame.palette());
-            }
+            let stage = stage::stage(frame, size, None, choices.focus);
+            let blank_out = |picture: &mut Drawing| print::blank_out(picture, frame.palette());
+            let picture = if choices.is_question { stage.question(&blank_out) } else { stage.picture() };
             return inked(vec![picture], choices);
         }
         let format = match units {

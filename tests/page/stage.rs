@@ -139,6 +139,16 @@ fn a_majority_is_shaded_only_once_it_is_one_and_outlives_its_leader() {
 }
 
 #[test]
+fn a_question_keeps_the_suspicions_and_has_no_trace_of_a_majority_or_a_note() {
+    let stage = at_end(&format!("algorithm leader-driven\nprocesses 5\n{ACCEPTED}{READING}"), still);
+    let shapes =
+        stage.question(&|picture| picture.shapes.retain(|it| !matches!(it.figure, Figure::Text { .. }))).shapes;
+    let count = |is_it: fn(&Figure) -> bool| shapes.iter().filter(|it| is_it(&it.figure)).count();
+    assert_eq!(count(|it| matches!(it, Figure::Text { text, .. } if text == "?")), 3);
+    assert_eq!(count(|it| matches!(it, Figure::Area { .. } | Figure::Box { radius: ..5.0, .. })), 0);
+}
+
+#[test]
 fn a_shade_keeps_clear_of_a_process_between_two_of_its_own() {
     let text = "algorithm leader-driven\nprocesses 9\npropose p1 4\nwave\ndeliver p3 p1\ndeliver p5 p1\ndeliver p7 p1\ndeliver p8 p1\n";
     let stage = at_end(text, still);

@@ -64,6 +64,16 @@ impl Stage {
         drawing
     }
 
+    /// The same without what gives the outcome away. The faults stay, and `blank_out` takes out the values.
+    pub fn question(mut self, blank_out: &dyn Fn(&mut Drawing)) -> Drawing {
+        self.shades.clear();
+        self.nodes.iter_mut().for_each(|node| node.notes.pieces.clear());
+        let mut drawing = self.picture();
+        blank_out(&mut drawing);
+        drawing.shapes.extend(self.signs().shapes);
+        drawing
+    }
+
     /// What a picture says to a screen reader.
     pub fn description(&self) -> String {
         let nodes = self.nodes.iter().map(|node| format!("{}.", node.description));
