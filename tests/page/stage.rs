@@ -93,6 +93,8 @@ fn a_late_message_adds_no_tick_to_the_round_that_decided() {
     let split = format!("{FLOODING}slow p1\nsuspect p2 p1\nsuspect p3 p1\nround\nround\nrelease p1\nrun\n");
     let node = at_end(&split, still).nodes.remove(1);
     assert_eq!(node.ticks.as_ref().map(|it| (it.heard, it.wronged)), Some((set(&[2, 3]), set(&[1]))));
+    let forgiven = at_end(&format!("{split}restore p2 p1\n"), still).nodes.remove(1).ticks;
+    assert_eq!(forgiven.map(|it| (it.heard, it.suspected)), Some((set(&[2, 3]), set(&[]))));
     let early = format!("{FLOODING}deliver p2 p1\ndeliver p3 p1\ndeliver p1 p2 2\nrun\n");
     let nodes = at_end(&early, still).nodes;
     assert_eq!(words(&nodes[0].notes), ["decided in round 1"]);

@@ -169,10 +169,9 @@ impl Setting<'_> {
     }
 
     fn ticks(&self, heard: &Heard, ink: Ink) -> Ticks {
-        let (everyone, suspected) = (self.frame.setup().everyone(), heard.suspected);
-        // A process that has come back since was not wronged.
-        let is_wronged = |&p: &ProcessId| self.frame.world().is_up(p) && self.observers(p).contains(heard.by);
-        Ticks { everyone, heard: heard.from, suspected, wronged: suspected.iter().filter(is_wronged).collect(), ink }
+        let (everyone, world) = (self.frame.setup().everyone(), self.frame.world());
+        let suspected = world.host(heard.by).suspected;
+        Ticks { everyone, heard: heard.from, suspected, wronged: suspected.intersection(world.up()), ink }
     }
 
     /// Beneath a log, the instance of this round if it is open, or else the one before if that has decided.

@@ -8,7 +8,7 @@ use super::{Reader, Viewer};
 use crate::listing::Listing;
 use crate::listing::program::{Body, Does, Expression, Form, Function, Operator, Span, When};
 use crate::listing::runtime::{Event, Refusal, Scope, Tracer};
-use crate::model::{Address, Automaton, Effect, Input, ProcessId, ProcessSet, Value};
+use crate::model::{Address, Effect, Input, ProcessId, ProcessSet, Value};
 use crate::scene::annotations::Kind;
 use crate::scene::text::Rich;
 
@@ -37,7 +37,6 @@ pub(in crate::scene) struct Heard {
     pub module: Address,
     pub by: ProcessId,
     pub from: ProcessSet,
-    pub suspected: ProcessSet,
     /// "round 2", or else the message that is counted.
     pub subject: String,
     /// How many it takes, if any will do.
@@ -139,8 +138,7 @@ impl Reader<'_> {
             (None, Some(tag)) => tag.to_string(),
             (None, None) => self.wording.listing(layer).variables[counter.variable].to_string(),
         };
-        let (by, suspected) = (self.process.me(), self.process.suspected());
-        Some(Heard { module: scope.module.clone(), by, from, suspected, subject, need })
+        Some(Heard { module: scope.module.clone(), by: self.process.me(), from, subject, need })
     }
 
     /// Takes a step of this reader's process, and returns the counts that were enough in it, the latest last.
@@ -148,7 +146,6 @@ impl Reader<'_> {
         let (mut process, mut watch) =
             (self.process.clone(), Watch { reader: self, layers: Vec::new(), all: Vec::new() });
         _ = process.trace(input, None, &mut watch);
-        watch.all.iter_mut().for_each(|closed| closed.heard.suspected = process.suspected());
         watch.all.into()
     }
 }
