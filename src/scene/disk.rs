@@ -32,7 +32,7 @@ pub struct RecordRow {
     pub number: usize,
     pub kind: String,
     pub detail: Rich,
-    /// Whether the process's last step wrote it.
+    /// Whether the process's last step wrote it, or another of the same move.
     pub is_new: bool,
     /// What a recovery does with it.
     pub restores: String,
@@ -40,13 +40,22 @@ pub struct RecordRow {
 
 /// A view of this many records is only a glimpse.
 pub const FEW: usize = 5;
+/// How many of a process's steps are looked through for what is new.
+const MOST_STEPS: usize = 256;
 
 /// Shows at most `most` records.
 pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
+    view_since(frame, p, most, frame.number())
+}
+
+/// The same, with all that was written after the step `since` marked as new.
+pub fn view_since(frame: &Frame, p: ProcessId, most: usize, since: usize) -> DiskView {
     let disk = frame.viewer(p).reader.process.disk();
     let total = disk.len();
     let last = frame.chart.last_step_of(p, frame.number()).map(|step| &frame.run.steps()[step - 1]);
-    let written = last.into_iter().flat_map(|step| step.effects.iter().rev());
+    let before = |&step: &usize| frame.chart.last_step_of(p, step - 1).filter(|&earlier| earlier > since);
+    let own = std::iter::successors(frame.chart.last_step_of(p, frame.number()), before).take(MOST_STEPS);
+    let written = own.flat_map(|step| frame.run.steps()[step - 1].effects.iter().rev());
     let mut written = written.filter_map(|effect| if let Effect::Store(record) = effect { Some(record) } else { None });
     let row = |(record, number)| {
         let (kind, detail, restores) = describe(record, frame.palette());
@@ -57,7 +66,11 @@ pub fn view(frame: &Frame, p: ProcessId, most: usize) -> DiskView {
     let hidden = total - rows.len();
     DiskView {
         memory: memory(frame, p),
-        title: if total == 0 { "empty".into() } else { format!("{}, newest last", counted(total, "record")) },
+        title: match total {
+            0 => "empty".into(),
+            1 => "1 record".into(),
+            _ => format!("{total} records, newest last"),
+        },
         earlier: (hidden > 0).then(|| format!("{} not shown", counted(hidden, "earlier record"))),
         rows,
         is_recovery: last.is_some_and(|step| step.action == Action::Recover(p)),

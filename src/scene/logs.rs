@@ -11,8 +11,6 @@ use crate::model::{Address, Entry, List, ProcessId, Round, Value, ValueSet};
 
 /// How many entries one cell shows.
 const MOST_ENTRIES: usize = 1_000;
-/// The table moves on by this many instances at a time, so that most steps leave its columns alone.
-const STRIDE: Round = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
@@ -82,7 +80,9 @@ pub fn table(frame: &Frame, open: Option<Round>, width: Round) -> Table {
     };
     let last = everyone.iter().filter_map(furthest).max().unwrap_or(0).max(family.is_some().into());
     let end = open.map_or(last, |open| open.saturating_add(width / 2).max(width).min(last));
-    let instances = end.saturating_sub(width) / STRIDE * STRIDE + 1..=end;
+    // It moves on by half its width at a time, so that most steps leave its columns alone.
+    let stride = (width / 2).max(1);
+    let instances = end.saturating_sub(width) / stride * stride + 1..=end;
     let fork = match fork(frame) {
         Some(Witness::Fork { position, second: (p, _), .. }) => Some((position, log_of(frame, p)[position - 1].round)),
         _ => None,

@@ -113,25 +113,6 @@ pageTest("an instance opens to its own variables, and closes", async (app) => {
   await app.showsEndOf(requests("total-order", 3, "round"));
 });
 
-pageTest("a folded layer shrinks its messages to dots, and changes nothing", async (app) => {
-  await app.open(requests("total-order"));
-  await app.click("tab Variables");
-  const layers = await app.find('[name="layer"] option').count();
-  assert.ok(layers >= 2);
-  const showAll = async (isShown) => {
-    for (let index = 0; index < layers; index++) {
-      await app.field("layer").selectOption({ index });
-      await app.drawn();
-      for (const box of await app.page.getByRole("checkbox", { name: "messages" }).all()) await box.setChecked(isShown);
-    }
-  };
-  await showAll(false);
-  await app.counts(".stack:not(.dot)", 0);
-  await showAll(true);
-  await app.counts(".stack.dot", 0);
-  await app.showsEndOf(requests("total-order"));
-});
-
 pageTest("a safeguard can be left out, and put back", async (app) => {
   await app.open(story("total-order-without-sorting").replace(/^(without|expect).*\n/gm, ""));
   await app.shows({ "total-order": "holds" });

@@ -4,6 +4,7 @@ mod comparisons;
 mod diagram;
 mod figures;
 mod history;
+mod layers;
 mod lessons;
 mod monkey;
 mod offers;

@@ -176,7 +176,7 @@ fn a_leader_says_how_many_more_it_needs_until_it_has_decided() {
 
 #[test]
 fn both_decisions_that_lesson_8_asks_about_lie_open() {
-    let mut stacks = at_caption("08-total-order", 15, stage_of).stacks.into_iter();
+    let mut stacks = at_caption("08-total-order", 16, stage_of).stacks.into_iter();
     let stack = stacks.find(|stack| (stack.link.from, stack.link.to) == (p(1), p(3))).unwrap();
     let labels: Vec<&str> = stack.chips.iter().map(|chip| chip.label.short.as_str()).collect();
     assert_eq!((labels, stack.open, stack.is_dot), (vec!["#1 DECIDED {a}", "#2 DECIDED {b}"], 2, false));

@@ -9,7 +9,7 @@ use crate::scene::inside::{self, Arrow, Inside, ModuleBox, Note, Way};
 use crate::scene::{instances, titles};
 
 /// The step after which all is told as one move: a wave while it plays, and then the whole caption or the whole move.
-fn start_of_the_move(page: &Page) -> usize {
+pub fn start_of_the_move(page: &Page) -> usize {
     let (state, now) = (page.state, page.frame.number());
     match (state.passage_under_way(), state.caption()) {
         (Some(passage), _) => passage.since,
@@ -157,7 +157,7 @@ pub fn reminder(page: &Page) -> Part {
         None => "Some layers only".into(),
     };
     let undo = button("all-messages", &shown, Look::Messages(u32::MAX)).called(&format!("{shown}: show all messages"));
-    block("reminder", [undo.class("quiet").part()])
+    block("reminder", [if page.is_presenting() { lead(&shown) } else { undo.class("quiet").part() }])
 }
 
 /// The button that puts the instances in the diagram's place.
@@ -172,8 +172,14 @@ pub fn shows_instances(page: &Page) -> bool {
 
 pub fn instances(page: &Page) -> Part {
     let (frame, open) = (&page.frame, page.state.view.focus.instance);
+    // In thousandths: all is drawn larger where there is room to spare, and smaller where the lanes would collide.
+    let lanes = f32::from(frame.setup().processes);
+    let fit = page.sizes.instances.map_or(1000, |size| match size.x > 450.0 && size.y > 140.0 + 50.0 * lanes {
+        true => 1250,
+        false => whole(1000.0 * size.y / (70.0 + 16.0 * lanes)).min(1000),
+    });
     let drawn = page.sizes.instances.map(|size| {
-        let boxes = instances::boxes(frame, size, open, page.since().unwrap_or(frame.number()));
+        let boxes = instances::boxes(frame, size * (1000.0 / fit as f32), open, page.since().unwrap_or(frame.number()));
         let over =
             |class, rects: Vec<Rect>| several(rects.into_iter().map(|rect| placed(block(class, []), rect, 0, "")));
         several([
@@ -182,5 +188,6 @@ pub fn instances(page: &Page) -> Part {
             group(Role::List, "unseen", boxes.told.iter().map(|sentence| item([text(sentence)]))),
         ])
     });
-    block(&page.panel_class("instances", Panel::Instances), [maybe(drawn)]).mark("id", "instances")
+    let class = page.panel_class("instances", Panel::Instances);
+    block(&class, [maybe(drawn)]).mark("id", "instances").mark("style", &format!("--fit:{fit}"))
 }

@@ -16,7 +16,7 @@ fn chosen(page: &Page) -> Vec<Panel> {
         let usual = [
             (Panel::Stage, true),
             (Panel::Diagram, !is_reading),
-            (Panel::Logs, !view.shows_listing),
+            (Panel::Logs, !view.shows_listing && !layers::shows_instances(page)),
             (Panel::Disk, !is_reading && !panels.contains(&Panel::Variables)),
         ];
         panels.extend(usual.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(panel, _)| panel));
@@ -40,9 +40,12 @@ pub fn panels(page: &Page) -> Part {
     let chosen = chosen(page);
     let has = |panel| chosen.contains(&panel);
     let (logs, disk) = (has(Panel::Logs) && page.has_logs(), has(Panel::Disk) && page.frame.setup().is_logged());
+    let is_charted = has(Panel::Diagram) || has(Panel::Costs);
+    let is_roomy = !is_charted && !has(Panel::Instances) && !has(Panel::Rules) && !has(Panel::Variables);
+    let is_roomy = is_roomy && !(has(Panel::Layers) && has(Panel::Stage)) && page.frame.setup().processes <= 4;
     let stores = [
         maybe(page.has_logs().then(|| block("", [pictures::logs(page)]).hidden_if(!logs))),
-        maybe(disk.then(|| pictures::disk(page, disk::FEW))),
+        maybe(disk.then(|| pictures::disk(page, if is_roomy { disk::FEW + 1 } else { disk::FEW - 1 }))),
     ];
     // The style sheet shows a spare listing where the screen has room for one.
     let class = match (has(Panel::Rules), has(Panel::Variables)) {
@@ -55,10 +58,12 @@ pub fn panels(page: &Page) -> Part {
     let boxes = || [words(Role::Strong, "lead", "Each consensus as one box"), layers::instances(page)];
     let column = [
         verdicts::panel(page),
-        card("stores", "Logs and disk", stores).mark("tabindex", "0").hidden_if(!logs && !disk),
+        card(if is_roomy { "stores roomy" } else { "stores" }, "Logs and disk", stores)
+            .mark("tabindex", "0")
+            .hidden_if(!logs && !disk),
         maybe((has(Panel::Layers) && has(Panel::Stage)).then(inside)),
         maybe(has(Panel::Instances).then(|| card("boxed", "Consensus instances", boxes()))),
-        block("slot", [timeline::timeline(page)]).hidden_if(!has(Panel::Diagram) && !has(Panel::Costs)),
+        block("slot", [timeline::timeline(page)]).hidden_if(!is_charted),
         card(class, "Inside a process", [insides]),
     ];
     let stage = [stage::stage(page).hidden_if(!has(Panel::Stage))];

@@ -150,9 +150,21 @@ fn sight(page: &Page) -> Option<String> {
         let is_over = challenge.standing(page.frame.run, &page.frame.now) != Standing::Open;
         return is_over.then(|| "over .challenge".into());
     }
+    // In a lesson that chooses its panels, the first that the caption names counts for more than a verdict.
+    let first = match state.named_panels().next().filter(|_| state.view.staging.panels.is_some()) {
+        Some(Panel::Layers) => "#layers,",
+        Some(Panel::Instances) => "#instances,",
+        Some(Panel::Diagram) => "#diagram,",
+        Some(Panel::Disk) => ".disk,",
+        Some(Panel::Logs) => ".logs,",
+        Some(Panel::Rules) => ".listing,",
+        Some(Panel::Variables) => ".memory,",
+        Some(Panel::Stage | Panel::Verdicts | Panel::Costs) | None => "",
+    };
     let wanted = match state.passage_under_way() {
-        Some(_) => "#stage",
-        None => ".card .spot:not(.process),.card.spot,.card:has(.spot),#stage",
+        Some(_) if first == "#layers," => "#layers,#stage".into(),
+        Some(_) => "#stage".into(),
+        None => format!("{first}.card .spot:not(.process),.card.spot,.card:has(.spot),#stage"),
     };
     cursor.caption.map(|caption| format!("{}-{caption} {wanted}", cursor.scene))
 }

@@ -41,7 +41,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Process => insides::tab(page, true),
         Tab::Layers => layers::inside(page),
         Tab::Diagram => Part::Nothing,
-        Tab::Disk => pictures::disk(page, 80),
+        Tab::Disk => block("shelved", [maybe(page.has_logs().then(|| pictures::logs(page))), pictures::disk(page, 80)]),
         Tab::Messages => messages(page),
         Tab::Text => editor::tab(page),
         Tab::Listing => coding::tab(page),
@@ -54,7 +54,8 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Share => share::tab(page),
     };
     // Scripts find the logs and the listing whichever tab is up.
-    let logs = (page.has_logs() && shown != Tab::Logs).then(|| block("", [pictures::logs(page)]).hidden_if(true));
+    let logs = (page.has_logs() && !matches!(shown, Tab::Logs | Tab::Disk))
+        .then(|| block("", [pictures::logs(page)]).hidden_if(true));
     let is_listed = matches!(shown, Tab::Rules | Tab::Process) || shown == Tab::Logs && !page.has_logs();
     let listing = (!is_listed).then(|| block("", [insides::listing(page, false)]).hidden_if(true));
     let content = block("content", [content]).mark("tabindex", "0").hidden_if(shown == Tab::Diagram);

@@ -10,6 +10,8 @@ use crate::scene::logs::Table;
 
 /// How many instances have a column of their own. Earlier ones share one, until one of them is opened.
 const LOG_COLUMNS: Round = 16;
+/// The same where nobody can scroll.
+const PRESENTED_COLUMNS: Round = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogsProps {
@@ -67,13 +69,15 @@ pub struct CodeLine {
 
 pub(super) fn logs(page: &Page) -> Part {
     let open = page.state.view.focus.instance.filter(|_| page.is_ours);
-    let (class, table) = (page.panel_class("logs", Panel::Logs), scene::logs::table(&page.frame, open, LOG_COLUMNS));
+    let columns = if page.is_presenting() { PRESENTED_COLUMNS } else { LOG_COLUMNS };
+    let (class, table) = (page.panel_class("logs", Panel::Logs), scene::logs::table(&page.frame, open, columns));
     Part::Logs(LogsProps { class, table, open, is_ours: page.is_ours }.into())
 }
 
 /// Shows at most `most` records.
 pub(super) fn disk(page: &Page, most: usize) -> Part {
     let process = page.state.watched(&page.frame);
-    let (class, disk) = (page.panel_class("disk", Panel::Disk), scene::disk::view(&page.frame, process, most));
+    let disk = scene::disk::view_since(&page.frame, process, most, super::layers::start_of_the_move(page));
+    let class = page.panel_class("disk", Panel::Disk);
     Part::Disk(DiskProps { class, process, disk }.into())
 }

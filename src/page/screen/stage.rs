@@ -28,7 +28,9 @@ pub(super) fn stage(page: &Page) -> Part {
     let (frame, view) = (&page.frame, &page.state.view);
     let ids: Vec<MessageId> = page.travelling().iter().filter_map(|step| Some(step.message.as_ref()?.id)).collect();
     let motion = Motion { since: page.since(), travelling: &ids };
-    let props = page.sizes.stage.map(|size| StageProps {
+    // A lecture may hide the stage, which then has no size. Scripts still find its processes and messages.
+    let unseen = page.is_presenting().then_some(scene::drawing::point(460.0, 460.0));
+    let props = page.sizes.stage.or(unseen).map(|size| StageProps {
         stage: scene::stage::moving(frame, size, Some(view.selected), view.focus, motion),
         step: frame.number(),
         selected: view.shows_actions.then_some(view.selected),

@@ -3,6 +3,7 @@
 use super::TYPE;
 use crate::model::{Address, Value};
 use crate::scenario::layers;
+use crate::scene::palette::is_tuple;
 use crate::scene::text::{Rich, clipped, plain, width};
 use crate::scene::titles;
 use crate::scene::wording::{Trace, Viewer};
@@ -27,11 +28,12 @@ pub(super) fn title(layer: u8, module: Option<&Address>, room: f32, viewer: &Vie
     names.iter().find(|name| width(name, TYPE) * 0.97 <= room).cloned().unwrap_or_else(shortest)
 }
 
-/// Those that the step changed have the first claim to the room. Flags and tables are bookkeeping, and have none.
+/// Those that the step changed have the first claim to the room, and then those that hold a proposal or an entry. Flags
+/// and tables are bookkeeping, and have none.
 pub(super) fn lines(module: &Address, room: f32, most: usize, viewer: &Viewer, trace: &Trace) -> Vec<Vec<Rich>> {
     let (reader, Some(scope)) = (viewer.reader, viewer.scope(module)) else { return vec![vec!["not started".into()]] };
     // Only the names are in regular type, which is a little narrower.
-    let length = |text: &str| width(&plain(text), TYPE) * 0.92;
+    let length = |text: &str| width(&plain(text), TYPE) * 0.94;
     if let Some(decision) = viewer.decision(module) {
         let value = reader.palette.value(decision);
         return match length(&format!("decided {value}")) <= room {
@@ -48,13 +50,20 @@ pub(super) fn lines(module: &Address, room: f32, most: usize, viewer: &Viewer, t
         let has_proposals = !reader.wording.sheet(module.layer).outline.counts[index];
         format!("{} {}", listing.variables[index], reader.palette.written(value, has_proposals))
     };
-    let mut facts: Vec<(usize, Rich, bool)> = Vec::new();
+    let mut facts: Vec<(usize, Rich, u8)> = Vec::new();
     for (index, value) in scope.variables.iter().enumerate() {
         let is_parameter = listing.parameters.iter().any(|&(_, variable)| variable == index);
         if !is_parameter && !matches!(value, Value::Nil | Value::Bool(_) | Value::Table(_)) {
             let text = written(index, value);
-            let is_new = before.as_ref().is_some_and(|before| written(index, &before.variables[index]) != text);
-            facts.push((index, text, is_new));
+            let is_old = before.as_ref().is_none_or(|before| written(index, &before.variables[index]) == text);
+            let claim = 2 * u8::from(is_old) + u8::from(plain(&text) == text);
+            let counted = |count: usize| format!("{count} {}", listing.variables[index]);
+            let text = match value {
+                Value::Set(members) if length(&text) > room => counted(members.len()),
+                Value::Sequence(items) if length(&text) > room && !is_tuple(items) => counted(items.len()),
+                _ => text,
+            };
+            facts.push((index, text, claim));
         }
     }
     let set = |chosen: &[usize]| {
@@ -70,7 +79,7 @@ pub(super) fn lines(module: &Address, room: f32, most: usize, viewer: &Viewer, t
         (lines.len() <= most).then_some(lines)
     };
     let mut chosen = Vec::new();
-    for (index, text, _) in facts.iter().filter(|fact| fact.2).chain(facts.iter().filter(|fact| !fact.2)) {
+    for (index, text, _) in (0..4).flat_map(|claim| facts.iter().filter(move |fact| fact.2 == claim)) {
         chosen.push(*index);
         if length(text) > room || chosen.len() > 4 || set(&chosen).is_none() {
             chosen.pop();

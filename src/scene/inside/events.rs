@@ -35,6 +35,8 @@ pub(super) struct Hop {
     values: Vec<Rich>,
     /// "from p1", "to all" or "held".
     pub tail: String,
+    /// Whether it stands for events of several members of a family.
+    pub is_pooled: bool,
 }
 
 impl Hop {
@@ -48,8 +50,13 @@ impl Hop {
         }
     }
 
-    pub fn is_single(&self) -> bool {
-        self.values.len() == 1
+    /// All but its name, in two parts between which a line may end. A record's kind is the first.
+    pub fn rest(&self) -> [Rich; 2] {
+        let value = self.value();
+        match value.split_once(' ').filter(|_| self.way == Way::Store && self.values.len() == 1) {
+            Some((kind, stored)) => [kind.into(), stored.into()],
+            None => [value, self.tail.clone()],
+        }
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -58,6 +65,7 @@ impl Hop {
     }
 
     fn absorb(&mut self, mut other: Self) {
+        self.is_pooled |= (&self.upper, &self.lower) != (&other.upper, &other.lower);
         self.values.append(&mut other.values);
         if self.tail != other.tail {
             self.tail.clear();
@@ -123,7 +131,7 @@ fn incoming(module: &Address, event: &Event, is_first: bool, me: ProcessId, read
     let (values, here): (Vec<&Value>, _) = (event.values.iter().collect(), Some(module.clone()));
     let hop = |upper, lower, way| {
         let (name, values) = (event.name.to_string(), vec![carried(&values, reader)]);
-        Some(Hop { upper, lower, way, name, values, tail: String::new() })
+        Some(Hop { upper, lower, way, name, values, tail: String::new(), is_pooled: false })
     };
     let port = match (event.port, &*event.name, layer.above) {
         (Port::Below(port), ..) => port,
@@ -165,13 +173,29 @@ fn outgoing(module: &Address, effect: &Effect, reader: Reader) -> Option<Hop> {
             });
             let value = written.find(|value| reader.palette.hue(value).is_some());
             let value = value.map_or(Rich::new(), |value| format!(" {}", reader.palette.value(value)));
-            let values = vec![disk::describe(record, reader.palette).0 + &value];
-            Some(Hop { upper: here, lower: None, way: Way::Store, name: "store".into(), values, tail })
+            let values = vec![disk::describe(record, reader.palette).0.replace(", ", ",") + &value];
+            Some(Hop {
+                upper: here,
+                lower: None,
+                way: Way::Store,
+                name: "store".into(),
+                values,
+                tail,
+                is_pooled: false,
+            })
         }
         // One from further down is told when the layer above takes it.
         Effect::Indicate(it) if module.layer == 0 => {
             let values = vec![carried(&it.values.iter().collect::<Vec<_>>(), reader)];
-            Some(Hop { upper: None, lower: here, way: Way::Up, name: it.event.to_string(), values, tail })
+            Some(Hop {
+                upper: None,
+                lower: here,
+                way: Way::Up,
+                name: it.event.to_string(),
+                values,
+                tail,
+                is_pooled: false,
+            })
         }
         Effect::Indicate(_) | Effect::Answer(_) => None,
     }
@@ -189,6 +213,7 @@ fn message(module: &Address, body: &Value, way: Way, tail: String, reader: Reade
         name: name.into(),
         values: vec![carried(&values, reader)],
         tail,
+        is_pooled: false,
     }
 }
 

@@ -7,18 +7,17 @@ use crate::scene::text::{Rich, plain, width};
 const BADGE: f32 = 20.0;
 const LEADING: f32 = 16.0;
 /// What it costs to leave out words, and to leave out a whole event. A second line costs 1.
-const CUT: usize = 10;
+pub(super) const CUT: usize = 10;
 const LOST: usize = 100;
 
 /// An event, with its name, its values and the rest apart.
 pub(super) struct Wanted {
     pub words: [Rich; 3],
     pub way: Way,
-    /// Its way across, which is vertical.
+    /// Its whole way, in straight pieces, and the vertical one that its number goes on.
+    pub path: Vec<Point>,
     pub from: Point,
     pub to: Point,
-    /// Where it turns towards a box that lies to one side.
-    pub elbow: Option<(Point, Point)>,
 }
 
 pub(super) struct Labelled {
@@ -31,9 +30,8 @@ pub(super) fn place(wanted: &[Wanted], boxes: &[Rect], size: Point) -> Labelled 
     let mut done = Labelled { arrows: Vec::new(), notes: Vec::new(), cost: 0 };
     for (event, number) in wanted.iter().zip(1..) {
         let is_up = event.way == Way::Up;
-        let across = event.elbow.map(|(from, to)| Arrow { from, to, is_up, has_head: !is_up, number });
-        let along = Arrow { from: event.from, to: event.to, is_up, has_head: is_up || across.is_none(), number };
-        for arrow in across.into_iter().chain([along]) {
+        for (piece, nth) in event.path.windows(2).zip(2..) {
+            let arrow = Arrow { from: piece[0], to: piece[1], is_up, has_head: nth == event.path.len(), number };
             if done.arrows.iter().all(|other| (other.from, other.to) != (arrow.from, arrow.to)) {
                 done.arrows.push(arrow);
             }
@@ -54,8 +52,8 @@ pub(super) fn place(wanted: &[Wanted], boxes: &[Rect], size: Point) -> Labelled 
         let pitch = ((bottom - top) / count as f32).min(40.0);
         let best = (top.midpoint(bottom) + (place as f32 - (count - 1) as f32 / 2.0) * pitch).min(last).max(first);
         let is_free = |rect: Rect, taken: &[Rect]| {
-            let crosses =
-                |arrow: &Arrow| (arrow.from, arrow.to) != (event.from, event.to) && arrow.rect().overlaps(rect);
+            let is_own = |arrow: &Arrow| (arrow.from.x, arrow.to.x) == (event.from.x, event.to.x);
+            let crosses = |arrow: &Arrow| !is_own(arrow) && arrow.rect().overlaps(rect);
             let is_inside = rect.corner().x >= 0.0 && rect.corner().y >= 0.0 && rect.corner().x + rect.size.x <= size.x;
             is_inside && !taken.iter().any(|other| other.overlaps(rect)) && !done.arrows.iter().any(crosses)
         };

@@ -24,7 +24,7 @@ const TYPE: f32 = 14.0;
 const GROUND: f32 = 24.0;
 const MARGIN: f32 = 4.0;
 /// The least room for one share of the plan, for one row with the gap above it, and for one member of a family.
-const SHARE: f32 = 62.0;
+const SHARE: f32 = 74.0;
 const ROW: f32 = 72.0;
 const MEMBER: f32 = 104.0;
 const MOST_MEMBERS: usize = 3;
@@ -38,7 +38,7 @@ pub struct Inside {
     pub heading: String,
     /// The step whose events these are.
     pub step: Option<usize>,
-    /// Behind the members of each family that has layers beneath it.
+    /// Behind the members of each family that arrows meet as a whole.
     pub families: Vec<Rect>,
     /// From the top down, and last the one for all that is built in.
     pub boxes: Vec<ModuleBox>,
@@ -134,19 +134,26 @@ pub fn of(frame: &Frame, p: ProcessId, step: Option<usize>, room: Point) -> Insi
     let mut boxes: Vec<ModuleBox> = layout.slots.iter().map(|slot| slot.drawn(is_up, &viewer, &trace, &hops)).collect();
     let (rect, title) = (layout.ground(), built_in(frame.stack()));
     boxes.push(ModuleBox { rect, title, lines: Vec::new(), ran: None, is_absent: false });
-    let has_others = |layer: &u8| layout.members(*layer).count() > 1 && layout.place(*layer).well.is_some();
+    let has_others = |layer: &u8| {
+        let is_pooled =
+            |hop: &Hop| hop.is_pooled && [&hop.upper, &hop.lower].into_iter().flatten().any(|it| it.layer == *layer);
+        layout.members(*layer).count() > 1 && (layout.place(*layer).well.is_some() || hops.iter().any(is_pooled))
+    };
     let families: Vec<Rect> = (0..layout.places.len() as u8).filter(has_others).map(|it| layout.whole(it)).collect();
 
     let written = point(width(&heading, TYPE) + 2.0 * MARGIN, 20.0);
     let mut obstacles: Vec<Rect> = boxes.iter().map(|it| it.rect).chain(families.iter().copied()).collect();
     obstacles.push(Rect { centre: written * 0.5, size: written });
-    let attempt = |apart| {
-        let wanted: Vec<Wanted> = hops.iter().map(|hop| layout.route(hop, apart, written.x, &viewer)).collect();
+    let attempt = |bent, lanes| {
+        let wanted: Vec<Wanted> = hops.iter().map(|hop| layout.route(hop, bent, lanes, written.x, &viewer)).collect();
         labels::place(&wanted, &obstacles, size)
     };
-    let mut best = attempt(false);
-    if best.cost > 0 {
-        best = Some(attempt(true)).filter(|other| other.cost < best.cost).unwrap_or(best);
+    let mut best = attempt(true, LANES[0]);
+    for nth in 1..2 * LANES.len() {
+        let (bent, lanes) = (nth < LANES.len(), LANES[nth % LANES.len()]);
+        if best.cost >= if nth == 1 { 1 } else { labels::CUT } {
+            best = Some(attempt(bent, lanes)).filter(|other| other.cost < best.cost).unwrap_or(best);
+        }
     }
     let is_cut = trace.crossings.len() >= Trace::MOST_CROSSINGS;
     let mut told: Vec<Rich> = hops.iter().map(|hop| tell(hop, &viewer)).collect();
@@ -166,7 +173,9 @@ fn built_in(stack: &Stack) -> String {
 /// "c.2 to tob: Decide {b, c}".
 fn tell(hop: &Hop, viewer: &Viewer) -> Rich {
     let name = |end: &Option<Address>, otherwise: &str| {
-        end.as_ref().map_or(otherwise.into(), |module| boxes::title(module.layer, Some(module), 0.0, viewer))
+        end.as_ref().map_or(otherwise.into(), |module| {
+            boxes::title(module.layer, Some(module).filter(|_| !hop.is_pooled), 0.0, viewer)
+        })
     };
     let (upper, lower) = (name(&hop.upper, "the application"), name(&hop.lower, ""));
     let event = labels::line(&[&hop.name, &hop.value(), &hop.tail]);
@@ -205,6 +214,19 @@ impl Slot {
         }
     }
 }
+
+/// Where the arrows up and down lie within the width of a box. The first that leaves room for all words is taken.
+#[derive(Clone, Copy)]
+enum Lanes {
+    Apart,
+    /// From −1 at the left to 1 at the right.
+    Together(f32),
+}
+
+const LANES: [Lanes; 6] = {
+    use Lanes::{Apart, Together};
+    [Together(0.0), Apart, Together(-0.5), Together(0.5), Together(-1.0), Together(1.0)]
+};
 
 struct Layout {
     places: Vec<Place>,
@@ -299,14 +321,17 @@ impl Layout {
         }
     }
 
-    /// With `apart`, the arrows up and down keep to the two sides of their room, and not to its middle.
-    fn route(&self, hop: &Hop, apart: bool, heading: f32, viewer: &Viewer) -> Wanted {
+    /// With `bent`, an arrow that meets a family from beneath goes on along its edge to the member.
+    fn route(&self, hop: &Hop, bent: bool, lanes: Lanes, heading: f32, viewer: &Viewer) -> Wanted {
         // An arrow that does not end at a module's own box says which member it means.
         let mut unseated = None;
         let mut seat = |module: &Address, is_underside: bool| {
+            let is_pooled = hop.is_pooled && !module.keys.is_empty();
             let is_shared =
                 is_underside && self.place(module.layer).well.is_some() && self.members(module.layer).count() > 1;
-            let own = self.members(module.layer).find(|slot| slot.module.as_ref() == Some(module) && !is_shared);
+            let own = self
+                .members(module.layer)
+                .find(|slot| slot.module.as_ref() == Some(module) && !is_shared && !is_pooled);
             if own.is_none() {
                 unseated = Some(module.clone());
             }
@@ -316,8 +341,12 @@ impl Layout {
             (hop.upper.as_ref().map(|it| seat(it, true)), hop.lower.as_ref().map(|it| seat(it, false)));
         let is_up = hop.way == Way::Up;
         let across = |left: f32, wide: f32| {
-            let reach = if apart { (wide / 2.0 - 14.0).clamp(11.0, 110.0) } else { 12.0 };
-            left + wide / 2.0 + if is_up { -reach } else { reach }
+            let reach = (wide / 2.0 - 14.0).clamp(11.0, 110.0);
+            let (up, down) = match lanes {
+                Lanes::Apart => (-reach, reach),
+                Lanes::Together(shift) => (shift * (reach - 11.0) - 11.5, shift * (reach - 11.0) + 11.5),
+            };
+            left + wide / 2.0 + if is_up { up } else { down }
         };
         let layer = |end: &Option<Address>| end.as_ref().map(|module| module.layer);
         let top = upper.map_or(2.0, |rect| rect.corner().y + rect.size.y);
@@ -342,11 +371,29 @@ impl Layout {
             }
             (None, _) => (self.size.x / 2.0).max(heading + 30.0) + if is_up { 12.0 } else { -12.0 },
         };
+        let own =
+            hop.upper.as_ref().and_then(|module| self.slots.iter().find(|slot| slot.module.as_ref() == Some(module)));
+        let mut path = vec![point(x, top)];
+        if let Some(Slot { rect, .. }) = own.filter(|slot| bent && !hop.is_pooled && Some(slot.rect) != upper) {
+            let reach = rect.size.x / 2.0 - if is_up { 12.0 } else { 26.0 };
+            let (nearest, edge) =
+                (x.max(rect.centre.x - reach).min(rect.centre.x + reach), rect.corner().y + rect.size.y);
+            if (x - rect.centre.x).abs() > rect.size.x / 2.0 - 6.0 {
+                let level = top + if is_up { 7.0 } else { 3.0 };
+                path = vec![point(nearest, edge), point(nearest, level), point(x, level)];
+            } else {
+                path[0].y = edge;
+            }
+        }
         let (high, low) = (point(x, top), point(x, bottom));
         let (from, to) = if is_up { (low, high) } else { (high, low) };
-        let member = unseated.filter(|_| hop.is_single()).map_or(String::new(), |it| viewer.reader.membership(&it));
-        // Most runs never leave the first epoch.
-        let words = [member.replace(" e0 ", " ") + &hop.name, hop.value(), hop.tail.clone()];
-        Wanted { words, way: hop.way, from, to, elbow: side.map(|side| if is_up { (side, low) } else { (low, side) }) }
+        path.extend([low].into_iter().chain(side));
+        if is_up {
+            path.reverse();
+        }
+        let member = unseated.filter(|_| !hop.is_pooled).map_or(String::new(), |it| viewer.reader.membership(&it));
+        let [value, tail] = hop.rest();
+        let words = [member + &hop.name, value, tail];
+        Wanted { words, way: hop.way, path, from, to }
     }
 }

@@ -16,11 +16,11 @@ pub fn disk(DiskProps { class, process: p, disk: view }: DiskProps) -> Html {
             </tr>
         }
     };
-    let title = view.earlier.as_ref().map_or(view.title.clone(), |earlier| format!("{} ({earlier})", view.title));
     html! {
         <div {class}>
             { element("p", "memory", list([words("strong", "", &format!("{p}'s memory: ")), rich(&view.memory)])) }
-            { element("p", "", list([words("strong", "", &format!("{p}'s disk: ")), rich(&title)])) }
+            { element("p", "", list([words("strong", "", &format!("{p}'s disk: ")), rich(&view.title)])) }
+            { maybe(view.earlier.as_ref().map(|earlier| words("small", "", earlier))) }
             <div class="records" tabindex="0">{ element("table", "", element("tbody", "", list(view.rows.iter().enumerate().map(record)))) }</div>
         </div>
     }
