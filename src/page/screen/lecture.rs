@@ -66,10 +66,12 @@ pub fn panels(page: &Page) -> Part {
         block("slot", [timeline::timeline(page)]).hidden_if(!is_charted),
         card(class, "Inside a process", [insides]),
     ];
+    let is_alone = |panel| chosen.iter().all(|&it| it == panel || it == Panel::Verdicts);
+    let is_solo = (is_alone(Panel::Stage) || is_alone(Panel::Layers)) && !page.state.view.shows_all_verdicts;
     let stage = [stage::stage(page).hidden_if(!has(Panel::Stage))];
     several([
         card(if has(Panel::Stage) { "theatre" } else { "theatre dark" }, "Stage", [several(stage), actions::bar(page)]),
         maybe((has(Panel::Layers) && !has(Panel::Stage)).then(inside)),
-        block("aside-column", column),
+        block(if is_solo { "aside-column solo" } else { "aside-column" }, column),
     ])
 }

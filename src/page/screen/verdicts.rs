@@ -38,7 +38,8 @@ pub fn beside(page: &Page, is_brief: bool, differing: &[Property]) -> Part {
 /// screen, and while presenting nor is the algorithm.
 fn whereabouts(page: &Page) -> Option<Part> {
     let (history, scene) = (&page.state.history, page.frame.run.scene());
-    let name = scene.name().filter(|name| !name.is_empty()).or_else(|| history.playback().title());
+    let title = || history.playback().title().filter(|_| !page.is_presenting());
+    let name = scene.name().filter(|name| !name.is_empty()).or_else(title);
     let captions = |runs: &[Run]| runs.iter().map(|run| run.captions().len()).sum::<usize>();
     let (runs, cursor) = (history.playback().runs(), history.cursor());
     let place = cursor
@@ -119,7 +120,12 @@ fn assumption(page: &Page, row: &AssumptionRow, length: Length) -> Part {
         }
     };
     let meaning = explanation(row.assumption.meaning(), row.assumption.is_the_books());
-    let explained = (length == Length::Explained).then(|| words(Role::Paragraph, "meaning", &meaning));
+    let is_pointed_at = row.findings.is_empty() && page.state.spots().contains(&Spot::Assumption(row.assumption));
+    let explained = match length {
+        Length::Explained => Some(&*meaning),
+        Length::Brief | Length::Listed => is_pointed_at.then(|| row.assumption.meaning()),
+    };
+    let explained = explained.map(|it| words(Role::Paragraph, "meaning", it));
     group(Role::Item, &page.class(class, Spot::Assumption(row.assumption)), [content, maybe(explained)])
         .mark("title", &meaning)
         .mark_if(page.is_ours, "data-assumption", name)

@@ -76,6 +76,8 @@ impl State {
                 }
             }
             Code::Discard => self.discard_listing_draft(),
+            // It was pressed before the text that has just been typed was found not to read.
+            Code::BringBack if self.listing_draft().is_some_and(|draft| draft.error.is_some()) => {}
             Code::BringBack => {
                 let Some(draft) = self.coding.discarded.take() else { return };
                 self.put_draft(draft.text);

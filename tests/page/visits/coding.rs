@@ -70,6 +70,10 @@ fn a_listing_that_does_not_read_is_shown_at_its_place_and_outlives_clicks_and_re
     }
     tab.click("discard, undo");
     assert_eq!(tab.code().unwrap().text, typed);
+    tab.click("discard");
+    tab.act(roundtable::page::action::Code::Type("newer".into()));
+    tab.click("undo");
+    assert_eq!(tab.code().unwrap().text, "newer");
 }
 
 #[test]
