@@ -73,10 +73,12 @@ impl Rect {
 
     /// Whether the straight line between two points runs through it.
     pub fn is_crossed(self, from: Point, to: Point) -> bool {
-        let (along, apart) = (to - from, self.centre - from.towards(to, 0.5));
-        self.overlaps(Self { centre: self.centre - apart, size: point(along.x.abs(), along.y.abs()) })
-            && (along.x * apart.y - along.y * apart.x).abs() * 2.0
-                < along.x.abs() * self.size.y + along.y.abs() * self.size.x
+        let (run, rise) = (to.x - from.x, to.y - from.y);
+        // Twice the way from the middle of the line to the centre.
+        let (x, y) = (2.0 * self.centre.x - from.x - to.x, 2.0 * self.centre.y - from.y - to.y);
+        y.abs() < self.size.y + rise.abs()
+            && x.abs() < self.size.x + run.abs()
+            && (run * y - rise * x).abs() < run.abs() * self.size.y + rise.abs() * self.size.x
     }
 
     pub fn corner(self) -> Point {

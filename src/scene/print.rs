@@ -4,11 +4,11 @@ use super::Palette;
 use super::drawing::{Drawing, Figure, HAIRLINE, Ink, Pen, Rect, Shape, point};
 use crate::model::{MAX_PROCESSES, ProcessSet, Value};
 
-/// Leaves only black and white. What was shaded is outlined instead.
+/// Leaves only black and white. What was shaded is outlined instead, and what was see-through with dashes.
 pub(super) fn blacken(drawing: &mut Drawing) {
     let is_shade = |ink| matches!(ink, Ink::Band | Ink::OtherBand | Ink::BadPaper | Ink::Cursor | Ink::Line);
+    let outline = |dashed| Pen { dashed, ..Pen::new(Ink::Black, if dashed { 12 } else { 7 }) };
     let black = |ink| if ink == Ink::Paper { ink } else { Ink::Black };
-    let mut areas = 0;
     for Shape { figure, faded } in std::mem::take(&mut drawing.shapes) {
         match figure {
             Figure::Line { pen: Pen { ink: Ink::Band | Ink::OtherBand, .. }, .. } => {}
@@ -24,15 +24,12 @@ pub(super) fn blacken(drawing: &mut Drawing) {
             }
             Figure::Box { rect, radius, fill, edge } => {
                 let is_outlined = is_shade(fill) || faded && fill != Ink::Paper;
-                let edge = edge
-                    .map(|pen| Pen { ink: black(pen.ink), ..pen })
-                    .or(is_outlined.then_some(Pen::new(Ink::Black, 7)));
+                let edge = edge.map(|pen| Pen { ink: black(pen.ink), ..pen }).or(is_outlined.then_some(outline(faded)));
                 drawing.shape(rect, radius, if is_outlined { Ink::Paper } else { black(fill) }, edge);
             }
             Figure::Area { points, .. } => {
-                let pen = Pen { dashed: areas % 2 == 1, ..Pen::new(Ink::Black, 12) };
+                let pen = outline(true);
                 points.iter().zip(points.iter().cycle().skip(1)).for_each(|(&from, &to)| drawing.line(from, to, pen));
-                areas += 1;
             }
             Figure::Text { at, text, size, ink } => drawing.text(at, &text, size, black(ink)),
         }
@@ -41,12 +38,13 @@ pub(super) fn blacken(drawing: &mut Drawing) {
 
 /// Takes out every value, with its colour and its fill. Of the words, only the names of processes and messages stay.
 pub(super) fn blank_out(drawing: &mut Drawing, palette: &Palette) {
-    let is_numbered = |word: &str, sign| word.strip_prefix(sign).is_some_and(|it| it.parse::<usize>().is_ok());
+    let is_numbered =
+        |word: &str| word.strip_prefix(['p', 'r', 'e', '#']).is_some_and(|it| it.parse::<usize>().is_ok());
     let is_name = |word: &&str| {
         let is_tag = word.len() > 1 && word.bytes().all(|c| c.is_ascii_uppercase());
         let is_value =
             palette.hue(&Value::Word((*word).into())).is_some() || palette.knows(ProcessSet::all(MAX_PROCESSES), word);
-        (is_tag || *word == "down" || is_numbered(word, 'p') || is_numbered(word, '#')) && !is_value
+        (is_tag || *word == "down" || is_numbered(word)) && !is_value
     };
     let plain = |ink| if matches!(ink, Ink::Value(_)) { Ink::Muted } else { ink };
     for Shape { figure, faded } in std::mem::take(&mut drawing.shapes) {

@@ -133,3 +133,21 @@ fn export_draws_the_scene_and_steps_that_are_asked_for_and_names_what_is_wrong()
         "{said}"
     );
 }
+
+#[test]
+#[ignore = "needs pdflatex; ./x test runs it"]
+fn a_figure_fills_its_line_keeps_a_given_width_and_fits_a_slide() {
+    // Beamer itself is large, so the slide is a page of its size that has one of its commands.
+    let script = r#"printf 'algorithm logged-total-order\nbroadcast p1 a\nrun\nbroadcast p2 b\nrun\n' >a.txt
+        roundtable export a.txt --tikz free.tex; roundtable export a.txt --width 8 --tikz given.tex
+        printf %s '\documentclass[a4paper]{article}\usepackage{tikz}\begin{document}
+            \def\measure#1{\setbox4\vbox{\input{#1}\setbox0\lastbox\global\setbox1\hbox{\unhbox0}}}
+            \def\near#1#2{\ifdim#1>\dimexpr#2-1pt\relax\ifdim#1<\dimexpr#2+1pt\relax\typeout{is near}\fi\fi}
+            \measure{free}\near{\wd1}{\linewidth}\measure{given}\near{\wd1}{8cm}
+            \textheight=250pt \linewidth=307pt \setbox4\vbox{\input{free}}\ifdim\ht4>200pt\typeout{is too tall}\fi
+            \def\beamertemplatenavigationsymbolsempty{}\setbox4\vbox{\input{free}}\ifdim\ht4<200pt\typeout{is low}\fi
+            \end{document}' >notes.tex
+        pdflatex -halt-on-error -interaction=nonstopmode notes >said || tail said
+        grep '^is \|Overfull\|Roundtable Warning' said"#;
+    assert_eq!(shell("fit", script), "is near\nis near\nis too tall\nis low\n");
+}

@@ -253,3 +253,40 @@ fn a_crash_or_a_recovery_is_drawn_after_the_suspicions_that_it_followed() {
         assert!(last(suspicion) + 20.0 < last("up"), "{text}");
     }
 }
+
+#[test]
+fn a_witness_that_waits_is_marked_clear_of_the_run() {
+    let text = format!(
+        "{OPENING}slow p1\nsuspect p2 p1\nsuspect p3 p1\nround\ndeliver p1 p2 2\ndeliver p1 p3 2\nrestore p2 p1\nrestore p3 p1\nrelease p1\nrun\n"
+    );
+    for size in ROOMS {
+        let view = View { size, why: Some(Property::Termination), ..View::default() };
+        let drawing = at_end(&text, |frame| diagram::around(frame, view)).drawing;
+        let last = arrows(&drawing).iter().fold(0.0, |last, (_, to)| to.x.max(last));
+        assert!(places(&drawing, "waits")[0].x - 22.0 > last);
+    }
+}
+
+#[test]
+fn a_decision_lies_under_its_own_round_or_names_it() {
+    let drawing = at_end(&format!("{OPENING}{SPLIT}"), presented).drawing;
+    let decision = places(&drawing, "1")[1];
+    assert!(decision.x + 11.0 < places(&drawing, "round 2")[0].x - width("round 2", 14.0) / 2.0);
+    assert!(places(&drawing, "in round 1").is_empty());
+    let lagging = "slow p1\nsuspect p2 p1\nsuspect p3 p1\ndeliver p2 p3\ndeliver p3 p2\ndeliver p2 p3\ndeliver p3 p2\nrelease p1\nrun\n";
+    let drawing = at_end(&format!("{OPENING}{lagging}"), presented).drawing;
+    assert_eq!(places(&drawing, "in round 1").len() + places(&drawing, "in r1").len(), 1);
+}
+
+#[test]
+fn a_message_that_was_held_up_passes_under_no_tag() {
+    let drawing =
+        at_end(&format!("{OPENING}{SPLIT}restore p2 p1\nrestore p3 p1\nrelease p1\nrun\n"), presented).drawing;
+    let held =
+        arrows(&drawing).into_iter().filter(|(from, to)| from.y < to.y && to.x > places(&drawing, "released")[0].x);
+    let tags: Vec<_> =
+        texts(&drawing).into_iter().filter(|(text, _)| matches!(*text, "p1 ok" | "released" | "slow")).collect();
+    let crossings: Vec<_> =
+        held.map(|(from, to)| tags.iter().filter(|(_, tag)| tag.is_crossed(from, to)).count()).collect();
+    assert!(crossings.len() >= 4 && crossings.iter().all(|&it| it == 0), "{crossings:?}");
+}

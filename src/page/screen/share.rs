@@ -88,6 +88,8 @@ fn figures(page: &Page) -> Part {
             save("diagram-svg", "SVG", Share::Export(Picture::Diagram)),
             save("diagram-png", "PNG", Share::ExportPng(Picture::Diagram)),
             save("diagram-tikz", "TikZ", Share::Export(Picture::Tikz)),
+        ]),
+        row([
             lead("Stage"),
             save("stage-svg", "SVG", Share::Export(Picture::Stage)),
             save("stage-png", "PNG", Share::ExportPng(Picture::Stage)),

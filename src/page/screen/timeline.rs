@@ -23,10 +23,14 @@ pub(super) fn timeline(page: &Page) -> Part {
     let drawn = page.sizes.diagram.map(|size| {
         // A lesson's future would give its answers away, and a move's would show an effect before its cause.
         let future = !state.is_showing_a_lesson() && state.passage_under_way().is_none();
+        // `layer none` clears the stage. A diagram without any arrows would say nothing.
+        let stack = page.frame.stack();
+        let focus =
+            if view.focus == view.focus.showing(stack, 0) { view.focus.showing(stack, u32::MAX) } else { view.focus };
         let view = View {
             size,
             pan: view.pan,
-            focus: view.focus,
+            focus,
             causes: view.causes,
             why: view.why,
             future,

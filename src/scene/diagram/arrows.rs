@@ -9,8 +9,8 @@ use crate::scene::{Fate, Frame};
 
 /// Past this many in flight, they are not dashed, since that would take longer to paint than all the rest.
 const MANY: usize = 40;
-/// How far an arrow reaches that is one of many in flight.
-const STUB: f32 = 36.0;
+/// How far from its line an arrow reaches that is one of many in flight.
+const STUB: f32 = 28.0;
 /// Each costs the browser a layer. Further arrows join the last.
 const MOST_TRAVELLING: usize = 12;
 
@@ -20,9 +20,13 @@ pub struct Course {
     pub from: Point,
     pub to: Point,
     pub fate: Option<Fate>,
-    /// Whether its start and its end are in view.
-    pub starts: bool,
+    /// Where it leaves its sender, if that is in view.
+    pub origin: Option<Point>,
+    /// Whether its end is in view.
     pub ends: bool,
+    /// A message that was long on its way first waits beside its sender's line, so that it crosses no marks. These
+    /// stretches lead to `from`.
+    pub waits: [Option<(Point, Point)>; 2],
 }
 
 impl Course {
@@ -66,20 +70,42 @@ impl Painter<'_> {
         }
         let (link, fate) = (wire.envelope.link, self.frame.chart.fate(wire.envelope.id, step));
         let from = self.at(wire.x, link.from);
-        let aim = self.at(self.layout.reaches(wire, self.frame, self.view.until), link.to);
+        let (hop, arrival) = (self.layout.hop, self.layout.reaches(wire, self.frame, self.view.until));
+        let mut aim = self.at(arrival, link.to);
+        let (origin, mut from, mut waits) = (Some(from).filter(|it| it.x >= GUTTER), from, [None; 2]);
+        let aside = self.mark_height() / 2.0 + 6.0 + 4.0 * (wire.envelope.send % 3) as f32;
+        if arrival - wire.x > (1.5 * hop).max(100.0) && aside < self.lane_height / 2.0 {
+            let soon = self.at(wire.x + hop, link.to);
+            if let Some(Fate::Delivered(_)) = fate {
+                let first = from + point(aside / 2.0, aside.copysign(aim.y - from.y));
+                let second = point(aim.x - (hop / 2.0).min(36.0), first.y);
+                (waits, from) = ([self.clipped(from, first), self.clipped(first, second)], second);
+            } else {
+                aim = soon;
+            }
+        }
         // A few stop just short of their recipients. Many would cross everything, so they only show their direction.
-        let (most, stub) = (1.0 - 0.42 * self.lane_height / (aim.y - from.y).abs(), STUB / (aim - from).length());
+        let rise = (aim.y - from.y).abs();
+        let (most, stub) = (1.0 - 0.3 * self.lane_height / rise, STUB / rise);
         let share = match fate {
             Some(Fate::Delivered(_)) => 1.0,
             Some(Fate::Dropped(_)) => most,
             None if self.are_few(in_flight) => most,
             Some(Fate::Vanished(_)) | None => stub.min(most),
         };
-        let to = from.towards(aim, share);
-        let edge = |x: f32| ((x - from.x) / (to.x - from.x).max(0.01)).clamp(0.0, 1.0);
-        let (start, end) = (edge(GUTTER), edge(self.at(self.window.end, link.to).x));
-        let (starts, ends) = (start == 0.0, end == 1.0);
-        (start < end).then(|| Course { from: from.towards(to, start), to: from.towards(to, end), fate, starts, ends })
+        let end = from.towards(aim, share);
+        // If only its wait is in view, that is all of it.
+        let (start, to) = self.clipped(from, end).or_else(|| waits[1].take())?;
+        let ends = to == end && (start == from || (to - start).length() > 9.0);
+        Some(Course { from: start, to, fate, origin, ends, waits })
+    }
+
+    /// The part of a line that is in view.
+    fn clipped(&self, from: Point, to: Point) -> Option<(Point, Point)> {
+        let (left, right) = (GUTTER, GUTTER + self.window.end - self.window.start);
+        let at = |x: f32| from.towards(to, (x - from.x) / (to.x - from.x));
+        (from.x < right && to.x > left)
+            .then(|| (if from.x < left { at(left) } else { from }, if to.x > right { at(right) } else { to }))
     }
 
     pub(super) fn is_faded(&self, wire: &Wire, fate: Option<Fate>) -> bool {
@@ -108,13 +134,16 @@ impl Painter<'_> {
             let wire = self.wires[index];
             if let Some(course) = self.course(wire, until, at_the_end) {
                 self.taken.extend(course.tip());
-                self.lines.push((course.from, course.to));
+                self.lines.extend(course.waits.into_iter().flatten().chain([(course.from, course.to)]));
             }
             let Some(course) = self.course(wire, now, in_flight) else { continue };
             let arriving = self.view.arrival.and_then(|arrival| self.course(wire, arrival, in_flight));
             if let Some(whole) =
                 arriving.filter(|it| course.fate.is_none() && matches!(it.fate, Some(Fate::Delivered(_))))
             {
+                // It grows over the track that it had while it waited.
+                let track = if whole.waits[1].is_some() { Course { to: whole.from, ..whole } } else { course };
+                self.arrow(wire, Course { ends: false, fate: None, ..track }, in_flight);
                 self.travel(wire, whole);
                 continue;
             }
@@ -138,7 +167,7 @@ impl Painter<'_> {
         }
     }
 
-    fn arrow(&mut self, wire: &Wire, Course { from, to, fate, ends, .. }: Course, in_flight: usize) {
+    fn arrow(&mut self, wire: &Wire, Course { from, to, fate, ends, waits, .. }: Course, in_flight: usize) {
         let full = self.pen(wire);
         let thin = Pen { width: HAIRLINE, ..full };
         let (pen, sign) = match fate {
@@ -157,6 +186,7 @@ impl Painter<'_> {
         let is_faded = self.is_faded(wire, fate);
         let drawing = if self.is_reply(wire) && fate.is_none() { &mut self.replies[0] } else { &mut self.drawing };
         drawing.fading = is_faded;
+        waits.into_iter().flatten().for_each(|(from, to)| drawing.line(from, to, Pen { arrow: false, ..pen }));
         drawing.line(from, to, pen);
         if ends && sign == Some(Sign::Lost) {
             drawing.cross(to, 3.5, Pen::new(Ink::Bad, 18));

@@ -28,7 +28,7 @@ const SIGNS: [(Sign, &str, &str); 13] = [
     (Sign::Request, "input", "Proposes or broadcasts this"),
     (Sign::Outcome, "outcome", "Decides this, or adds it to its log"),
     (Sign::Store, "store", "Writes to its disk, before all to the right of it"),
-    (Sign::InFlight, "in flight", "A message in flight; solid once it has arrived"),
+    (Sign::InFlight, "in flight", "A message in flight; solid once it has arrived, and bent if it was long on its way"),
     (Sign::Lost, "lost", "Lost; faint if its recipient was down"),
     (Sign::Idle, "no effect", "Thin: changed nothing (up to five processes)"),
     (Sign::Suspicion, "suspects", "Suspects p3"),

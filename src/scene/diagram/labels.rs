@@ -10,24 +10,28 @@ use super::arrows::Course;
 use super::layout::Wire;
 use super::marks::{Mark, TEXT};
 use super::painter::{GUTTER, Painter};
-use crate::model::{Message, Value};
+use crate::model::{Message, ProcessId, Value};
 use crate::scene::drawing::{Ink, Point, Rect, point};
 use crate::scene::palette::tag;
 use crate::scene::text::{clipped, width};
-use crate::scene::wording::{Label, Reader};
+use crate::scene::wording::{Label, Reader, hue};
 use crate::scene::{Fate, Palette, disk};
 
 const HEIGHT: f32 = 14.0;
-/// Only so many of the latest fans and stores in view are labelled, and only so many arrows of each are tried.
-const MOST_FANS: usize = 72;
+/// Of the latest fans and stores in view, one is looked at for each so many units of width, and of those that matter
+/// most, one is tried. More would find no room. Only a few arrows of each are tried.
+const LOOKED_AT: f32 = 11.0;
+const TRIED: f32 = 20.0;
 const MOST_COURSES: usize = 4;
 /// What a place costs for each line that crosses it, and a wording for each that is longer.
 const CROSSING: f32 = 10.0;
-const SHORTENING: f32 = 13.0;
+const SHORTENING: f32 = 7.0;
 
 /// Those that matter most are placed first, and may cross more lines.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
+    /// It is leading, and carries a proposal or an entry.
+    Telling,
     /// It led to an outcome, a store or another message, or has yet to arrive.
     Leading,
     Plain,
@@ -38,7 +42,7 @@ enum Rank {
 
 /// What one label speaks for.
 struct Subject<'a> {
-    /// Its first message. A store has none.
+    /// Its first message. A mark has none.
     wire: Option<&'a Wire<'a>>,
     /// The step from which it is on show.
     step: usize,
@@ -53,18 +57,31 @@ struct Subject<'a> {
     rank: Rank,
 }
 
+impl Subject<'_> {
+    fn of_a_mark(step: usize, wordings: Vec<String>, blank: String, at: Point, rank: Rank) -> Self {
+        Self { wire: None, step, wordings, blank, origins: vec![at], courses: Vec::new(), is_reply: false, rank }
+    }
+}
+
 impl<'a> Painter<'a> {
     pub(super) fn labels(&mut self) {
         let mut subjects = self.fans();
         self.stores(&mut subjects);
-        for rank in [Rank::Leading, Rank::Plain, Rank::Store, Rank::Minor] {
-            for subject in subjects.iter().rev().filter(|subject| subject.rank == rank) {
+        self.late_decisions(&mut subjects);
+        let mut tries = self.most(TRIED);
+        for rank in [Rank::Telling, Rank::Leading, Rank::Plain, Rank::Store, Rank::Minor] {
+            for subject in subjects.iter().rev().filter(|subject| subject.rank == rank).take(tries) {
+                tries -= 1;
                 if let Some((rect, wording, is_crossed)) = self.best_place(subject) {
                     self.taken.push(Rect { size: rect.size + point(8.0, 0.0), ..rect });
                     self.write(subject, rect, wording, is_crossed);
                 }
             }
         }
+    }
+
+    fn most(&self, units_each: f32) -> usize {
+        (self.view.size.x / units_each) as usize
     }
 
     fn write(&mut self, subject: &Subject, rect: Rect, wording: &str, is_crossed: bool) {
@@ -94,7 +111,7 @@ impl<'a> Painter<'a> {
             let lit = |wire: &&Wire| self.course(wire, until, in_flight).filter(|it| !self.is_faded(wire, it.fate));
             let courses: Vec<Course> = fan.iter().filter_map(lit).collect();
             fans.extend((!courses.is_empty()).then_some((fan, courses)));
-            if fans.len() == MOST_FANS {
+            if fans.len() >= self.most(LOOKED_AT) {
                 break;
             }
         }
@@ -103,8 +120,10 @@ impl<'a> Painter<'a> {
             let (wire, first) = (fan[0], courses[0]);
             let (wordings, blank) = self.wordings(wire);
             let rank = courses.iter().map(|it| self.rank(wire, it.fate)).fold(Rank::Minor, Rank::min);
+            let has_a_value = hue(&wire.envelope.message, self.frame.palette()).is_some();
+            let rank = if rank == Rank::Leading && has_a_value { Rank::Telling } else { rank };
             let (step, is_reply) = (wire.envelope.step as usize, fan.len() == 1 || wire.envelope.repeat);
-            let origins = first.starts.then_some(first.from).into_iter().collect();
+            let origins = first.origin.into_iter().collect();
             let mut subject = Subject { wire: Some(wire), step, wordings, blank, origins, courses, is_reply, rank };
             let is_like = |other: &&mut Subject| {
                 other.wordings == subject.wordings
@@ -161,13 +180,12 @@ impl<'a> Painter<'a> {
         let prefix = &whole[..whole.len() - own.len()];
         let prefix = prefix.strip_prefix(&said).unwrap_or(prefix);
         let kind = kind(message, palette).unwrap_or_default();
-        let shortest = match own.split_once(' ') {
-            Some((first, _)) if first == kind => first,
-            Some((_, rest)) if rest.len() < kind.len() => rest,
-            _ => kind,
-        };
+        // A tuple says more than its tag, and so does a set where the label has no tag anyway.
+        let values = own.split_once(' ').map_or("", |(_, rest)| rest);
+        let values =
+            if values.starts_with('(') || values.starts_with('{') && !own.starts_with(kind) { values } else { "" };
         let mut wordings = vec![format!("{prefix}{own}")];
-        for shorter in [own, shortest] {
+        for shorter in [own, values, kind] {
             if !shorter.is_empty() && wordings.iter().all(|it| it.len() > shorter.len()) {
                 wordings.push(shorter.into());
             }
@@ -181,20 +199,28 @@ impl<'a> Painter<'a> {
             for (mark, stretch) in &event.marks {
                 let (Mark::Store(record), Some(p)) = (mark, event.lane) else { continue };
                 let Some(rect) = self.rect(event.x + stretch.start..event.x + stretch.end, p) else { continue };
-                if subjects.len() >= MOST_FANS {
+                if subjects.len() >= self.most(LOOKED_AT) {
                     return;
                 }
                 let (kind, ..) = disk::describe(record, self.frame.palette());
-                subjects.push(Subject {
-                    wire: None,
-                    step: event.number,
-                    wordings: vec![format!("store {}", clipped(&kind.to_ascii_lowercase(), 14)), "store".into()],
-                    blank: "store".into(),
-                    origins: vec![rect.centre],
-                    courses: Vec::new(),
-                    is_reply: false,
-                    rank: Rank::Store,
-                });
+                let wordings = vec![format!("store {}", clipped(&kind.to_ascii_lowercase(), 14)), "store".into()];
+                subjects.push(Subject::of_a_mark(event.number, wordings, "store".into(), rect.centre, Rank::Store));
+            }
+        }
+    }
+
+    /// A decision that lies under a round which its process never reached says which it was made in.
+    fn late_decisions(&self, subjects: &mut Vec<Subject>) {
+        let Some(unit) = self.frame.palette().wording().unit(0) else { return };
+        for event in self.events.iter().filter(|it| it.number <= self.view.until && it.step.decision().is_some()) {
+            let (round, Some(rect), Some(end)) = (event.step.rounds.1, self.extent(event), event.outcomes_end()) else {
+                continue;
+            };
+            if self.rounds.iter().any(|&(x, above)| x < end && above > round) && !self.is_beside_the_point(event.number)
+            {
+                let blank = format!("in {}{round}", unit.sign);
+                let wordings = vec![format!("in {} {round}", unit.name), blank.clone()];
+                subjects.push(Subject::of_a_mark(event.number, wordings, blank, rect.centre, Rank::Telling));
             }
         }
     }
@@ -211,6 +237,7 @@ impl<'a> Painter<'a> {
 
         let mut limit = CROSSING
             * match subject.rank {
+                Rank::Telling => 4.9,
                 Rank::Leading | Rank::Plain => 3.9,
                 Rank::Store | Rank::Minor => 1.9,
             };
@@ -221,7 +248,8 @@ impl<'a> Painter<'a> {
             // One that is much wider than a hop would take its neighbours' room.
             let is_last = index + 1 == subject.wordings.len();
             let bulk = if is_last { 0.0 } else { (size.x - 2.0 * self.layout.hop - 30.0).max(0.0) / 2.0 };
-            let handicap = bulk + SHORTENING * index as f32 / (subject.wordings.len() - 1).max(1) as f32;
+            let is_bare = subject.rank == Rank::Telling && index > 0 && *wording == subject.blank;
+            let handicap = bulk + SHORTENING * if is_bare { 5.0 } else { index as f32 };
             self.places(subject, size, &mut |centre, cost| {
                 let centre =
                     point(centre.x.min(self.view.size.x - size.x / 2.0).max(GUTTER - 4.0 + size.x / 2.0), centre.y);
@@ -236,7 +264,7 @@ impl<'a> Painter<'a> {
                 let clear = cost;
                 for _ in lines.iter().filter(|&&&(from, to)| rect.is_crossed(from, to)) {
                     cost += CROSSING;
-                    if cost >= limit || subject.wire.is_none() {
+                    if cost >= limit || subject.rank == Rank::Store {
                         return;
                     }
                 }
@@ -247,7 +275,10 @@ impl<'a> Painter<'a> {
     }
 
     fn is_on_a_lane(&self, y: f32) -> bool {
-        self.frame.setup().everyone().iter().any(|p| (self.at(0.0, p).y - y).abs() < HEIGHT / 2.0 + 3.0)
+        let first = self.at(0.0, ProcessId::FIRST).y;
+        let nearest =
+            ((y - first) / self.lane_height).round().min(f32::from(self.frame.setup().processes - 1)).max(0.0);
+        (first + nearest * self.lane_height - y).abs() < HEIGHT / 2.0 + 3.0
     }
 
     /// Offers each place for a label's centre, with what it costs to be there and not at the best.
@@ -264,7 +295,7 @@ impl<'a> Painter<'a> {
                     for (shift, aside) in
                         [(0.0, 0.0), (edge - 8.0, 1.0), (8.0 - edge, 2.0), (edge + 8.0, 5.0), (-edge - 3.0, 6.0)]
                     {
-                        // A store has no arrow to say which label is its own.
+                        // A mark has no arrow to say which label is its own.
                         if subject.wire.is_some() || aside < 3.0 && cost < 1.0 {
                             offer(
                                 origin + point(shift, side * rise),
@@ -276,7 +307,7 @@ impl<'a> Painter<'a> {
             }
         }
         for course in subject.courses.iter().take(MOST_COURSES) {
-            for (share, cost) in [(0.5, 0.0), (0.35, 0.5), (0.65, 1.0), (0.22, 1.5), (0.78, 2.0)] {
+            for (share, cost) in [(0.22, 0.0), (0.35, 0.5), (0.5, 1.5), (0.65, 6.0), (0.78, 12.0)] {
                 // Astride its own arrow, which counts as a line that crosses it.
                 offer(course.from.towards(course.to, share), cost - 1.0);
             }

@@ -14,7 +14,9 @@ impl Painter<'_> {
     fn bands(&self, lane: &Lane, now: usize) -> Vec<(Option<Round>, Range<f32>)> {
         let (window, layout) = (&self.window, self.layout);
         let start = |band: &Band| match layout.event(band.step) {
-            Some(event) => event.x + if band.round.is_none() { event.width } else { 0.0 },
+            Some(event) if band.round.is_none() => event.x + event.width,
+            // An instance ends with the entries that it orders.
+            Some(event) => event.outcomes_end().filter(|_| event.step.decision().is_none()).unwrap_or(event.x),
             None if band.step <= layout.before => 0.0,
             None => f32::MAX,
         };
@@ -55,7 +57,7 @@ impl Painter<'_> {
         }
     }
 
-    /// A round begins where the first process enters it.
+    /// A round begins where the first process enters it, but after the outcomes with which the same wave ends earlier ones.
     fn rounds_by(&self, step: usize) -> Vec<(f32, Round)> {
         let mut starts = Vec::new();
         for lane in &self.frame.chart.lanes {
@@ -65,7 +67,15 @@ impl Painter<'_> {
             let later = starts.iter().copied().filter(|(_, it)| Some(*it) > round);
             later.reduce(|best, it| if it.0 < best.0 || it.0 == best.0 && it.1 > best.1 { it } else { best })
         };
-        std::iter::successors(after(None), |&(_, round)| after(Some(round))).collect()
+        let mut rounds: Vec<_> = std::iter::successors(after(None), |&(_, round)| after(Some(round))).collect();
+        for index in 1..rounds.len() {
+            let ((start, round), next) = (rounds[index], rounds.get(index + 1).map_or(self.window.end, |it| it.0));
+            let closing = self.events.iter().filter(|it| it.number <= step && it.x < start + self.layout.hop / 2.0);
+            let earlier = closing
+                .filter(|it| if it.step.decision().is_some() { it.step.rounds.1 } else { it.step.rounds.0 } < round);
+            rounds[index].0 = earlier.filter_map(|it| Some(it.outcomes_end()? + 2.0)).fold(start, f32::max).min(next);
+        }
+        rounds
     }
 
     fn strip(&mut self) {

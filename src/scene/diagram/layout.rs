@@ -16,11 +16,12 @@ const HOPS: [f32; 16] =
     [150.0, 120.0, 100.0, 84.0, 72.0, 62.0, 54.0, 46.0, 40.0, 34.0, 28.0, 22.0, 17.0, 13.0, 9.0, 6.0];
 /// Of one step. More would only blacken the picture.
 const MOST_SENT: usize = 64;
-/// After a step's last mark. An arrowhead needs more.
+/// After a step's last mark.
 const PAUSE: f32 = 7.0;
-const ARROWHEAD: f32 = 6.0;
 /// The room for the word over a partition or a heal.
 const CUT: f32 = 60.0;
+/// After the last event.
+const TAIL: f32 = 20.0;
 
 /// A step, or what a process does at step 0.
 pub struct Event<'a> {
@@ -34,8 +35,8 @@ pub struct Event<'a> {
     sent: Range<usize>,
     pub x: f32,
     pub width: f32,
-    /// The furthest that any event up to this one reaches.
-    pub frontier: f32,
+    /// The furthest that any event up to this one reaches, with room for what it has sent.
+    reach: f32,
 }
 
 /// One copy of a message.
@@ -102,7 +103,7 @@ impl<'a> Layout<'a> {
         }
         let lane = if let Action::Slow(p) | Action::Release(p) = step.action { Some(p) } else { step.actor() };
         let sent = first..self.wires.len();
-        self.events.push(Event { number, step, lane, marks, arrival, sent, x: 0.0, width, frontier: 0.0 });
+        self.events.push(Event { number, step, lane, marks, arrival, sent, x: 0.0, width, reach: 0.0 });
     }
 
     /// Makes the marks and the gaps between them as small as they can be. It has to be placed again.
@@ -139,10 +140,10 @@ impl<'a> Layout<'a> {
         self.events.get(self.starts + step.checked_sub(self.before + 1)?)
     }
 
-    /// How far the picture reaches by this step, with room for what has just been sent.
+    /// How far the picture reaches by this step.
     pub fn length(&self, step: usize) -> f32 {
         let count = (self.starts + step.saturating_sub(self.before)).min(self.events.len());
-        self.events[..count].last().map_or(0.0, |event| event.frontier) + (self.hop * 0.7).clamp(20.0, 70.0)
+        self.events[..count].last().map_or(0.0, |event| event.reach).max(TAIL)
     }
 
     /// Takes the longest hop at which all up to this step lies within `room`. False if that is shorter than `least`.
@@ -184,6 +185,7 @@ impl<'a> Layout<'a> {
         let mut lines = [Line::default(); MAX_PROCESSES as usize];
         // `present` is where the latest delivery or fault lies. What the user does next is drawn no earlier.
         let (mut present, mut frontier, apart) = (0.0f32, 0.0f32, (hop / 12.0).min(6.0));
+        let mut reach = 0.0f32;
         self.hop = hop;
         for event in &mut self.events {
             let (step, arrival) = (event.step, event.arrival.map(|index| &self.wires[index]));
@@ -197,8 +199,10 @@ impl<'a> Layout<'a> {
                 });
                 let line = &mut lines[p.index()];
                 event.x = earliest.max(line.free).max(if is_turning { line.judged } else { 0.0 });
-                if is_seen && arrival.is_some() && hop > 30.0 {
-                    event.x = event.x.max(line.marked + PAUSE + ARROWHEAD);
+                if let Some(wire) = arrival.filter(|_| is_seen && hop > 30.0) {
+                    // The flatter an arrow comes in, the further its head must be from a mark to be seen.
+                    let lanes = wire.envelope.link.from.index().abs_diff(p.index()) as f32;
+                    event.x = event.x.max(line.marked + ((event.x - wire.x) / lanes / 7.0).clamp(12.0, 40.0));
                 }
                 if event.drawn().is_some() && hop > 30.0 {
                     event.x = event.x.max(line.cleared);
@@ -236,10 +240,12 @@ impl<'a> Layout<'a> {
                 if Some(wire.envelope.link.from) != event.lane {
                     let line = &mut lines[wire.envelope.link.from.index()];
                     wire.x = wire.x.max(line.free);
-                    (line.free, frontier) = (wire.x, frontier.max(wire.x));
+                    (line.free, line.cleared, frontier) = (wire.x, wire.x + hop / 4.0, frontier.max(wire.x));
                 }
+                reach = reach.max(if wire.is_shown { wire.x + hop } else { 0.0 });
             }
-            event.frontier = frontier;
+            reach = reach.max(frontier + TAIL);
+            event.reach = reach;
         }
     }
 }
@@ -249,7 +255,8 @@ fn gap(last: Option<&Mark>, next: &Mark) -> f32 {
     match (last, next) {
         // Each fan needs a point of its own, for its label.
         (Some(Mark::Departure(_)), Mark::Departure(_)) => 14.0,
-        (None | Some(Mark::Departure(_)), _) | (Some(Mark::Store(_)), Mark::Departure(_)) => 3.0,
+        (Some(Mark::Departure(_)), _) => 6.0,
+        (None, _) | (Some(Mark::Store(_)), Mark::Departure(_)) => 3.0,
         _ => 2.0,
     }
 }
@@ -260,6 +267,11 @@ impl Event<'_> {
         let mut stretches = self.marks.iter().map(|(_, stretch)| stretch).filter(|stretch| !stretch.is_empty());
         let first = stretches.next()?;
         Some(self.x + first.start..self.x + stretches.next_back().unwrap_or(first).end)
+    }
+
+    /// Where its last decision or log entry ends.
+    pub fn outcomes_end(&self) -> Option<f32> {
+        self.marks.iter().rfind(|(mark, _)| matches!(mark, Mark::Outcome(..))).map(|(_, stretch)| self.x + stretch.end)
     }
 
     /// Whether it crosses every line.

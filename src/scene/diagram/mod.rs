@@ -92,10 +92,12 @@ pub fn around(frame: &Frame, view: View) -> Diagram {
     let aim = home.saturating_add_signed(view.pan as isize).min(reach);
 
     let most = STEPS_EACH * usize::from(frame.setup().processes);
-    let before = aim.min(now).saturating_sub(most) / (most / 4) * (most / 4);
+    let before = if view.pan == 0 { aim.min(now) } else { aim }.saturating_sub(most) / (most / 4) * (most / 4);
     let last = end.min(aim + most);
     let mut layout = Layout::new(frame, view.focus, before, last, 0.0);
-    let room = view.size.x - GUTTER - 4.0;
+    // A witness that only waits is marked after the run.
+    let spare = if blame.is_some() && witnessed.is_none() { 40.0 } else { 0.0 };
+    let room = view.size.x - GUTTER - 4.0 - spare;
     let least = if view.squeezes || blame.is_some() { TIGHT_HOP } else { SHORT_HOP };
     // A run that has room as a whole keeps one scale from its first step to its last.
     let may_fit = before == 0 && last >= view.until;
@@ -114,7 +116,7 @@ pub fn around(frame: &Frame, view: View) -> Diagram {
     // The current step stays in view, even if its process lags behind the others.
     let lagging = layout.event(now).filter(|_| view.pan == 0 && blame.is_none()).map_or(f32::MAX, |it| it.x - 20.0);
     let left = (layout.length(aim) - room).min(lagging).max(0.0);
-    let window = left..left + room;
+    let window = left..left + room + spare;
 
     let events = layout.events.iter().filter(|event| event.x <= window.end && event.x + event.width >= left).collect();
     let wires = layout.wires.iter().filter(|wire| layout.reaches(wire, frame, view.until) >= left).collect();

@@ -11,7 +11,7 @@ use crate::scene::export::Choices;
 
 /// A blank has room to be written in.
 const BLANK: f32 = 28.0;
-/// The room to the right of a row.
+/// The room to the right of a row, and below it.
 const MARGIN: f32 = 6.0;
 const MOST_FILLED: usize = 12;
 
@@ -72,7 +72,7 @@ pub fn of(frame: &Frame, choices: &Choices, format: Format) -> Vec<Drawing> {
         painter.is_question = Some(choices.is_question);
         painter.paint(false);
         signs |= painter.signs & !(1 << Sign::Idle as u16);
-        drawings.push(painter.drawing);
+        drawings.push(Drawing { size: size + point(0.0, MARGIN), ..painter.drawing });
     }
     if choices.is_monochrome && signs != 0 {
         drawings.push(key::of(signs, size.x, frame.setup().view() == Outcome::Log, choices.is_question));

@@ -72,7 +72,7 @@ impl Painter<'_> {
             match step {
                 Some(step) if chain.origins.contains(&step) => {}
                 Some(step) => self.ring(step, Ink::Text),
-                None => self.tag(self.present() - 12.0, p, "waits", Ink::Text),
+                None => self.tag(self.present() - 14.0, p, "waits", Ink::Text),
             }
         }
     }

@@ -8,6 +8,7 @@ use std::fmt;
 use letters::Escaped;
 
 use super::drawing::{Centimetres, Drawing, Figure, Ink, Pen, Point, Shape, arrow_head, size, whole};
+use super::text::width;
 
 /// The line of a figure that is compiled by itself, in hundredths of a centimetre, and the most rows on its page.
 const LINE: u16 = 1_600;
@@ -31,6 +32,8 @@ pub fn document(rows: &[Drawing], for_slides: &[Drawing], width: Option<u16>) ->
     let needed = || letters::SUPPORT.iter().filter(|(commands, ..)| commands.iter().any(|it| body.contains(it)));
     text.extend(needed().map(|(_, preamble, _)| *preamble));
     text += "  \\pagestyle{empty}\n  \\def\\rtend{\\end{document}}\n  \\begin{document}\n\\fi\n";
+    // The document's font may be wider than the one that the figure was laid out for.
+    text += "\\def\\rtfit#1#2{\\sbox2{#2}\\ifdim\\wd2>#1pt \\resizebox{#1pt}{\\height}{\\box2}\\else\\box2\\fi}%\n";
     text.extend(needed().map(|(.., definitions)| *definitions));
     text + &body + "\\rtend\n"
 }
@@ -43,7 +46,6 @@ struct Body<'a> {
 
 impl fmt::Display for Body<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pictures = |f: &mut fmt::Formatter<'_>, rows: &[Drawing]| rows.iter().try_for_each(|row| picture(f, row));
         if let Some(width) = self.width {
             writeln!(f, "\\def\\rtwidth{{{}}}%", Centimetres(width.into()))?;
             return pictures(f, self.rows);
@@ -71,6 +73,16 @@ impl fmt::Display for Body<'_> {
         pictures(f, self.rows)?;
         f.write_str("\\fi\n")
     }
+}
+
+/// A few rows stay on one page, and the last, which may be the key, stays with the one before.
+fn pictures(f: &mut fmt::Formatter<'_>, rows: &[Drawing]) -> fmt::Result {
+    rows.iter().enumerate().try_for_each(|(index, row)| {
+        if index > 0 && (rows.len() <= 3 || index + 1 == rows.len()) {
+            f.write_str("\\ifvmode\\nobreak\\fi\n")?;
+        }
+        picture(f, row)
+    })
 }
 
 fn picture(f: &mut fmt::Formatter<'_>, drawing: &Drawing) -> fmt::Result {
@@ -123,9 +135,10 @@ fn picture(f: &mut fmt::Formatter<'_>, drawing: &Drawing) -> fmt::Result {
             Figure::Text { at, text, size, ink } => {
                 writeln!(
                     f,
-                    "\\node[text=rt{},inner sep=0,anchor=base,scale={size}/20{opacity}] at {} {{{}}};",
+                    "\\node[text=rt{},inner sep=0,anchor=base,scale={size}/20{opacity}] at {} {{\\rtfit{{{}}}{{{}}}}};",
                     ink.name(),
                     At(Point { y: at.y + f32::from(*size) * 0.35, ..*at }),
+                    whole(width(text, 10.0)) + 2,
                     Escaped(text)
                 )?;
             }
