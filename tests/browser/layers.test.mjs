@@ -78,6 +78,8 @@ pageTest("events take their turns in order, and then all is still", { reducedMot
   await app.counts("[data-event]", 7);
   const delays = await app.find("[data-event]").evaluateAll((all) => all.map((it) => parseFloat(getComputedStyle(it).animationDelay)));
   assert.ok(delays.slice(1).every((delay, index) => delay > delays[index]), delays.join());
+  const changes = await app.find("[data-lit] > div").evaluateAll((all) => all.map((it) => parseFloat(getComputedStyle(it).animationDelay)));
+  assert.ok(changes.length >= 3 && changes.every((delay) => delay > delays[0]), "no box changes before an event has reached it");
   await app.page.waitForFunction(() => document.getAnimations().length === 0);
 });
 

@@ -241,6 +241,7 @@ impl State {
             Look::Present(on) if on == view.is_presenting => {}
             Look::Present(on) => {
                 (view.is_presenting, view.is_blank) = (on, false);
+                view.shows_layers |= on && view.tab == Tab::Layers && view.staging.panels.is_none();
                 self.ask(Effect::FullScreen(on));
                 self.remember_soon();
             }
@@ -321,7 +322,8 @@ impl State {
         if std::mem::replace(&mut view.setup, setup.clone()) == setup {
             return;
         }
-        (view.focus, view.staging.layer, view.layer, view.dialog) = (Focus::default(), None, None, None);
+        (view.focus, view.staging, view.layer, view.dialog) = (Focus::default(), Staging::default(), None, None);
+        (view.shows_layers, view.shows_instances) = (false, false);
         if !setup.everyone().contains(view.selected) {
             view.selected = ProcessId::FIRST;
         }
