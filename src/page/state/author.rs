@@ -175,12 +175,16 @@ impl State {
         Ok(())
     }
 
-    /// Turning to something else saves a correction. One that cannot be saved goes into the form for a new caption.
+    /// Turning to something else saves a correction. One that cannot be saved goes into the form for a new caption,
+    /// after whatever was typed there.
     pub(super) fn leave_correction(&mut self) {
         if self.save_correction().is_err()
-            && let Some((_, form)) = self.writing.correction.take()
-            && self.writing.new == CaptionForm::default()
+            && let Some((_, mut form)) = self.writing.correction.take()
         {
+            let waiting = std::mem::take(&mut self.writing.new);
+            form.text = format!("{} {}", waiting.text, form.text).trim().into();
+            let typed = waiting.choices.into_iter().filter(|(text, _)| !text.is_empty());
+            form.choices.extend(typed.map(|(text, _)| (text, false)));
             self.writing.new = form;
         }
     }

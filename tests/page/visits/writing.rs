@@ -112,3 +112,15 @@ fn a_caption_on_a_detour_leaves_the_way_back_to_the_lesson() {
     tab.click("return");
     assert_eq!(tab.text(), lesson);
 }
+
+#[test]
+fn a_correction_that_cannot_be_saved_joins_a_half_written_caption() {
+    let mut tab = own_lesson();
+    tab.act(Action::Type(Field::Caption, "Half".into()));
+    tab.click("caption 0");
+    tab.act(Action::Type(Field::Caption, "Mended".into()));
+    tab.act(Action::Type(Field::Choice(2), "a wrong choice, and no right one".into()));
+    tab.click("back");
+    tab.says("Caption: Half Mended|");
+    tab.says("a wrong choice, and no right one|");
+}
