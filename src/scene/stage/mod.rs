@@ -168,7 +168,12 @@ fn lay_out(
     let suspicions = marks::suspicions(frame, &ring, &mut floor);
     let mut shades = marks::shades(frame, focus);
     let setting = nodes::Setting { frame, ring: &ring, focus, since: motion.since, shades: &shades };
-    let nodes = frame.setup().everyone().iter().map(|p| setting.node(p, &mut floor)).collect();
+    let mut reserved = ring.reserved().map(|rect| floor.take(rect));
+    let mut nodes = Vec::new();
+    for p in frame.setup().everyone().iter() {
+        nodes.push(setting.node(p, &mut floor));
+        reserved.take().inspect(|&rect| floor.free(rect));
+    }
     shades.iter_mut().for_each(|shade| shade.place(&ring, &mut floor));
     let stacks = stacks::Setting { frame, ring: &ring, selected, focus, motion, places }.stacks(&floor);
     Stage { size, radius: ring.radius, nodes, stacks, shades, suspicions, islands: marks::islands(frame) }

@@ -26,7 +26,7 @@ impl Ring {
         };
         // Above and below are the notes: a line, ticks and another line, or less where height is short.
         let notes = match processes {
-            ..=ROOMY if size.y >= 360.0 => 3.0 * f32::from(note_size) + 31.0,
+            ..=ROOMY if size.y >= 360.0 => 3.0 * f32::from(note_size) + 34.0,
             _ if size.y >= 360.0 => 44.0,
             ..=ROOMY if size.x < 1.6 * size.y => 52.0,
             _ => 38.0,
@@ -64,25 +64,44 @@ impl Ring {
         matches!(self.centres.len(), 3 | 5) && centre == self.centres[0]
     }
 
+    /// How far a link runs to the side of the line between two centres, given how far most do. Of five processes, the
+    /// neighbours of the top one have their notes above them, so its links with them give way inwards.
+    pub fn offset(&self, from: Point, to: Point, usual: f32) -> f32 {
+        let &[top, right, _, _, left] = &self.centres[..] else { return usual };
+        if ![right, left].iter().any(|&it| [(top, it), (it, top)].contains(&(from, to))) {
+            return usual;
+        }
+        let is_inner = (to - from).unit().normal().y > 0.0;
+        usual * if is_inner { 2.1 } else { -0.5 }
+    }
+
     /// Spots for a process's notes, of which the first [`OUTWARD`] face away from the ring.
     pub fn beside(&self, centre: Point, notes: Point) -> impl Iterator<Item = Point> {
         // They keep to the top, since the next process has its own just beneath.
         let high =
             centre + point(self.radius + 10.0 + notes.x / 2.0, notes.y.max(self.radius) / 2.0 - self.radius - 8.0);
-        self.is_on_top(centre).then_some(high).into_iter().chain(around(
-            centre,
-            self.radius + 5.0,
-            notes,
-            self.size * 0.5,
-        ))
+        let (spots, floor) = (around(centre, self.radius + 5.0, notes, self.size * 0.5), Floor::new(self.size));
+        let spots = self.is_on_top(centre).then_some(high).into_iter().chain(spots);
+        // They keep further from the edge than a chip must.
+        spots.map(move |at| floor.nudged(at, notes + point(8.0, 6.0)).centre)
+    }
+
+    /// What the top one's notes must leave free, so that the next process has room for a line and its ticks.
+    pub fn reserved(&self) -> Option<Rect> {
+        let &[_, next, _, _, _] = &self.centres[..] else { return None };
+        let size = point(11.0, 3.2) * f32::from(TEXT);
+        (self.size.y >= 400.0).then(|| Rect { centre: next - point(0.0, self.radius + 8.0 + size.y / 2.0), size })
     }
 
     /// How wide a process's notes had best be, and how wide they may be.
     pub fn note_widths(&self, centre: Point) -> (f32, f32) {
         let half = self.size.x / 2.0 - if self.is_on_top(centre) { self.radius + 15.0 } else { 6.0 };
+        let narrow = half.min(f32::from(self.note_size) * 11.5);
         match self.centres.len() {
             ..=3 => (half.min(f32::from(self.note_size) * 13.5), half),
-            4..=ROOMY => (half.min(f32::from(self.note_size) * 11.5), half),
+            // Wider notes would reach over the links with the top one.
+            5 if [self.centres[1], self.centres[4]].contains(&centre) && self.reserved().is_some() => (narrow, narrow),
+            4..=ROOMY => (narrow, half),
             processes => (9.0 * processes as f32, half),
         }
     }
@@ -158,13 +177,13 @@ pub(super) fn along(from: Point, to: Point, gap: f32, chip: Point, late: bool) -
     let reach = (normal.x.abs() * (chip.x - chip.y).max(0.0) + chip.y) / 2.0;
     let furthest = reach - 6.0;
     let shares = [0.3, 0.38, 0.22, 0.46, 0.14, 0.54, 0.62, 0.07, 0.7, 0.78, 0.86];
-    [(reach + 3.0 - gap).clamp(0.0, furthest.max(0.0)), furthest, 0.0, -furthest / 2.0].into_iter().flat_map(
-        move |aside| {
+    [(reach + 3.0 - gap).clamp(0.0, furthest.max(0.0)), furthest, 0.0, -furthest / 2.0, furthest / 2.0, -furthest]
+        .into_iter()
+        .flat_map(move |aside| {
             shares
                 .into_iter()
                 .map(move |share: f32| from.towards(to, if late { 1.0 - share } else { share }) + normal * aside)
-        },
-    )
+        })
 }
 
 /// Spots ever further from a link, for a dot that found none on it.

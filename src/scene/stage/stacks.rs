@@ -16,6 +16,8 @@ const MOST_CHIPS: usize = 240;
 const MOST_SEARCHED: usize = 32;
 /// On a crowded stage, all chips have labels only if they are no more than this.
 const FEW: usize = 12;
+/// So many of a link's chips lie open, where there is room.
+const MOST_ROWS: usize = 3;
 
 pub(super) struct Setting<'a> {
     pub frame: &'a Frame<'a>,
@@ -72,7 +74,9 @@ impl Setting<'_> {
         let (world, palette, ring) = (self.frame.world(), self.frame.palette(), self.ring);
         let (start, end) = (ring.centres[link.from.index()], ring.centres[link.to.index()]);
         let ahead = (end - start).unit();
-        let aside = ahead.normal() * (self.gap() / 2.0);
+        let offset = ring.offset(start, end, self.gap() / 2.0);
+        // One that runs far off centre goes on until it meets the rim.
+        let (aside, rim) = (ahead.normal() * offset, ring.radius - (offset.abs() - self.gap() / 2.0).max(0.0) * 0.8);
         let is_latest = |it: &Envelope| it.depth == latest.0 || it.step == latest.1;
         let (mut wanted, mut folded) = ((MOST_CHIPS / links).clamp(1, 8), 0);
         for (index, envelope) in world.network.on(link).take(MOST_SEARCHED).enumerate() {
@@ -103,8 +107,8 @@ impl Setting<'_> {
             });
         Stack {
             link,
-            from: start + aside + ahead * (ring.radius + 2.0),
-            to: end + aside - ahead * (ring.radius + 4.0),
+            from: start + aside + ahead * (rim + 2.0),
+            to: end + aside - ahead * (rim + 4.0),
             rect: Rect::default(),
             text_size: TEXT,
             open: 0,
@@ -163,19 +167,22 @@ impl Setting<'_> {
         claims
     }
 
-    /// How many of a stack's chips had best lie open.
-    fn rows(&self, stack: &Stack) -> usize {
-        let weighty = stack.chips.iter().filter(|chip| chip.matters).count();
-        let followed = stack.chips.iter().filter(|chip| !chip.is_folded).count();
-        if self.ring.centres.len() <= 3 { weighty.min(3).max(followed.min(2)) } else { weighty.clamp(1, 2) }
+    /// The stacks' indices. A link between neighbours has the fewest spots, so it chooses before the others.
+    fn short_first(&self, stacks: &[Stack]) -> Vec<usize> {
+        let apart = |&index: &usize| stacks[index].link.from.index().abs_diff(stacks[index].link.to.index());
+        let is_short = |index: &usize| [1, self.ring.centres.len() - 1].contains(&apart(index));
+        (0..stacks.len()).filter(is_short).chain((0..stacks.len()).filter(|index| !is_short(index))).collect()
     }
 
     /// Gives every stack with a claim all its rows, and returns whether there was room. Those that stay go first.
     fn place_all(&self, stacks: &mut [Stack], claims: &[Claim], size: u8, mut floor: Floor) -> bool {
         stacks.iter_mut().for_each(|stack| (stack.is_dot, stack.open) = (true, 0));
+        let order = self.short_first(stacks);
         for stays in [true, false] {
-            for (stack, _) in stacks.iter_mut().zip(claims).filter(|(it, claim)| it.is_dot && **claim != Claim::None) {
-                if self.label(stack, size, self.rows(stack), stays, &mut floor).is_none() && !stays {
+            for &index in &order {
+                let stack = &mut stacks[index];
+                let is_due = stack.is_dot && claims[index] != Claim::None;
+                if is_due && self.label(stack, size, rows(stack), stays, &mut floor).is_none() && !stays {
                     return false;
                 }
             }
@@ -188,22 +195,27 @@ impl Setting<'_> {
     fn place_some(&self, stacks: &mut [Stack], claims: &[Claim], mut floor: Floor) -> bool {
         use Claim::{First, Matters, Other};
         stacks.iter_mut().for_each(|stack| (stack.is_dot, stack.open) = (true, 0));
-        let mut rooms = Vec::new();
+        let (mut rooms, order) = (Vec::new(), self.short_first(stacks));
         for turn in [(First, true), (Matters, true), (First, false), (Matters, false), (Other, true), (Other, false)] {
-            for (index, (stack, &claim)) in stacks.iter_mut().zip(claims).enumerate() {
-                if stack.is_dot && claim == turn.0 {
+            for &index in &order {
+                let stack = &mut stacks[index];
+                if stack.is_dot && claims.get(index) == Some(&turn.0) {
                     rooms.extend(self.label(stack, TEXT, 1, turn.1, &mut floor).map(|room| (index, room)));
                 }
             }
         }
         let all_fit = self.place_dots(stacks, &mut floor);
-        for (index, room) in rooms {
-            let stack = &mut stacks[index];
-            floor.free(room);
-            let mut more = (2..=self.rows(stack)).rev().flat_map(|rows| [(rows, true), (rows, false)]);
-            if !more.any(|(rows, stays)| self.label(stack, TEXT, rows, stays, &mut floor).is_some()) {
-                open(stack, 1);
-                floor.take(room);
+        for more in 2..=MOST_ROWS {
+            for (index, room) in &mut rooms {
+                let stack = &mut stacks[*index];
+                if stack.open + 1 == more && more <= rows(stack) {
+                    floor.free(*room);
+                    let larger = [true, false].into_iter().find_map(|it| self.label(stack, TEXT, more, it, &mut floor));
+                    *room = larger.unwrap_or_else(|| {
+                        open(stack, more - 1);
+                        floor.take(*room)
+                    });
+                }
             }
         }
         all_fit
@@ -268,6 +280,11 @@ impl Setting<'_> {
             (free.unwrap_or(Rect { centre: stack.from.towards(stack.to, 0.3), size }), TEXT);
         free.is_some()
     }
+}
+
+/// How many of a stack's chips had best lie open.
+fn rows(stack: &Stack) -> usize {
+    stack.chips.iter().filter(|chip| !chip.is_folded).count().min(MOST_ROWS)
 }
 
 fn weight(chip: &Chip) -> u8 {
