@@ -341,3 +341,126 @@ fn the_messages_of_other_layers_take_no_room_and_keep_their_handles() {
         assert!(stage.stacks.iter().flat_map(|it| it.open_chips()).all(|it| it.text.starts_with('#')));
     });
 }
+
+#[test]
+fn a_stack_of_up_to_three_lies_open_where_there_is_room() {
+    for processes in [3, 4, 5, 9] {
+        let text = format!(
+            "processes {processes}\nlisting\nImplements: Consensus, instance c.\n\
+            Uses: PerfectPointToPointLinks, instance pl.\n\
+            upon event ⟨ c, Propose | v ⟩ do trigger ⟨ pl, Send | process(3), [NOTE, v] ⟩\n\
+            end listing\npropose p1 4\npropose p1 7\npropose p1 9\n"
+        );
+        let stacks = at_end(&text, still).stacks;
+        assert_eq!(stacks.iter().map(|it| (it.open, it.count, it.is_dot)).collect::<Vec<_>>(), [(3, 3, false)]);
+    }
+    let (path, playback) = scenarios().into_iter().find(|(path, _)| path.contains("the-small-print")).unwrap();
+    for run in playback.runs() {
+        let chart = Chart::of(run);
+        for caption in run.captions() {
+            let stage = stage::stage(&Frame::at(run, &chart, caption.step), SIZES[1], None, Focus::default());
+            let mut to_p4 = stage.stacks.iter().filter(|it| it.link.to == p(4));
+            assert!(to_p4.all(|it| !it.is_dot && it.badge().is_none()), "{path}: {}", caption.text);
+        }
+    }
+}
+
+/// Five processes, of which p1 has asked everyone for an ACK, and has its own.
+fn acking(start: &str, count: &str) -> String {
+    format!(
+        "processes 5\nlisting\nImplements: Consensus, instance c.\n\
+        Uses: BestEffortBroadcast, instance beb; PerfectPointToPointLinks, instance pl; \
+        PerfectFailureDetector, instance P.\n\
+        upon event ⟨ c, Init ⟩ do acks := 0; votes := [0]^N; mine := ⊥; noise := 0\n\
+        upon event ⟨ c, Propose | v ⟩ do\n    mine := v; {start}\n    trigger ⟨ beb, Broadcast | [ASK] ⟩\n\
+        upon event ⟨ P, Crash | p ⟩ do noise := noise + 1\n\
+        upon event ⟨ beb, Deliver | p, [ASK] ⟩ do trigger ⟨ pl, Send | p, [ACK] ⟩\n\
+        upon event ⟨ pl, Deliver | p, [ACK] ⟩ do\n{count}\n        trigger ⟨ c, Decide | mine ⟩\n\
+        end listing\npropose p1 4\nwave\n"
+    )
+}
+
+const IN_AN_IF: &str = "    acks := acks + 1\n    if acks > N/2 then\n        acks := 0";
+const STANDING: &str = "    acks := acks + 1\nupon acks > N/2 do\n        acks := 0";
+
+fn count_of_p1(text: &str) -> (String, Option<ProcessSet>) {
+    let node = at_end(text, still).nodes.remove(0);
+    let heading = words(&node.notes).into_iter().find(|it| it.starts_with("ACK"));
+    (heading.unwrap_or_default().into(), node.ticks.map(|it| it.heard))
+}
+
+#[test]
+fn a_plain_number_has_the_ticks_and_the_majority_of_its_senders() {
+    let in_a_table = "    votes[mine] := 1 + votes[mine]\n    if votes[mine] = 3 then";
+    for count in [IN_AN_IF, STANDING, in_a_table] {
+        let text = acking("acks := 0", count) + "deliver p4 p1\n";
+        assert_eq!(count_of_p1(&text), ("ACK: 2 of 3".into(), Some(set(&[1, 4]))), "{count}");
+        assert_eq!(shades(&text), []);
+        assert_eq!(shades(&format!("{text}deliver p2 p1\n")), [("ACK to p1".into(), set(&[1, 2, 4]), true)]);
+    }
+    let anew = acking("acks := 0", STANDING) + "deliver p4 p1\npropose p1 4\ndeliver p3 p1\n";
+    assert_eq!(count_of_p1(&anew), ("ACK: 2 of 3".into(), Some(set(&[1, 3]))));
+}
+
+#[test]
+fn a_sender_that_a_number_counts_twice_makes_no_majority() {
+    let text = acking("noise := 0", IN_AN_IF) + "propose p1 4\n";
+    assert_eq!(count_of_p1(&text), ("ACK: 2 of 3".into(), Some(set(&[1]))));
+    assert!(words(&at_end(&text, still).nodes[0].notes).contains(&"⚠ counted twice"));
+    assert_eq!(shades(&format!("{text}deliver p2 p1\n")), [("ACK to p1: no majority".into(), set(&[1, 2]), false)]);
+}
+
+#[test]
+fn a_number_whose_senders_are_not_known_has_no_ticks_and_no_majority() {
+    let long_ago = acking("acks := 0", STANDING) + "deliver p4 p1\n" + &"suspect p1 p5\nrestore p1 p5\n".repeat(30);
+    for text in [acking("acks := 1", STANDING), long_ago] {
+        assert_eq!(count_of_p1(&text), ("ACK: 2 of 3".into(), None));
+        let stage = at_end(&format!("{text}deliver p2 p1\n"), still);
+        assert!(stage.nodes[0].decision.is_some() && stage.shades.is_empty());
+    }
+}
+
+#[test]
+fn processes_that_take_turns_show_whom_they_wait_for() {
+    for listing in [String::new(), bare("hierarchical", "", "")] {
+        let text = format!("algorithm hierarchical\nprocesses 5\n{listing}propose p1 4\ndeliver p1 p4\n");
+        let nodes = at_end(&text, still).nodes;
+        assert_eq!(words(&nodes[3].notes), ["round 2, waits for p2"]);
+        let ticks = [0, 2, 3].map(|index| nodes[index].ticks.as_ref().map(|it| (it.heard, it.awaited)));
+        assert_eq!(ticks, [None, Some((set(&[]), Some(p(1)))), Some((set(&[1]), Some(p(2))))]);
+    }
+}
+
+#[test]
+fn a_decision_stays_inside_a_process_that_has_crashed() {
+    let nodes = at_end(&format!("{FLOODING}deliver p2 p1\ndeliver p3 p1\ncrash p1\ncrash p2\n"), still).nodes;
+    assert_eq!([0, 1].map(|index| (&*nodes[index].name, &*nodes[index].value)), [("p1 ✗", "4"), ("p2", "down")]);
+    assert!(nodes[0].description.starts_with("p1 down, decided 4"));
+}
+
+#[test]
+fn with_five_processes_the_notes_keep_clear_of_the_links_and_the_edge() {
+    let text = "algorithm leader-driven\nprocesses 5\npropose p1 4\npropose p2 7\nsuspect p2 p1\n";
+    for size in [SIZES[0], SIZES[1]] {
+        let stage = at_end(text, |frame| stage::stage(frame, size, None, Focus::default()));
+        let notes = &stage.nodes[1].notes;
+        assert!(notes.pieces.iter().any(|(piece, _)| matches!(piece, Piece::Ticks(_))), "{:?}", stage.nodes);
+        for rect in stage.nodes.iter().map(|node| node.notes.rect) {
+            let spare = size - rect.corner() - rect.size;
+            assert!(rect.corner().x.min(spare.x).min(spare.y) > 6.0, "{rect:?}");
+            for (stack, share) in stage.stacks.iter().flat_map(|it| (0..=40u8).map(move |share| (it, share))) {
+                let centre = stack.from.towards(stack.to, f32::from(share) / 40.0);
+                assert!(!rect.overlaps(Rect { centre, size: point(0.1, 0.1) }), "{:?} at {size:?}", stack.link);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lone_broadcast_among_five_has_all_its_labels() {
+    for waves in 0..5 {
+        let text = format!("algorithm leader-driven\nprocesses 5\npropose p1 4\n{}", "wave\n".repeat(waves));
+        let stage = at_end(&text, |frame| stage::stage(frame, SIZES[1], None, Focus::default()));
+        assert_eq!(stage.stacks.iter().filter(|it| !it.is_dot).count(), 4, "after {waves} waves");
+    }
+}

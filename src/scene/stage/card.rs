@@ -1,7 +1,7 @@
 //! The notes beside a process: words, tags and ticks that flow into a few lines.
 
 use super::{ROOMY, TEXT};
-use crate::model::ProcessSet;
+use crate::model::{ProcessId, ProcessSet};
 use crate::scene::drawing::{Drawing, Ink, Pen, Point, Rect, point};
 use crate::scene::text::width;
 
@@ -28,6 +28,8 @@ pub enum Piece {
 pub struct Ticks {
     pub everyone: ProcessSet,
     pub heard: ProcessSet,
+    /// The one whose turn it is, if they take turns.
+    pub awaited: Option<ProcessId>,
     pub suspected: ProcessSet,
     /// Those of the suspected that are up.
     pub wronged: ProcessSet,
@@ -84,11 +86,12 @@ impl Ticks {
             let centre = left + point(one.x * (p.index() as f32 + 0.5), 0.0);
             let rect = Rect { centre, size: one - point(3.0, 3.0) };
             let (is_heard, is_wronged) = (self.heard.contains(p), self.wronged.contains(p));
-            let (fill, text) = if is_heard { (self.ink, Ink::Paper) } else { (Ink::Paper, Ink::Muted) };
+            let unheard = if self.awaited == Some(p) { Ink::Text } else { Ink::Muted };
+            let (fill, text) = if is_heard { (self.ink, Ink::Paper) } else { (Ink::Paper, unheard) };
             let edge = match (is_wronged, is_heard) {
                 (true, _) => Pen::new(Ink::Bad, 25),
                 (false, true) => Pen::new(self.ink, 10),
-                (false, false) => Pen::new(Ink::Muted, 10),
+                (false, false) => Pen::new(unheard, if self.awaited == Some(p) { 30 } else { 10 }),
             };
             drawing.shape(rect, one.x / 6.0, fill, Some(edge));
             if self.everyone.len() <= ROOMY {

@@ -66,7 +66,7 @@ fn draw(drawing: &mut Drawing, index: usize) {
         2 => drawing.text(at(56.0), "p1 ★", TEXT, BLUE),
         3 => {
             let [everyone, heard, suspected, wronged] = [7, 1, 2, 0].map(ProcessSet::from_bits);
-            let ticks = Piece::Ticks(Ticks { everyone, heard, suspected, wronged, ink: BLUE });
+            let ticks = Piece::Ticks(Ticks { everyone, heard, awaited: None, suspected, wronged, ink: BLUE });
             let card = Card::flow(&mut [ticks].iter(), TEXT, SIZE.x).unwrap_or_default();
             card.draw(drawing, (SIZE - card.rect.size) * 0.5);
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::scene::drawing::Point;
 use crate::scene::palette::tag;
-use crate::scene::wording::{Closed, Reader, Wording};
+use crate::scene::wording::{Closed, Reader, Recount, Wording};
 use crate::scene::{Focus, Frame};
 use crate::sim::{Action, Link, Step};
 
@@ -16,6 +16,8 @@ const MOST_KEPT: usize = 48;
 /// How far back a list of steps is searched, and how many of those are taken again.
 const MOST_SKIPPED: usize = 256;
 const MOST_TAKEN: usize = 4;
+/// So many of a process's steps are taken again to find out who is behind a number.
+const MOST_RECOUNTED: usize = 48;
 
 /// It is right only for one run, and for what is added to that run.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +26,7 @@ pub(in crate::scene) struct Memory {
     answers: Vec<((u8, usize), Vec<usize>)>,
     /// For each process, the steps in which it decided.
     decisions: [Vec<usize>; MAX_PROCESSES as usize],
-    closed: RefCell<Vec<(usize, Rc<[Closed]>)>>,
+    recounts: RefCell<Vec<(usize, Rc<Recount>)>>,
     /// The size of the stage that was last drawn, and where the chips of each link lay on it.
     pub(super) places: RefCell<(Point, Vec<(Link, Point)>)>,
 }
@@ -55,14 +57,14 @@ impl Memory {
         up_to(&self.decisions[p.index()], until).last().copied()
     }
 
-    /// The counts that were enough in this step, which is no later than the frame's.
-    pub(super) fn closed(&self, frame: &Frame, number: usize) -> Rc<[Closed]> {
-        let mut kept = self.closed.borrow_mut();
+    /// What was counted in this step, which is no later than the frame's.
+    pub(super) fn recount(&self, frame: &Frame, number: usize) -> Rc<Recount> {
+        let mut kept = self.recounts.borrow_mut();
         let known = kept.iter().position(|(step, _)| *step == number).map(|place| kept.remove(place).1);
-        let closed = known.or_else(|| take_again(frame, number)).unwrap_or_else(|| Vec::new().into());
-        kept.insert(0, (number, closed.clone()));
+        let recount = known.unwrap_or_else(|| take_again(frame, number).unwrap_or_default().into());
+        kept.insert(0, (number, recount.clone()));
         kept.truncate(MOST_KEPT);
-        closed
+        recount
     }
 
     /// The quorums to show. One is the latest of all. Before it comes the latest that another
@@ -85,9 +87,15 @@ impl Memory {
         let find = |(key, all): &((u8, usize), Vec<usize>), fits: &dyn Fn(&Closed) -> bool| {
             let recent = up_to(all, now).iter().rev().take(MOST_SKIPPED).copied();
             recent.filter(is_wanted).take(MOST_TAKEN).find_map(|number| {
-                let all = self.closed(frame, number);
+                let all = &self.recount(frame, number).closed;
                 let is_it = |it: &&Closed| (it.heard.module.layer, it.variable) == *key && it.heard.need.is_some();
-                Some((number, all.iter().filter(is_it).rfind(|it| !it.name.is_empty() && fits(it))?.clone()))
+                Some((
+                    number,
+                    all.iter()
+                        .filter(is_it)
+                        .rfind(|it| !it.name.is_empty() && !it.heard.is_nameless() && fits(it))?
+                        .clone(),
+                ))
             })
         };
         let all = self.answers.iter().filter_map(|list| find(list, &|_| true));
@@ -108,10 +116,22 @@ fn up_to(steps: &[usize], until: usize) -> &[usize] {
     &steps[..steps.partition_point(|&step| step <= until)]
 }
 
-fn take_again(frame: &Frame, number: usize) -> Option<Rc<[Closed]>> {
-    let step = &frame.run.steps()[number - 1];
-    let (p, input) = (step.actor()?, step.input()?);
-    let earlier = (number != frame.number()).then(|| frame.run.moment_at(number - 1));
+/// Where a listing counts in a number, the steps that led up to this one are taken too, back to the last crash at most.
+fn take_again(frame: &Frame, number: usize) -> Option<Recount> {
+    let steps = frame.run.steps();
+    let (p, _) = steps[number - 1].actor().zip(steps[number - 1].input())?;
+    let own = std::iter::successors(Some(number), |&later| {
+        let is_unbroken = |it: &Step| !it.crashed() && !matches!(it.action, Action::Wipe(_));
+        frame.chart.last_step_of(p, later - 1).filter(|&it| is_unbroken(&steps[it - 1]))
+    });
+    let own: Vec<usize> = own.take(if frame.palette().wording().has_tallies() { MOST_RECOUNTED } else { 1 }).collect();
+    let first = *own.last()?;
+    let earlier = (first != frame.number()).then(|| frame.run.moment_at(first - 1));
     let process = earlier.as_ref().unwrap_or(&frame.before).world.host(p).node.process.inside()?;
-    Some(Reader { process, ..Reader::blank(frame.palette()) }.closed_by(&input))
+    // A suspicion that is only repeated never reaches the process.
+    let is_given = |it: &&Rc<Step>| {
+        it.suspicion.is_some() || !matches!(it.action, Action::Suspect { .. } | Action::Restore { .. })
+    };
+    let inputs = &mut own.iter().rev().map(|&number| &steps[number - 1]).filter(is_given).filter_map(|it| it.input());
+    Some(Reader { process, ..Reader::blank(frame.palette()) }.recount(inputs))
 }

@@ -66,12 +66,12 @@ impl Setting<'_> {
         let hue = held.as_ref().and_then(|held| spans(held).find_map(|(hue, _)| hue));
         let hue = hue.or(judge.decision(id).map(|value| frame.palette().of(value)));
         let value = match &held {
-            _ if !up => if self.ring.radius < 30.0 { "✗" } else { "down" }.into(),
+            _ if !up && decision.is_none() => if self.ring.radius < 30.0 { "✗" } else { "down" }.into(),
             _ if has_log => log_ending(judge.log(id), room),
             Some(held) => fitted(&plain(held), room),
             None => "–".into(),
         };
-        let tallest = self.ring.radius * if up && decision.is_some() { 0.8 } else { 0.56 };
+        let tallest = self.ring.radius * if decision.is_some() { 0.8 } else { 0.56 };
         let value_size = tallest.min(room / width(&value, 1.0)).max(TEXT.into()) as u8;
 
         let mut notes = Notes::default();
@@ -101,6 +101,10 @@ impl Setting<'_> {
         }
 
         let name = said(Kind::Badge).map_or(id.to_string(), |badge| format!("{id} {}", clipped(&badge, 2)));
+        // The decision of a process that is down stays inside it, so its name tells of the crash.
+        let is_bygone = !up && decision.is_some();
+        let description = format!("{name} {}, {}", if is_bygone { "down" } else { &value }, notes.full.join(", "));
+        let name = if is_bygone { format!("{id} ✗") } else { name };
         let card = self.place(id, &notes, ticks.as_ref(), floor);
         let (changed, news) = self.news(viewer, ink, &card);
         Node {
@@ -109,7 +113,7 @@ impl Setting<'_> {
             up,
             is_slow: host.slow,
             decision: decision.as_deref().map(plain),
-            description: format!("{name} {value}, {}", notes.full.join(", ")),
+            description,
             name,
             value,
             value_size,
@@ -128,18 +132,22 @@ impl Setting<'_> {
         let status = match (frame.now.judge.decision(p), unit) {
             _ if frame.world().error.as_ref().is_some_and(|error| error.process == p) => "stopped by an error".into(),
             _ if host.node.up => plain(&viewer.status()),
-            (Some(decision), _) => format!("had decided {}", clipped(&plain(&frame.palette().value(decision)), 8)),
+            (Some(decision), _) => {
+                format!("decided {}, then crashed", clipped(&plain(&frame.palette().value(decision)), 6))
+            }
             (None, Some(unit)) => format!("crashed in {} {}", unit.name, host.round),
             (None, None) => "crashed".into(),
         };
         notes.signs.extend(unit.map(|unit| format!("{}{}", unit.sign, host.round)));
         // Messages that come after a decision are still filed, so its ticks are those of the step that made it.
+        let memory = &frame.chart.stage;
         let closed = viewer.decision(&Address::default()).filter(|_| host.node.up).and_then(|_| {
-            let memory = &frame.chart.stage;
-            let all = memory.closed(frame, memory.decided(p, frame.number())?);
+            let all = &memory.recount(frame, memory.decided(p, frame.number())?).closed;
             Some(all.last().filter(|it| it.heard.need.is_none())?.heard.clone())
         });
-        let heard = closed.clone().or_else(|| viewer.hearing(scopes));
+        let latest = frame.chart.last_step_of(p, frame.number()).filter(|_| viewer.reader.wording.has_tallies());
+        let recount = latest.map(|step| memory.recount(frame, step));
+        let heard = closed.clone().or_else(|| viewer.hearing(scopes, recount.as_ref().map_or(&[], |it| &it.raises)));
         let heading = heard.as_ref().map(|heard| heading(heard, closed.is_some()));
         let subject = heard.as_ref().map(|heard| heard.subject.as_str());
 
@@ -154,24 +162,30 @@ impl Setting<'_> {
             notes.add(if heard.is_some() && closed.is_none() { Rank::Overlap } else { Rank::Status }, status.clone());
         }
         let (heard, heading) = (heard.as_ref()?, heading?);
-        notes.full.push(format!(
-            "{heading} from {}",
-            if heard.from.is_empty() { "none yet".into() } else { names(heard.from) }
-        ));
+        notes.full.push(match heard.from {
+            _ if heard.is_nameless() || heard.awaited.is_some() => heading.clone(),
+            ProcessSet::EMPTY => format!("{heading} from none yet"),
+            from => format!("{heading} from {}", names(from)),
+        });
         if closed.is_none() || !status.contains(&heard.subject) {
             let has_status = notes.words.iter().any(|(rank, _)| *rank == Rank::Status);
             notes.words.push((if has_status { Rank::Ticks } else { Rank::Status }, Piece::Words(heading, Ink::Text)));
         }
-        notes.signs.extend(heard.need.map(|need| format!("{}/{need}", heard.from.len())));
-        let ticks = self.ticks(heard, ink);
+        notes.signs.extend(heard.need.map(|need| format!("{}/{need}", heard.have)));
+        let ticks = self.ticks(heard, ink)?;
         notes.words.push((Rank::Ticks, Piece::Ticks(ticks.clone())));
+        if heard.have > heard.from.len() {
+            notes.words.push((Rank::Ticks, Piece::Words("⚠ counted twice".into(), Ink::Bad)));
+            notes.full.push("has counted a process twice".into());
+        }
         Some(ticks)
     }
 
-    fn ticks(&self, heard: &Heard, ink: Ink) -> Ticks {
+    fn ticks(&self, heard: &Heard, ink: Ink) -> Option<Ticks> {
         let (everyone, world) = (self.frame.setup().everyone(), self.frame.world());
         let suspected = world.host(heard.by).suspected;
-        Ticks { everyone, heard: heard.from, suspected, wronged: suspected.intersection(world.up()), ink }
+        let (awaited, wronged) = (heard.awaited, suspected.intersection(world.up()));
+        (!heard.is_nameless()).then_some(Ticks { everyone, heard: heard.from, awaited, suspected, wronged, ink })
     }
 
     /// Beneath a log, the instance of this round if it is open, or else the one before if that has decided.
@@ -278,13 +292,15 @@ impl Setting<'_> {
         };
         let closed = || {
             let mut recent = own.clone().filter(may_close).take(MOST_STEPS);
-            recent.find_map(|step| Some(frame.chart.stage.closed(frame, step).last()?.heard.clone()))
+            recent.find_map(|step| Some(frame.chart.stage.recount(frame, step).closed.last()?.heard.clone()))
         };
         let pieces = match decided {
             _ if !frame.world().is_up(p) || self.ring.centres.len() > ROOMY => Vec::new(),
             Some((instance, _)) => vec![Piece::Tag(format!("instance {instance} decides"), ink, true)],
             None => closed().map_or(Vec::new(), |heard| {
-                vec![Piece::Tag(heading(&heard, true), ink, true), Piece::Ticks(self.ticks(&heard, ink))]
+                let mut pieces = vec![Piece::Tag(heading(&heard, true), ink, true)];
+                pieces.extend(self.ticks(&heard, ink).map(Piece::Ticks));
+                pieces
             }),
         };
         let news = Card::flow(
@@ -311,7 +327,8 @@ impl Setting<'_> {
 fn heading(heard: &Heard, is_closed: bool) -> String {
     let subject = clipped(&heard.subject, 12);
     match heard.need {
-        Some(need) => format!("{subject}: {} of {need}", heard.from.len()),
+        Some(need) => format!("{subject}: {} of {need}", heard.have),
+        None if let Some(awaited) = heard.awaited => format!("{subject}, waits for {awaited}"),
         None if is_closed && subject.starts_with("round ") => format!("{subject} closed"),
         None if is_closed => format!("{subject}, complete"),
         None => format!("{subject}, heard"),

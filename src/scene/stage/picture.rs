@@ -36,7 +36,7 @@ impl Stage {
         let mut drawing = self.ground();
         drawing.shapes.extend([false, true].into_iter().flat_map(|are_fresh| self.links(are_fresh).shapes));
         for node @ Node { centre, notes, .. } in &self.nodes {
-            let ink = if node.up { Ink::of(node.hue) } else { Ink::Muted };
+            let ink = if node.up || node.decision.is_some() { Ink::of(node.hue) } else { Ink::Muted };
             let text = circle(&mut drawing, *centre, self.radius, ink, node.up, node.decision.is_some());
             drawing.text(*centre - point(0.0, self.radius * 0.42), &node.name, self.name_size(), text);
             drawing.text(*centre + point(0.0, self.radius * 0.26), &node.value, node.value_size, text);

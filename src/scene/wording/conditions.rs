@@ -28,7 +28,7 @@ pub(super) struct Tally {
 pub(super) enum Count {
     /// As in `correct ⊆ receivedfrom`.
     All { heard: ProcessSet, missing: ProcessSet },
-    /// As in `#(accepted) > N/2`.
+    /// As in `#(accepted) > N/2` or `acks > N/2`.
     Enough { have: usize, need: usize },
 }
 
@@ -178,12 +178,14 @@ impl Reader<'_> {
     pub(super) fn tally(self, part: &Expression, scope: &Scope) -> Option<Tally> {
         use Operator::{AtLeast, AtMost, Equal, Greater, Less, Subset, Superset};
         let (operator, counted, goal) = counted_side(part)?;
-        let count = match (operator, &counted.form) {
-            (Subset | Superset, _) => {
+        let is_number = matches!(counted.form, Form::Function(Function::Size, _))
+            || self.wording.sheet(scope.module.layer).outline.is_tally(counted, goal);
+        let count = match operator {
+            Subset | Superset => {
                 let heard = processes(&self.value(counted, scope)?).filter(|heard| !heard.is_empty())?;
                 Count::All { heard, missing: processes(&self.value(goal, scope)?)?.minus(heard) }
             }
-            (Greater | Less | AtLeast | AtMost | Equal, Form::Function(Function::Size, _)) => {
+            Greater | Less | AtLeast | AtMost | Equal if is_number => {
                 let [(have, _), (above, below)] =
                     [self.value(counted, scope)?.ratio()?, self.value(goal, scope)?.ratio()?];
                 let [have, above, below] = [have, above, below].map(|number| number.clamp(0, 1 << 20) as usize);

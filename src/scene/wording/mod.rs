@@ -14,7 +14,8 @@ use std::cell::OnceCell;
 
 pub(super) use clauses::{clauses, dismissal, notes};
 pub(super) use conditions::MOST_RULES;
-pub(super) use counts::{Closed, Heard};
+use counts::Counts;
+pub(super) use counts::{Closed, Heard, Recount};
 pub use labels::Label;
 pub(super) use labels::hue;
 use outline::Outline;
@@ -92,6 +93,11 @@ impl Wording {
 
     pub fn sheet(&self, layer: u8) -> &Sheet {
         &self.sheets[usize::from(layer)]
+    }
+
+    /// Whether any layer counts messages in a plain number.
+    pub fn has_tallies(&self) -> bool {
+        self.sheets.iter().flat_map(|sheet| &sheet.outline.counters).any(|counter| counter.counts == Counts::Number)
     }
 
     /// What a layer counts in its `round` or its `ets`.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::counts::Counter;
 use crate::listing::Listing;
 use crate::listing::program::{
-    Body, Does, Expression, Form, Function, Operator, Pattern, Port, Rule, Slot, Statement, Target, When,
+    Body, Does, Expression, Form, Function, Operator, Pattern, Port, Rule, Slot, Span, Statement, Target, When,
 };
 use crate::model::Value;
 
@@ -21,12 +21,22 @@ pub(in crate::scene) struct Outline {
     /// For each variable, whether any message adds to it, and whether by the rank of a process.
     pub gathers: Vec<bool>,
     pub has_ranks: Vec<bool>,
+    /// Every statement that changes a number which messages raise by one.
+    pub tallies: Vec<Change>,
     pub counters: Vec<Counter>,
     /// The variables that say most about a process: those that a message sets together, with its value last, or else
     /// the one that takes a proposal.
     pub state: Vec<usize>,
     /// The variable `round`, or else `ets`, with what it counts.
     pub round: Option<(usize, &'static str)>,
+}
+
+#[derive(Debug)]
+pub(in crate::scene) struct Change {
+    pub at: Span,
+    pub variable: usize,
+    /// The variable or its cell, if this is a `Deliver` rule's `acks := acks + 1`.
+    pub raises: Option<Expression>,
 }
 
 impl Outline {
@@ -39,6 +49,7 @@ impl Outline {
             filled_by: vec![None; variables],
             gathers: vec![false; variables],
             has_ranks: vec![false; variables],
+            tallies: Vec::new(),
             counters: Vec::new(),
             state: Vec::new(),
             round,
@@ -60,6 +71,19 @@ impl Outline {
             }
         }
         listing.rules.iter().for_each(|rule| outline.note_rule(rule));
+        for statement in bodies(listing).flat_map(statements) {
+            for variable in 0..variables {
+                let writes = match &statement.kind {
+                    Does::Assign(target, _) => sets(target, variable),
+                    Does::Retrieve(all) => all.contains(&variable),
+                    _ => false,
+                };
+                let known = || outline.tallies.iter().filter(|it| it.variable == variable);
+                if writes && known().next().is_some() && known().all(|it| it.at != statement.span) {
+                    outline.tallies.push(Change { at: statement.span, variable, raises: None });
+                }
+            }
+        }
         outline.counters = Counter::all(listing, &outline);
         outline
     }
@@ -81,6 +105,13 @@ impl Outline {
                 let by_rank = matches!(target, Target::Slot(_, indices) if indices.iter().any(|it| has(it, &is_rank)));
                 self.gathers[variable] |= !matches!(value.form, Form::Binary(Operator::Without, _));
                 self.has_ranks[variable] |= by_rank || has(value, &is_rank);
+                if let Form::Binary(Operator::Plus, sides) = &value.form
+                    && let Some(one) = sides.iter().position(|it| matches!(it.form, Form::Constant(Value::Number(1))))
+                    && cell(&sides[1 - one]).is_some_and(|(it, _)| it == variable)
+                    && self.round.is_none_or(|(round, _)| round != variable)
+                {
+                    self.tallies.push(Change { at: statement.span, variable, raises: Some(sides[1 - one].clone()) });
+                }
             }
             match (target, &value.form) {
                 (Target::Sequence(targets), Form::Sequence(parts))
@@ -94,6 +125,12 @@ impl Outline {
                 _ => {}
             }
         }
+    }
+
+    /// Whether this is a number that messages raise by one, and the goal is the same all through a run.
+    pub(super) fn is_tally(&self, counted: &Expression, goal: &Expression) -> bool {
+        cell(counted).is_some_and(|(variable, _)| self.tallies.iter().any(|it| it.variable == variable))
+            && !has(goal, &|form| matches!(form, Form::Slot(_)))
     }
 
     pub fn is_counting_part(&self, tag: &Value, place: usize) -> bool {
@@ -139,6 +176,22 @@ impl Outline {
 
 fn has(expression: &Expression, is_it: &dyn Fn(&Form) -> bool) -> bool {
     is_it(&expression.form) || operands(expression).iter().any(|operand| has(operand, is_it))
+}
+
+/// The variable in `acks` or `acks[r]`, and the index.
+pub(super) fn cell(expression: &Expression) -> Option<(usize, Option<&Expression>)> {
+    let (whole, index) = match &expression.form {
+        Form::Index(parts) => (&parts[0], Some(&parts[1])),
+        _ => (expression, None),
+    };
+    if let Form::Slot(Slot::Variable(variable)) = whole.form { Some((variable, index)) } else { None }
+}
+
+fn sets(target: &Target, variable: usize) -> bool {
+    match target {
+        Target::Slot(slot, _) => *slot == Slot::Variable(variable),
+        Target::Sequence(targets) => targets.iter().any(|it| sets(it, variable)),
+    }
 }
 
 /// The variable that a statement changes a part of, and does not just reset.
