@@ -407,6 +407,9 @@ fn a_sender_that_a_number_counts_twice_makes_no_majority() {
     let text = acking("noise := 0", IN_AN_IF) + "propose p1 4\n";
     assert_eq!(count_of_p1(&text), ("ACK: 2 of 3".into(), Some(set(&[1]))));
     assert!(words(&at_end(&text, still).nodes[0].notes).contains(&"⚠ counted twice"));
+    let tight =
+        at_end(&format!("{text}propose p2 7\npropose p2 7\n"), |it| stage::stage(it, SIZES[1], None, Focus::default()));
+    assert!(tight.nodes[1].notes.pieces.iter().any(|(piece, _)| matches!(piece, Piece::Ticks(_))));
     assert_eq!(shades(&format!("{text}deliver p2 p1\n")), [("ACK to p1: no majority".into(), set(&[1, 2]), false)]);
 }
 

@@ -91,7 +91,9 @@ impl Ticks {
             let edge = match (is_wronged, is_heard) {
                 (true, _) => Pen::new(Ink::Bad, 25),
                 (false, true) => Pen::new(self.ink, 10),
-                (false, false) => Pen::new(unheard, if self.awaited == Some(p) { 30 } else { 10 }),
+                // A small box with so thick an edge would look filled.
+                _ if self.awaited == Some(p) => Pen::new(unheard, if self.everyone.len() <= ROOMY { 30 } else { 16 }),
+                (false, false) => Pen::new(unheard, 10),
             };
             drawing.shape(rect, one.x / 6.0, fill, Some(edge));
             if self.everyone.len() <= ROOMY {

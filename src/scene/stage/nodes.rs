@@ -175,7 +175,7 @@ impl Setting<'_> {
         let ticks = self.ticks(heard, ink)?;
         notes.words.push((Rank::Ticks, Piece::Ticks(ticks.clone())));
         if heard.have > heard.from.len() {
-            notes.words.push((Rank::Ticks, Piece::Words("⚠ counted twice".into(), Ink::Bad)));
+            notes.words.push((Rank::Fault, Piece::Words("⚠ counted twice".into(), Ink::Bad)));
             notes.full.push("has counted a process twice".into());
         }
         Some(ticks)
