@@ -25,7 +25,7 @@ function follow(all, click) {
     return found;
   };
   const commit = next("Commit", next("Paint", end(click)).ts);
-  const rastered = next("ActivateLayerTree", commit.ts);
+  const rastered = events.find(({ name, ts }) => name === "ActivateLayerTree" && ts >= commit.ts) ?? commit;
   const onMain = (/** @type {string[]} */ ...names) =>
     spent(events.filter((event) => event.tid === click.tid && event.ts <= commit.ts && names.includes(event.name)));
   const raster = spent(events.filter(({ name, ts }) => name === "RasterTask" && ts >= commit.ts && ts <= rastered.ts));
@@ -49,7 +49,7 @@ async function row(site, algorithm, processes) {
     }),
   );
   const clicks = events.filter((event) => event.name === "EventDispatch" && event.args.data.type === "click");
-  const timers = events.filter((event) => event.name === "TimerFire");
+  const timers = events.filter((event) => event.name === "TimerFire" && event.tid === clicks[0].tid);
   // The last timer before the next click is the one that lets the message arrive.
   const arrivals = clicks.flatMap((_, index) => timers.findLast(({ ts }) => ts < (clicks[index + 1]?.ts ?? Infinity)) ?? []);
   const [departures, works] = [clicks, arrivals].map((starts) => starts.map((start) => follow(events, start)));

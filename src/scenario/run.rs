@@ -3,6 +3,7 @@
 //! A run is played a slice at a time, so the caller decides how long to be busy. Giving it other
 //! lines keeps all the steps of the lines that stay the same.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use strum::VariantArray;
@@ -21,6 +22,7 @@ fn as_steps(work: u64) -> usize {
     (work / WORK_OF_A_STEP).max(1) as usize
 }
 
+const MOST_RECENT: usize = 6;
 /// How many steps lie between two checkpoints, and so the most that a seek replays. A checkpoint keeps
 /// a copy of whatever changes before the next, so they thin out in a long run or a crowded network.
 fn checkpoint_interval(world: &World) -> usize {
@@ -100,6 +102,8 @@ pub struct Run {
     scene: Scene,
     steps: Vec<Rc<Step>>,
     checkpoints: Vec<Rc<Moment>>,
+    /// The moments last asked for, latest first, since the next is seldom far from them.
+    recent: RefCell<Vec<Rc<Moment>>>,
     end: Moment,
     /// One for each line that has begun.
     marks: Vec<Mark>,
@@ -134,6 +138,7 @@ impl Run {
             scene,
             steps: Vec::new(),
             checkpoints,
+            recent: RefCell::default(),
             end,
             marks: Vec::new(),
             schedule: None,
@@ -170,9 +175,16 @@ impl Run {
         if step >= self.steps.len() {
             return self.end.clone();
         }
-        let mut moment = Moment::clone(&self.checkpoints[self.checkpoints_until(step) - 1]);
-        for recorded in &self.steps[moment.world.steps..step] {
-            moment.replay(recorded);
+        let mut recent = self.recent.borrow_mut();
+        let mut nearest = &self.checkpoints[self.checkpoints_until(step) - 1];
+        for known in recent.iter().filter(|known| known.world.steps <= step) {
+            nearest = if known.world.steps > nearest.world.steps { known } else { nearest };
+        }
+        let (mut moment, known) = (Moment::clone(nearest), nearest.world.steps);
+        self.steps[known..step].iter().for_each(|recorded| moment.replay(recorded));
+        if known < step {
+            recent.truncate(MOST_RECENT - 1);
+            recent.insert(0, Rc::new(moment.clone()));
         }
         moment.world.configure(self.steps[step].settings);
         moment
@@ -297,6 +309,7 @@ impl Run {
             self.end.world.costs.work = work;
             self.steps.truncate(step);
             self.checkpoints.truncate(self.checkpoints_until(step));
+            self.recent.take();
             self.marks.truncate(keep);
             self.captions.retain(|caption| caption.line < keep);
             self.remarks.retain(|remark| remark.line < keep);

@@ -1,6 +1,6 @@
 //! The root component: feeds actions to the reducer, and carries out the effects that it returns.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::EventListener;
@@ -31,6 +31,9 @@ pub struct App {
     state: State,
     emit: Callback<Action>,
     sizes: Sizes,
+    /// Whether more than the stage may have changed since the last render.
+    is_all_stale: Cell<bool>,
+    lasting: Cell<Vec<Html>>,
     ruler: Ruler,
     memory: Memory,
     /// A key must be judged while its event lasts, which is before the app can be asked.
@@ -58,6 +61,8 @@ impl Component for App {
             state,
             emit,
             sizes: ctx.props().sizes,
+            is_all_stale: Cell::new(true),
+            lasting: Cell::default(),
             ruler: Ruler::new(ctx.link().callback(|()| Message::Resized)),
             memory,
             key_context,
@@ -76,11 +81,15 @@ impl Component for App {
         match message {
             Message::Resized => {
                 let sizes = Ruler::measure();
-                std::mem::replace(&mut self.sizes, sizes) != sizes
+                let is_new = std::mem::replace(&mut self.sizes, sizes) != sizes;
+                *self.is_all_stale.get_mut() |= is_new;
+                is_new
             }
             Message::Act(action) => {
                 let may_show = !action.only_stores();
+                let is_a_tick = matches!(action, Action::Report(Report::Woken(Timer::Tick)));
                 let effects = self.state.reduce(action);
+                *self.is_all_stale.get_mut() |= may_show && !(is_a_tick && self.state.is_setting_off());
                 self.carry_out(effects);
                 may_show
             }
@@ -88,7 +97,11 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        Painter { emit: &self.emit }.draw(screen::of(&self.state, self.sizes))
+        let screen = if self.is_all_stale.take() { screen::of } else { screen::stage_of };
+        let painter = Painter { emit: &self.emit, before: self.lasting.take(), lasting: RefCell::default() };
+        let drawn = painter.draw(screen(&self.state, self.sizes));
+        self.lasting.set(painter.lasting.take());
+        drawn
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {

@@ -54,7 +54,8 @@ pageTest("in a round the proposals travel and arrive, then each process decides,
   await app.visit();
   const frames = await app.page.evaluate(film, ["round", 9]);
   for (const process of ["p1", "p2", "p3"]) assert.deepEqual(effectsBeforeCauses(frames, process, awaitedBy(process, frames[0])), []);
-  for (const { decided, sentence } of frames) assert.equal(/decide 4/.test(sentence), decided.length > 0, sentence);
+  for (const { decided, sentence } of frames) assert.ok(!/decide 4/.test(sentence) || decided.length > 0, sentence);
+  assert.match(frames.at(-1).sentence, /decide 4/);
   const [first, last] = [frames[0].messages[0], frames.findLast(({ decided }) => decided.length === 0).messages];
   assert.ok(last.find(({ message }) => message === first.message).left < first.left, "the message has moved towards its process");
   assert.deepEqual(frames.find(({ decided }) => decided.length > 0).messages, [], "no reply has left at the moment of the change");
@@ -69,7 +70,7 @@ pageTest("the verdict and the diagram wait for the messages too", MOVING, async 
   assert.equal(frames.at(-1).agreement, "violated");
   const sevens = ({ diagram }) => diagram.filter((text) => text === "7").length;
   for (const frame of frames) {
-    assert.equal(frame.agreement, frame.decided.includes("p2") ? "violated" : "holds");
+    assert.ok(frame.agreement === "holds" || frame.decided.includes("p2"));
     if (!frame.decided.includes("p2") && frame.time > 0) assert.ok(sevens(frame) < sevens(frames.at(-1)), "the diagram has the decision too soon");
   }
 });

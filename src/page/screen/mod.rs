@@ -99,8 +99,18 @@ impl Page<'_> {
 }
 
 pub fn of(state: &State, sizes: Sizes) -> Part {
+    screen(state, sizes, true)
+}
+
+/// Leaves all but the stage as it was last drawn.
+pub fn stage_of(state: &State, sizes: Sizes) -> Part {
+    screen(state, sizes, false)
+}
+
+fn screen(state: &State, sizes: Sizes, is_whole: bool) -> Part {
     let page = &Page { state, frame: state.frame(), sizes, is_ours: true, inspection: OnceCell::new() };
     let (setup, view) = (page.frame.setup(), &state.view);
+    let lasting = |part: fn(&Page) -> Part| Part::Lasting(is_whole.then(|| part(page).into()));
     let is_plain = !view.is_presenting && state.mode.compared().is_none();
     let is_reading = match view.tab {
         Tab::Rules | Tab::Process => view.shows_listing,
@@ -124,17 +134,19 @@ pub fn of(state: &State, sizes: Sizes) -> Part {
         Mode::Comparing(beside) => compare::both(page, &beside.0, &beside.1),
         _ if view.is_presenting => lecture::panels(page),
         _ => several([
-            card("theatre", "Stage", [stage::stage(page), actions::bar(page)]),
-            block("aside-column", [verdicts::panel(page), panel::tabbed(page), timeline::timeline(page)]),
+            card("theatre", "Stage", [stage::stage(page), lasting(actions::bar)]),
+            lasting(|page| {
+                block("aside-column", [verdicts::panel(page), panel::tabbed(page), timeline::timeline(page)])
+            }),
         ]),
     };
     let main = group(Role::Main, "", [main]).mark_if(state.busy().is_some(), "aria-busy", "true");
     let blank =
         view.is_blank.then(|| button("unblank", "", Look::Blank(false)).called("Show the screen").class("blank"));
     let parts = [
-        header::bar(page),
+        lasting(header::bar),
         if let Some(sight) = sight(page) { main.mark("data-sight", &sight) } else { main },
-        footer::bar(page),
+        lasting(footer::bar),
         maybe(dialogs::over_the_page(page)),
         maybe(view.is_printing.then(|| insides::printout(page))),
         maybe(blank.map(part::Button::part)),

@@ -20,6 +20,8 @@ pub enum Part {
     Rich(Rich),
     Several(Vec<Part>),
     Group(Box<Group>),
+    /// With `None`, it stays as it was last drawn.
+    Lasting(Option<Box<Part>>),
     Button(Box<Button>),
     Input(Box<Input>),
     Tick(Box<Tick>),
@@ -146,6 +148,7 @@ impl Part {
         match self {
             Self::Several(parts) => parts,
             Self::Group(group) => &group.parts,
+            Self::Lasting(Some(part)) => std::slice::from_ref(part),
             Self::Tick(tick) => std::slice::from_ref(&tick.label),
             _ => &[],
         }

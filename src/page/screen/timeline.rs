@@ -22,7 +22,7 @@ pub(super) fn timeline(page: &Page) -> Part {
     let (state, view) = (page.state, &page.state.view);
     let drawn = page.sizes.diagram.map(|size| {
         // A lesson's future would give its answers away, and a move's would show an effect before its cause.
-        let future = !state.is_showing_a_lesson() && state.passage_under_way().is_none();
+        let future = !state.is_showing_a_lesson() && state.passage_under_way().is_none() && !state.player.is_playing;
         // `layer none` clears the stage. A diagram without any arrows would say nothing.
         let stack = page.frame.stack();
         let focus =

@@ -236,7 +236,7 @@ impl State {
         }
         if (revision, cursor) != (now.0, now.2) {
             self.arrive();
-            self.remember_soon();
+            self.remember_after(self.player.is_playing);
         }
         self.chart.catch_up(self.history.run(), 5 * SLICE);
         self.follow_move((revision, cursor) != (now.0, now.2));

@@ -87,6 +87,12 @@ impl State {
         self.player.passage.filter(|passage| passage.is_under_way())
     }
 
+    /// Whether playing has just set a message off, which leaves the last step to be read everywhere but on the stage.
+    pub fn is_setting_off(&self) -> bool {
+        let is_by_step = self.player.is_playing && !self.is_showing_a_lesson() && self.busy().is_none();
+        is_by_step && self.passage_under_way().is_some_and(|passage| passage.arrival.is_some())
+    }
+
     /// A click names a message by its place on a link as drawn. This finds its place at the destination, and returns
     /// false if it has gone by then.
     pub(super) fn catch_up(&self, command: &mut Command) -> bool {

@@ -188,8 +188,14 @@ impl State {
     }
 
     pub(super) fn remember_soon(&mut self) {
+        self.remember_after(false);
+    }
+
+    pub(super) fn remember_after(&mut self, is_played: bool) {
         // Packing a long text takes a while, so it waits for a longer pause: a second more per megabyte.
         let delay = REMEMBER_MS + (self.history.branch().text.len() / 1_000) as u32;
+        // Steps that play by themselves leave no pause.
+        let delay = delay + if is_played { self.player.beat() } else { 0 };
         self.memory.is_stale = true;
         self.effects.retain(|effect| !matches!(effect, Effect::Wake(Timer::Remember, _)));
         self.ask(Effect::Wake(Timer::Remember, Some(delay)));

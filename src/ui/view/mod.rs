@@ -10,6 +10,8 @@ mod logs;
 mod markup;
 mod stage;
 
+use std::cell::RefCell;
+
 use markup::{list, picture, rich};
 use yew::virtual_dom::VTag;
 use yew::{Callback, Html};
@@ -19,6 +21,9 @@ use crate::page::screen::part::{Group, Part, Role};
 
 pub struct Painter<'a> {
     pub emit: &'a Callback<Action>,
+    /// The lasting parts as they were last drawn, and as they are drawn now, each in the screen's order.
+    pub before: Vec<Html>,
+    pub lasting: RefCell<Vec<Html>>,
 }
 
 impl Painter<'_> {
@@ -29,6 +34,7 @@ impl Painter<'_> {
             Part::Rich(text) => rich(&text),
             Part::Several(parts) => list(parts.into_iter().map(|part| self.draw(part))),
             Part::Group(group) => self.group(*group),
+            Part::Lasting(part) => self.lasting(part),
             Part::Button(button) => self.button(*button),
             Part::Input(input) => self.input(*input),
             Part::Tick(tick) => self.tick(*tick),
@@ -46,6 +52,14 @@ impl Painter<'_> {
             Part::Code(props) => listing::code(self, *props),
             Part::Sheet(props) => editor::sheet(self, *props),
         }
+    }
+
+    /// It is no component, since Yew may let the browser paint and take input before it has drawn those.
+    fn lasting(&self, part: Option<Box<Part>>) -> Html {
+        let place = self.lasting.borrow().len();
+        let drawn = part.map_or_else(|| self.before[place].clone(), |part| self.draw(*part));
+        self.lasting.borrow_mut().push(drawn.clone());
+        drawn
     }
 
     fn group(&self, Group { role, marks, key, parts }: Group) -> Html {
