@@ -176,7 +176,7 @@ fn sight(page: &Page) -> Option<String> {
     let wanted = match state.passage_under_way() {
         Some(_) if first == "#layers," => "#layers,#stage".into(),
         Some(_) => "#stage".into(),
-        None => format!("{first}.card .spot:not(.process),.card.spot,.card:has(.spot),#stage"),
+        None => format!("{first}.timeline:has(.spot),.panel .spot,.verdicts.spot,.verdicts:has(.spot),#stage"),
     };
     cursor.caption.map(|caption| format!("{}-{caption} {wanted}", cursor.scene))
 }

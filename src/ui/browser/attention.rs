@@ -65,8 +65,10 @@ pub fn bring_into_sight(last: &mut Option<String>) -> Option<()> {
     let is_drawn = |element: &Element| element.client_height() > 0;
     let wanted = selectors.split(',').filter_map(find).find(is_drawn)?.get_bounding_client_rect();
     let floor = find("footer")?.get_bounding_client_rect().top();
+    // As much of the stage is shown as that leaves room for.
+    let to_the_stage = (find("#stage")?.get_bounding_client_rect().top() - MARGIN).min(0.0);
     // Not `scrollIntoView`, which would also scroll the slides around a frame.
-    let by = (wanted.bottom() + MARGIN - floor).max(0.0).min(wanted.top() - MARGIN);
+    let by = (wanted.bottom() + MARGIN - floor).max(to_the_stage).min(wanted.top() - MARGIN);
     window().scroll_by_with_x_and_y(0.0, by);
     Some(())
 }
