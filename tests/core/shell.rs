@@ -136,7 +136,7 @@ fn export_draws_the_scene_and_steps_that_are_asked_for_and_names_what_is_wrong()
 
 #[test]
 #[ignore = "needs pdflatex; ./x test runs it"]
-fn a_figure_fills_its_line_keeps_a_given_width_and_fits_a_slide() {
+fn under_pdflatex_a_figure_fills_its_line_keeps_a_given_width_and_fits_a_slide() {
     // Beamer itself is large, so the slide is a page of its size that has one of its commands.
     let script = r#"printf 'algorithm logged-total-order\nbroadcast p1 a\nrun\nbroadcast p2 b\nrun\n' >a.txt
         roundtable export a.txt --tikz free.tex; roundtable export a.txt --width 8 --tikz given.tex
