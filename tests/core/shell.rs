@@ -104,7 +104,7 @@ fn pdflatex_prints_european_letters_and_boxes_other_scripts_no_wider_than_a_lett
         printf %s '\documentclass{article}\usepackage{tikz}\begin{document}\input{figure}
             \sbox0{\rtglyph{4F}{60}{你}}\ifdim\wd0>0.7em \errmessage{too wide}\fi\end{document}' >notes.tex
         for name in notes figure; do
-            pdflatex -halt-on-error -interaction=nonstopmode $name >said || tail said
+            pdflatex -halt-on-error -interaction=nonstopmode $name >said 2>&1 || tail said
             grep -o 'no glyph for U+....\|Missing character.*\|Overfull.*' $name.log | sort -u
         done"#;
     assert_eq!(shell("latex", script), "no glyph for U+4F60\n".repeat(2));
@@ -147,7 +147,7 @@ fn under_pdflatex_a_figure_fills_its_line_keeps_a_given_width_and_fits_a_slide()
             \textheight=250pt \linewidth=307pt \setbox4\vbox{\input{free}}\ifdim\ht4>200pt\typeout{is too tall}\fi
             \def\beamertemplatenavigationsymbolsempty{}\setbox4\vbox{\input{free}}\ifdim\ht4<200pt\typeout{is low}\fi
             \end{document}' >notes.tex
-        pdflatex -halt-on-error -interaction=nonstopmode notes >said || tail said
+        pdflatex -halt-on-error -interaction=nonstopmode notes >said 2>&1 || tail said
         grep '^is \|Overfull\|Roundtable Warning' said"#;
     assert_eq!(shell("fit", script), "is near\nis near\nis too tall\nis low\n");
 }
