@@ -298,6 +298,6 @@ impl From<crate::sim::Action> for Action {
 impl Action {
     /// Whether it changes nothing on the screen, which then need not be drawn again.
     pub fn only_stores(&self) -> bool {
-        matches!(self, Self::Report(Report::Woken(Timer::Remember) | Report::Leaving))
+        matches!(self, Self::Report(Report::Woken(Timer::Remember)))
     }
 }

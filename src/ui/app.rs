@@ -28,7 +28,7 @@ pub struct Props {
 }
 
 pub struct App {
-    state: State,
+    state: RefCell<State>,
     emit: Callback<Action>,
     sizes: Sizes,
     /// Whether more than the stage may have changed since the last render.
@@ -56,9 +56,14 @@ impl Component for App {
         let (emit, key_context, memory) = (ctx.link().callback(Message::Act), Rc::default(), Memory::find());
         let (state, effects) = State::start(memory.arrival());
         browser::show_theme(state.view.is_dark);
+        // Not by a message: after a slow render Yew takes none until a timer has run, which a closing page never does.
+        let link = ctx.link().clone();
+        let leaving = EventListener::new(&browser::window(), "pagehide", move |_| {
+            _ = link.get_component().map(|app| app.leave())
+        });
         let mut app = Self {
-            _listeners: events::listen(&emit, &key_context),
-            state,
+            _listeners: events::listen(&emit, &key_context).into_iter().chain([leaving]).collect(),
+            state: RefCell::new(state),
             emit,
             sizes: ctx.props().sizes,
             is_all_stale: Cell::new(true),
@@ -88,8 +93,8 @@ impl Component for App {
             Message::Act(action) => {
                 let may_show = !action.only_stores();
                 let is_a_tick = matches!(action, Action::Report(Report::Woken(Timer::Tick)));
-                let effects = self.state.reduce(action);
-                *self.is_all_stale.get_mut() |= may_show && !(is_a_tick && self.state.is_setting_off());
+                let effects = self.state.get_mut().reduce(action);
+                *self.is_all_stale.get_mut() |= may_show && !(is_a_tick && self.state.get_mut().is_setting_off());
                 self.carry_out(effects);
                 may_show
             }
@@ -99,7 +104,7 @@ impl Component for App {
     fn view(&self, _: &Context<Self>) -> Html {
         let screen = if self.is_all_stale.take() { screen::of } else { screen::stage_of };
         let painter = Painter { emit: &self.emit, before: self.lasting.take(), lasting: RefCell::default() };
-        let drawn = painter.draw(screen(&self.state, self.sizes));
+        let drawn = painter.draw(screen(&self.state.borrow(), self.sizes));
         self.lasting.set(painter.lasting.take());
         drawn
     }
@@ -115,8 +120,16 @@ impl Component for App {
 }
 
 impl App {
+    fn leave(&self) {
+        for effect in self.state.borrow_mut().reduce(Report::Leaving.into()) {
+            if let Effect::Store(saved) = effect {
+                self.memory.store(&saved);
+            }
+        }
+    }
+
     fn carry_out(&mut self, effects: Vec<Effect>) {
-        self.key_context.set(self.state.key_context());
+        self.key_context.set(self.state.get_mut().key_context());
         let emit = &self.emit;
         for effect in effects {
             match effect {

@@ -190,7 +190,7 @@ pageTest("a run past the limit on steps is refused by name", async (app) => {
 pageTest("while its code is on the way, the page shows the opening stage, but not under a link", async (app) => {
   await app.page.route("**/page-*.wasm", () => {});
   await app.page.goto(app.url, { waitUntil: "domcontentloaded" });
-  await app.says("#stage", /p1\s*1\?/);
+  await app.says("#stage", "p1{4}");
   await app.page.goto(`${app.url}?again${fragmentOf(story("total-order-forks"))}`, { waitUntil: "domcontentloaded" });
   await app.counts("#stage svg", 0);
 });

@@ -8,7 +8,7 @@ import { ALGORITHMS, fragmentOf, nativeOutcome, readOutcome, requests, scenarioI
 const SEED = Number(process.env.ROUNDTABLE_SEED ?? 1);
 const [BATCHES, MOVES] = [40, 125];
 /** Batches start on each of these in turn, so that no monkey misses one. */
-const PANELS = ["tab Text", "open-compare", "open-lessons", "open-search", "tab What", "open-compare", "present"];
+const PANELS = ["tab Text", "open-compare", "open-lessons", "open-search", "tab What if", "open-compare", "present"];
 
 /** Runs in the page: leaves any mode, and goes to the end of the last scene with the link on show. */
 async function comeToRest() {
@@ -29,8 +29,7 @@ pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { 
   for (let batch = 0; batch < BATCHES; batch++) {
     await app.paste(fragmentOf(requests(ALGORITHMS[batch % ALGORITHMS.length], 2 + (batch % 5))));
     await app.drawn();
-    const [action, target] = PANELS[batch % PANELS.length].split(" ");
-    await app.find(`[data-action="${action}"]${target ? `[data-target^="${target}"]` : ""}`).click();
+    await app.click(PANELS[batch % PANELS.length]);
     const counts = await app.page.evaluate(romp, { seed: SEED * BATCHES + batch, count: MOVES });
     Object.keys(counts).forEach((kind) => used.add(kind));
     const [cause, text] = [await app.find("#rescue-cause").textContent(), await app.find("#rescue-text").inputValue()];

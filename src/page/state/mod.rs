@@ -126,6 +126,7 @@ impl State {
     /// Changes the state, and returns what the browser must do about it.
     pub fn reduce(&mut self, mut action: Action) -> Vec<Effect> {
         let is_users = !matches!(action, Action::Report(_));
+        let is_leaving = matches!(action, Action::Report(Report::Leaving));
         if let Action::Change(Change::Act(commands)) = &mut action {
             commands.retain_mut(|command| self.catch_up(command));
         }
@@ -152,7 +153,9 @@ impl State {
             Action::Escape => self.escape(),
             Action::Report(report) => self.hear(report),
         }
-        self.work();
+        if !is_leaving {
+            self.work();
+        }
         if is_users {
             self.remember_soon();
         }

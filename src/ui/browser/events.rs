@@ -1,4 +1,4 @@
-//! What happens to the window as a whole: keys, clicks, dropped files, pasted links, a new address, leaving.
+//! What happens to the window as a whole: keys, clicks, dropped files, pasted links and a new address.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -66,7 +66,6 @@ pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec
         // The browser keeps the Esc that ends the full screen to itself.
         on("fullscreenchange", |_| document().fullscreen_element().is_none().then(|| Report::LeftFullScreen.into())),
         on("afterprint", |_| Some(Report::Printed.into())),
-        on("pagehide", |_| Some(Report::Leaving.into())),
     ];
     listeners.into_iter().chain(stillness).collect()
 }

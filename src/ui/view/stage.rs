@@ -98,7 +98,7 @@ fn chip(stack: &Stack, chip: &Chip, travelling: &[(MessageId, Fate)], emit: &Cal
         .into_iter()
         .find(|(is, _)| *is)
         .map_or("", |(_, word)| word);
-    let name = format!("{} from {} to {}{held}", chip.label.short, link.from, link.to);
+    let name = format!("{} from {} to {}{held}", chip.text, link.from, link.to);
     let motion = match travelling.iter().find(|(id, _)| *id == chip.id) {
         Some((_, Fate::Delivered(_))) => " travelling",
         Some(_) => " lost",
