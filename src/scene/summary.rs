@@ -1,4 +1,4 @@
-//! What mattered in several steps, in plain words: "p1 decides 4, and p2 and p3 start round 2."
+//! What mattered in several steps, in plain words: "p1 decides 4; p2 and p3 start round 2."
 
 use super::text::{Rich, and, counted, first_few, names};
 use super::{Frame, naming::Label, sentence};
@@ -26,6 +26,8 @@ struct Deed {
     verb: [&'static str; 2],
     rest: Rich,
     doers: ProcessSet,
+    /// Orders the deeds. Each step has three moments: what set it off, its outcome, and a crash.
+    when: usize,
 }
 
 /// The sentence for the steps after `since`, up to this frame.
@@ -37,11 +39,11 @@ pub fn tell(frame: &Frame, since: usize) -> Rich {
     let steps = &frame.run.steps()[since.max(now.saturating_sub(MOST_STEPS))..now];
     let mut deeds: Vec<Deed> = Vec::new();
     for p in frame.setup().everyone().iter() {
-        let own: Vec<&Step> = steps.iter().map(|step| &**step).filter(|step| step.actor() == Some(p)).collect();
+        let own: Vec<_> = steps.iter().map(|step| &**step).enumerate().filter(|it| it.1.actor() == Some(p)).collect();
         for deed in deeds_of(p, &own, frame) {
             match deeds.iter_mut().find(|other| (other.verb, &other.rest) == (deed.verb, &deed.rest)) {
                 Some(same) => same.doers = same.doers.with(p),
-                None => deeds.push(deed),
+                None => deeds.insert(deeds.partition_point(|other| other.when <= deed.when), deed),
             }
         }
     }
@@ -52,9 +54,7 @@ pub fn tell(frame: &Frame, since: usize) -> Rich {
         0 => Weight::Routine,
         _ => least.unwrap_or(if count(Weight::Outcome) > 0 { Weight::Outcome } else { Weight::Routine }),
     };
-    let told = [Weight::Fault, Weight::Outcome, Weight::Round, Weight::Routine].into_iter().filter(|&it| it <= least);
-    let clauses: Vec<Rich> =
-        told.flat_map(|it| deeds.iter().filter(move |deed| deed.weight == it)).map(clause).collect();
+    let clauses: Vec<Rich> = deeds.iter().filter(|deed| deed.weight <= least).map(clause).collect();
     let arrivals = steps.iter().filter(|step| matches!(step.action, Action::Deliver(..))).count();
     let said = match clauses.len() {
         1..=MOST_CLAUSES => clauses.join("; "),
@@ -86,49 +86,53 @@ fn clause(Deed { verb, rest, doers, .. }: &Deed) -> Rich {
     format!("{} {} {rest}", names(*doers), verb[usize::from(doers.len() == 1)]).trim_end().into()
 }
 
-/// What came of one process's steps.
-fn deeds_of(p: ProcessId, steps: &[&Step], frame: &Frame) -> Vec<Deed> {
-    let (palette, mut deeds) = (frame.palette(), Vec::new());
-    let mut did = |weight, verb, rest: Rich| deeds.push(Deed { weight, verb, rest, doers: ProcessSet::EMPTY.with(p) });
-    let (mut wrongly, mut rightly, mut restored) = (ProcessSet::EMPTY, ProcessSet::EMPTY, ProcessSet::EMPTY);
-    let mut received = Vec::new();
-    for step in steps {
+/// What came of one process's steps, each of which comes with its place among all.
+fn deeds_of(p: ProcessId, steps: &[(usize, &Step)], frame: &Frame) -> Vec<Deed> {
+    let (palette, doers, mut deeds) = (frame.palette(), ProcessSet::EMPTY.with(p), Vec::new());
+    let mut did = |when, weight, verb, rest: Rich| deeds.push(Deed { weight, verb, rest, doers, when });
+    let mut suspicions = [
+        (["wrongly suspect", "wrongly suspects"], ProcessSet::EMPTY, 0),
+        (["rightly suspect", "rightly suspects"], ProcessSet::EMPTY, 0),
+        (["stop suspecting", "stops suspecting"], ProcessSet::EMPTY, 0),
+    ];
+    let (mut received, mut logged, mut round, mut has_decided) = (Vec::new(), Vec::new(), None, false);
+    for &(place, step) in steps {
+        let when = 3 * place;
+        let mut note =
+            |kind: usize, target| (suspicions[kind].1, suspicions[kind].2) = (suspicions[kind].1.with(target), when);
         match (&step.action, step.suspicion) {
-            (&Action::Suspect { target, .. }, Some(Suspicion::False)) => wrongly = wrongly.with(target),
-            (&Action::Suspect { target, .. }, Some(_)) => rightly = rightly.with(target),
-            (&Action::Restore { target, .. }, Some(_)) => restored = restored.with(target),
-            (Action::Recover(_), _) => did(Weight::Fault, ["recover", "recovers"], Rich::new()),
-            (Action::Deliver(..), _) => received.extend(&step.message),
+            (&Action::Suspect { target, .. }, Some(Suspicion::False)) => note(0, target),
+            (&Action::Suspect { target, .. }, Some(_)) => note(1, target),
+            (&Action::Restore { target, .. }, Some(_)) => note(2, target),
+            (Action::Recover(_), _) => did(when, Weight::Fault, ["recover", "recovers"], Rich::new()),
+            (Action::Deliver(..), _) => received.extend(step.message.iter().map(|it| (when, it))),
             _ => {}
         }
         if let Some(value) = step.decision() {
-            did(Weight::Outcome, ["decide", "decides"], palette.value(value));
+            did(when + 1, Weight::Outcome, ["decide", "decides"], palette.value(value));
+            has_decided = true;
         }
+        logged.extend(step.logged().map(|it| (when + 1, it)));
+        round = Some((when + 1, step.rounds.1)).filter(|_| step.rounds.1 > step.rounds.0).or(round);
         if step.crashed() {
-            did(Weight::Fault, ["crash", "crashes"], Rich::new());
+            did(when + 2, Weight::Fault, ["crash", "crashes"], Rich::new());
         }
     }
-    let suspicions = [
-        (["wrongly suspect", "wrongly suspects"], wrongly),
-        (["rightly suspect", "rightly suspects"], rightly),
-        (["stop suspecting", "stops suspecting"], restored),
-    ];
-    for (verb, targets) in suspicions.into_iter().filter(|(_, targets)| !targets.is_empty()) {
-        did(Weight::Fault, verb, names(targets));
+    for (verb, targets, when) in suspicions.into_iter().filter(|(_, targets, _)| !targets.is_empty()) {
+        did(when, Weight::Fault, verb, names(targets));
     }
-    let logged = || steps.iter().flat_map(|step| step.logged());
-    let entries = first_few(&mut logged().map(|it| palette.entry(&it.entry)), logged().count(), MOST_ENTRIES);
-    let round = steps.iter().rfind(|step| step.rounds.1 > step.rounds.0).map(|step| step.rounds.1);
-    let has_decided = steps.iter().any(|step| step.decision().is_some());
-    if !entries.is_empty() {
-        did(Weight::Outcome, ["deliver", "delivers"], and(&entries));
-    } else if let (Some(round), Some(unit), false) = (round, frame.viewer(p).reader.wording.unit(0), has_decided) {
-        did(Weight::Round, ["start", "starts"], format!("{} {round}", unit.name));
+    if let Some(&(when, _)) = logged.last() {
+        let entries = first_few(&mut logged.iter().map(|it| palette.entry(&it.1.entry)), logged.len(), MOST_ENTRIES);
+        did(when, Weight::Outcome, ["deliver", "delivers"], and(&entries));
+    } else if let (Some((when, round)), Some(unit), false) =
+        (round, frame.viewer(p).reader.wording.unit(0), has_decided)
+    {
+        did(when, Weight::Round, ["start", "starts"], format!("{} {round}", unit.name));
     }
     match received[..] {
         [] => {}
-        [only] => did(Weight::Routine, ["receive", "receives"], Label::of(&only.message, palette).long),
-        _ => did(Weight::Routine, ["receive", "receives"], counted(received.len(), "message")),
+        [(when, only)] => did(when, Weight::Routine, ["receive", "receives"], Label::of(&only.message, palette).long),
+        [.., (when, _)] => did(when, Weight::Routine, ["receive", "receives"], counted(received.len(), "message")),
     }
     deeds
 }

@@ -88,3 +88,15 @@ fn a_click_during_the_motion_means_the_message_that_was_under_the_pointer() {
     tab.act(Action::Deliver(link, Which::Oldest(1)));
     assert_eq!((on_the_link(&tab), shown(&tab)), (ids[2..].to_vec(), tab.step()));
 }
+
+#[test]
+fn several_steps_are_told_in_the_order_in_which_they_happened() {
+    for (lines, told) in [
+        ("deliver p2 p1\ndeliver p3 p1\ncrash p1\n", "p1 decides 1; p1 crashes."),
+        ("crash p2\ndeliver p1 p3\nsuspect p3 p2\n", "p2 crashes; p3 rightly suspects p2; p3 starts round 2."),
+    ] {
+        let tab = Tab::with(&format!("{}{lines}", crate::OPENING));
+        let said = roundtable::scene::text::plain(&roundtable::scene::summary::tell(&tab.state.frame(), 3));
+        assert_eq!(said, told);
+    }
+}
