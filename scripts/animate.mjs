@@ -6,7 +6,7 @@ import { launch, serve } from "../tests/browser/harness.mjs";
 
 const [FRAME_MS, CAPTION_MS, LAST_CAPTION_MS] = [60, 3_600, 5_400];
 const CAPTIONS = 4;
-const WIDTH = 960;
+const SCALE = 0.75;
 
 /** Runs in the page: holds every animation, and moves it on by so much. @param {number} ms */
 function advance(ms) {
@@ -18,7 +18,7 @@ function advance(ms) {
 }
 
 const [site, browser] = await Promise.all([serve("dist"), launch()]);
-const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: SCALE });
 await page.clock.install();
 await page.goto(`${site.url}#scenario=${encodeURIComponent(readFileSync("static/tour.txt", "utf8"))}&scene=2&caption=1&present`);
 await page.waitForSelector("#diagram svg");
@@ -39,4 +39,4 @@ for (let caption = 1; caption <= CAPTIONS; caption++) {
 await Promise.all([browser.close(), site.close()]);
 
 const film = sharp(frames.map(({ picture }) => picture), { join: { animated: true } });
-await film.resize(WIDTH).gif({ delay: frames.map(({ ms }) => ms), colours: 128, dither: 0 }).toFile("docs/false-suspicion.gif");
+await film.gif({ delay: frames.map(({ ms }) => ms), colours: 128, dither: 0 }).toFile("docs/false-suspicion.gif");
