@@ -110,10 +110,7 @@ pub fn listing(page: &Page, is_seen: bool) -> Part {
         is_seen.then(|| format!("{} {p} {} {}", page.frame.number(), section.layer, page.state.view.shows_listing));
     let class = page.panel_class("listing", Panel::Rules);
     // A caption speaks of all the steps that led to it.
-    let first = page.state.caption().map_or(page.frame.number(), |caption| {
-        let mut earlier = page.frame.run.captions().iter().map(|other| other.step);
-        earlier.rfind(|&step| step < caption.step).unwrap_or(0) + 1
-    });
+    let first = page.state.caption().map_or(page.frame.number(), |caption| page.caption_before(caption.step) + 1);
     let are_marks_old = page.inspection().last_step < Some(first) || !page.travelling().is_empty();
     Part::Listing(ListingProps { class, lines: lines.clone(), aim, occasion, are_marks_old }.into())
 }

@@ -13,10 +13,7 @@ pub fn start_of_the_move(page: &Page) -> usize {
     let (state, now) = (page.state, page.frame.number());
     match (state.passage_under_way(), state.caption()) {
         (Some(passage), _) => passage.since,
-        (None, Some(_)) => {
-            let captions = page.frame.run.captions();
-            captions[..captions.partition_point(|caption| caption.step < now)].last().map_or(0, |caption| caption.step)
-        }
+        (None, Some(_)) => page.caption_before(now),
         (None, None) => state.player.passage.map_or(now, |passage| passage.from),
     }
 }

@@ -28,7 +28,7 @@ pub mod timeline;
 mod verdicts;
 
 pub use coding::style_class;
-use part::{Part, Role, block, button, card, group, maybe, several};
+use part::{Part, Role, block, button, card, classes, group, maybe, several};
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -93,6 +93,12 @@ impl Page<'_> {
         &self.frame.run.steps()[wave.unwrap_or(0..0)]
     }
 
+    /// The step of the last caption that lies before this step, or else 0.
+    fn caption_before(&self, step: usize) -> usize {
+        let captions = self.frame.run.captions();
+        captions[..captions.partition_point(|caption| caption.step < step)].last().map_or(0, |caption| caption.step)
+    }
+
     fn is_presenting(&self) -> bool {
         self.state.view.is_presenting
     }
@@ -129,7 +135,7 @@ fn screen(state: &State, sizes: Sizes, is_whole: bool) -> Part {
         (" ordering", page.has_logs()),
         (" crowded", setup.processes > 6),
     ];
-    let class: String = looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
+    let class = classes(&looks);
     let main = match &state.mode {
         Mode::Comparing(beside) => compare::both(page, &beside.0, &beside.1),
         _ if view.is_presenting => lecture::panels(page),

@@ -241,6 +241,11 @@ fn grouped(role: Role, class: &str, parts: Vec<Part>) -> Part {
     Part::Group(Group { role, marks: Vec::new(), key: None, parts }.into()).mark_if(!class.is_empty(), "class", class)
 }
 
+/// Joins the names that are on. Each but the first brings its own space.
+pub fn classes(looks: &[(&str, bool)]) -> String {
+    looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect()
+}
+
 pub fn words(role: Role, class: &str, words: &str) -> Part {
     group(role, class, [text(words)])
 }

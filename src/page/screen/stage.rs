@@ -1,6 +1,6 @@
 //! The stage, with what is moving on it.
 
-use super::part::{Part, Role, block, group, maybe, words};
+use super::part::{Part, block, classes, maybe};
 use super::{Page, layers};
 use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::{Panel, Spot};
@@ -40,18 +40,10 @@ pub(super) fn stage(page: &Page) -> Part {
     let chips = props.iter().flat_map(|props| &props.stage.stacks).flat_map(|stack| &stack.chips);
     let is_lively = motion.since.is_some() && chips.filter(|it| it.is_fresh && !it.is_folded).count() <= MOST_MOVING;
     let looks = [("stage", true), (" lively", is_lively), (" thronged", ids.len() > MOST_SPELLED)];
-    let class: String = looks.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect();
+    let class = classes(&looks);
     block(
         &page.panel_class(&class, Panel::Stage),
         [maybe(props.map(|props| Part::Stage(props.into()))), layers::reminder(page)],
     )
     .mark("id", "stage")
-}
-
-/// The stage's part of the legend.
-pub(super) fn legend() -> Part {
-    let entry = |(sample, meaning): (scene::drawing::Drawing, &str)| {
-        block("", [block("sample", [Part::Drawing(sample.into())]), words(Role::Phrase, "", meaning)])
-    };
-    group(Role::Block, "samples", scene::stage::legend().into_iter().map(entry))
 }

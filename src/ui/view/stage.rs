@@ -17,7 +17,7 @@ pub fn stage(painter: &Painter, props: &StageProps) -> Html {
     let whole_stage = Rect { centre: stage.size * 0.5, size: stage.size };
     list([
         element("div", "links", picture(&stage.ground())),
-        list(stage.shades.iter().map(|shade| words("p", "spoken", &shade.description()))),
+        list(stage.shades.iter().map(|shade| words("p", "unseen", &shade.description()))),
         element("div", "links", picture(&stage.links(false))),
         once(props.step, "fresh-links", whole_stage, picture(&stage.links(true))),
         list(stage.nodes.iter().map(|node| process(painter, props, node))),
