@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { deflateSync } from "node:zlib";
 import { eventually, pageTest } from "./app.mjs";
-import { fragmentOf, mainLesson, manyInstances, requests, story } from "./product.mjs";
+import { fragmentOf, mainLesson, manyInstances, requests, scenarioIn, story } from "./product.mjs";
 
 const packed = (text) => `#z=${deflateSync(text).toString("base64url")}`;
 
@@ -61,6 +61,8 @@ for (const [name, prepare] of Object.entries(BAD_STORAGE)) {
     await app.click("theme");
     await isUsable(app);
     await app.alerts(/storage/);
+    // The warning may have come after an earlier click, and the address follows only after a pause.
+    await eventually(() => assert.match(scenarioIn(app.page.url()), /round/));
     await app.reload();
     await app.shows({ decisions: [4, 4, 4] });
   });
