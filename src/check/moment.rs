@@ -85,6 +85,7 @@ impl Moment {
             for observation in &step.observations {
                 self.judge.observe(p, observation);
             }
+            self.world.costs.work += self.judge.effort();
             self.steps_to_decide = self.steps_to_decide.max(step.decision().map(|_| self.world.host(p).depth));
             self.track_episodes();
         }
@@ -92,7 +93,7 @@ impl Moment {
 
     /// Takes a recorded step again. It must be the one that followed this moment.
     pub fn replay(&mut self, step: &Step) {
-        self.world.configure(step.settings);
+        self.world.configure(step.settings.clone());
         self.apply(&step.action).expect("a recorded step can happen again");
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::check::{Assumption, Blame, Breach, Property};
-use crate::interface::View;
+use crate::interface::{GroupView, View};
 use crate::model::{ProcessId, Value};
 use crate::scenario::Run;
 
@@ -39,6 +39,21 @@ struct Process<'a> {
 enum Outcome<'a> {
     Decision(Option<serde_json::Value>),
     Log(Vec<Entry<'a>>),
+    /// `None` for ⊥.
+    Reads(Vec<Option<serde_json::Value>>),
+    Views(Vec<Members>),
+}
+
+#[derive(Serialize)]
+struct Members {
+    id: i64,
+    members: Vec<String>,
+}
+
+impl Members {
+    fn of(view: &GroupView) -> Self {
+        Self { id: view.id, members: view.members.iter().map(|p| p.to_string()).collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -105,6 +120,10 @@ impl<'a> Report<'a> {
             let outcome = match setup.view() {
                 View::Decision => Outcome::Decision(moment.judge.decision(p).map(json)),
                 View::Log => Outcome::Log(log.collect()),
+                View::Operations => {
+                    Outcome::Reads(moment.judge.reads(p).map(|it| (*it != Value::Nil).then(|| json(it))).collect())
+                }
+                View::Membership => Outcome::Views(moment.judge.views(p).map(Members::of).collect()),
             };
             Process { id: p.to_string(), up: world.is_up(p), outcome }
         };

@@ -50,13 +50,12 @@ fn outcome(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     let (world, judge) = (frame.world(), &frame.now.judge);
     writeln!(out, "\nProcesses")?;
     for p in world.setup.everyone().iter() {
-        let holds = match judge.decision(p) {
-            _ if world.setup.view() == View::Log => format!(
-                "log [{}]",
-                judge.log(p).iter().map(|ordered| &*ordered.entry.text).collect::<Vec<_>>().join(", ")
-            ),
-            Some(decision) => format!("decided {decision}"),
-            None => "undecided".into(),
+        let listed = |items: Vec<String>| items.join(", ");
+        let holds = match world.setup.view() {
+            View::Decision => judge.decision(p).map_or("undecided".into(), |decision| format!("decided {decision}")),
+            View::Log => format!("log [{}]", listed(judge.log(p).iter().map(|it| it.entry.text.to_string()).collect())),
+            View::Operations => format!("reads [{}]", listed(judge.reads(p).map(ToString::to_string).collect())),
+            View::Membership => format!("views [{}]", listed(judge.views(p).map(ToString::to_string).collect())),
         };
         let state = if world.is_up(p) {
             frame.waiting(p).map_or(String::new(), |need| format!(", waits for {}", plain(&need)))

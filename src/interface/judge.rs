@@ -7,7 +7,7 @@ use std::any::Any;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Interface, Observation, Ordered, Property, Status, Witness};
+use super::{GroupView, Interface, Observation, Operation, Ordered, Property, Source, Status, Witness};
 use crate::model::{List, ProcessId, ProcessSet, Value};
 
 /// One family's part of a [`Judge`]. `correct` are the processes that are up, and `steadfast` those that never crashed.
@@ -45,6 +45,27 @@ pub trait Referee: Derived {
 
     fn fork(&self, _among: ProcessSet) -> Option<Witness> {
         None
+    }
+
+    fn reads(&self, _: ProcessId) -> Option<&List<Value>> {
+        None
+    }
+
+    fn operation(&self, _: ProcessId) -> Option<&Operation> {
+        None
+    }
+
+    fn sources(&self) -> Option<&List<Source>> {
+        None
+    }
+
+    fn views(&self, _: ProcessId) -> Option<&List<GroupView>> {
+        None
+    }
+
+    /// The work that an observation now costs, beyond the usual little.
+    fn effort(&self) -> u64 {
+        0
     }
 }
 
@@ -145,6 +166,30 @@ impl Judge {
     /// The first point at which two of these processes' logs differ.
     pub fn fork(&self, among: ProcessSet) -> Option<Witness> {
         self.referee.fork(among)
+    }
+
+    /// The values that its reads have returned, restarts included.
+    pub fn reads(&self, p: ProcessId) -> impl DoubleEndedIterator<Item = &Value> {
+        self.referee.reads(p).into_iter().flatten()
+    }
+
+    /// The operation that it has begun, and that has neither returned nor been cut off by a crash.
+    pub fn operation(&self, p: ProcessId) -> Option<&Operation> {
+        self.referee.operation(p)
+    }
+
+    /// While atomicity holds: a write for each read that has returned, such that the operations fit one order.
+    pub fn sources(&self) -> Option<&List<Source>> {
+        self.referee.sources()
+    }
+
+    /// The views that it has installed, restarts included.
+    pub fn views(&self, p: ProcessId) -> impl DoubleEndedIterator<Item = &GroupView> {
+        self.referee.views(p).into_iter().flatten()
+    }
+
+    pub fn effort(&self) -> u64 {
+        self.referee.effort()
     }
 }
 

@@ -4,38 +4,61 @@
 
 mod assumption;
 mod broadcast;
+mod commit;
 mod consensus;
+mod decisions;
 mod faults;
 mod judge;
+mod membership;
 mod observation;
 mod property;
 mod question;
+mod register;
 mod request;
 mod specification;
+mod terminating;
+mod witness;
 
 use std::fmt;
 
 pub use assumption::Assumption;
 pub use broadcast::{BROADCAST, READ};
+pub use commit::{ABORT, COMMIT, VOTE};
 pub use consensus::PROPOSE;
 pub use faults::{Fault, Faults};
 pub use judge::{Judge, Referee};
+pub use membership::GroupView;
 pub use observation::{Observation, Ordered};
-pub use property::{Property, Status, Witness};
+pub use property::{Property, Status};
 pub use question::Targets;
+pub use register::{Operation, OperationId, READ_REGISTER, Source, WRITE};
 pub use request::{Argument, Request, Verb};
 pub use specification::Specification;
+pub use terminating::{FAILED, SENDER};
+pub use witness::Witness;
 
 use crate::listing::signatures;
-use crate::model::{Automaton, Indication, ProcessId, Record, Value};
+use crate::model::{Automaton, Indication, List, ProcessId, Record, Value};
 
-pub const ALL: &[&dyn Interface] = &[&consensus::Consensus, &broadcast::Broadcast];
+pub const ALL: &[&dyn Interface] = &[
+    &consensus::Consensus,
+    &broadcast::Broadcast,
+    &register::Register::OneWriter,
+    &register::Register::ManyWriters,
+    &commit::Commit,
+    &terminating::Terminating,
+    &membership::Membership,
+];
 
 /// How a process's outcome is shown, reported and expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Decision,
     Log,
+    /// Reads and writes, each from its call to its return.
+    Operations,
+    /// The views of the group that it has installed.
+    Membership,
 }
 
 /// A family of interfaces that have their requests and their properties in common.
@@ -45,18 +68,23 @@ pub trait Interface {
     /// Its interfaces, as the library spells them, each with the properties that it promises.
     fn members(&self) -> &'static [(&'static str, &'static [Property])];
 
-    /// Those of them that also promise something that is not judged.
-    fn half_judged(&self) -> &'static [&'static str] {
-        &[]
-    }
-
     fn view(&self) -> View;
 
     /// Its requests, the main one first.
     fn verbs(&self) -> &'static [&'static Verb];
 
+    /// Why this process can never make this request, which has one of its verbs.
+    fn refuses(&self, _: ProcessId, _: &Request) -> Option<&'static str> {
+        None
+    }
+
     /// What a new listing is asked first.
     fn first_requests(&self, processes: u8) -> Vec<(ProcessId, Request)>;
+
+    /// What is then queued, to be asked at any later moment.
+    fn later_requests(&self, _processes: u8) -> Vec<(ProcessId, Request)> {
+        Vec::new()
+    }
 
     /// What a process asks for when it is added to a run, if each must ask. It is told what the others asked for.
     fn request_of_newcomer(&self, _: ProcessId, _: &[Value]) -> Option<Request> {
@@ -93,10 +121,12 @@ pub trait Interface {
 
     /// What it sees of a store at `p`. A logged stack's indications may be lost to a crash or repeated after one, so
     /// its outcome is what it has stored.
-    fn stored(&self, p: ProcessId, record: &Record, baseline: &mut Option<Value>, seen: &mut Vec<Observation>);
+    fn stored(&self, _: ProcessId, _: &Record, _baseline: &mut Option<Value>, _seen: &mut Vec<Observation>) {}
 
     /// What it finds on `p`'s disk at a recovery, apart from any proposal.
-    fn found(&self, p: ProcessId, process: &dyn Automaton) -> Observation;
+    fn found(&self, _: ProcessId, _: &dyn Automaton) -> Observation {
+        Observation::Restarted { has_proposed: false, decision: None, log: List::new() }
+    }
 }
 
 impl PartialEq for dyn Interface {
@@ -116,11 +146,6 @@ impl fmt::Debug for dyn Interface {
 /// The family of an interface that can be on top.
 pub fn of(signature: &signatures::Signature) -> Option<&'static dyn Interface> {
     named(signature.name).map(|(family, _)| family)
-}
-
-/// Whether all that an interface promises is judged. Otherwise a wrong algorithm could pass for a right one.
-pub fn is_fully_judged(signature: &signatures::Signature) -> bool {
-    of(signature).is_some_and(|family| !family.half_judged().contains(&signature.name))
 }
 
 /// The family of the interface of this name, and what that interface promises.

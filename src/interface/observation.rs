@@ -10,6 +10,12 @@ pub enum Observation {
     Logged(Ordered),
     /// A logged stack stored its log in a form that does not just add to it.
     Relogged(List<Ordered>),
+    /// An operation on a register began: a write of this value, or else a read.
+    Called(Option<Value>),
+    /// One returned: a read with this value, or else a write.
+    Returned(Option<Value>),
+    /// What was given as a view of the group. See [`GroupView::of`](super::GroupView::of).
+    Installed(Value),
     Crashed,
     /// With what its disk held. The log there knows no rounds.
     Restarted {

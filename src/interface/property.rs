@@ -1,8 +1,6 @@
-//! The names of the properties, and of what can show one to be unmet. Each family says what its own mean.
+//! The names of the properties. Each family says what its own mean.
 
 use strum::{IntoStaticStr, VariantArray};
-
-use crate::model::{Entry, ProcessId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -17,6 +15,15 @@ pub enum Property {
     TotalOrder,
     UniformTotalOrder,
     Durability,
+    FifoOrder,
+    CausalOrder,
+    Regularity,
+    Atomicity,
+    CommitValidity,
+    AbortValidity,
+    Monotonicity,
+    ViewAccuracy,
+    ViewCompleteness,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
@@ -32,29 +39,6 @@ impl Status {
     pub fn name(self) -> &'static str {
         self.into()
     }
-}
-
-/// The processes and values that show a property to be unmet. Positions count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Witness {
-    NeverProposed(ProcessId, Value),
-    DecidedTwice(ProcessId, Value, Value),
-    Disagree((ProcessId, Value), (ProcessId, Value)),
-    Undecided(ProcessId),
-    NeverBroadcast(ProcessId, Entry),
-    LoggedTwice(ProcessId, Entry),
-    /// The first log has no owner if a restart has since erased it.
-    Fork {
-        position: usize,
-        first: (Option<ProcessId>, Entry),
-        second: (ProcessId, Entry),
-    },
-    Shortened {
-        process: ProcessId,
-        before: usize,
-        after: usize,
-    },
-    Missing(ProcessId, Entry),
 }
 
 impl Property {
@@ -79,6 +63,15 @@ impl Property {
             Self::TotalOrder => "Total order",
             Self::UniformTotalOrder => "Uniform total order",
             Self::Durability => "Durability",
+            Self::FifoOrder => "FIFO order",
+            Self::CausalOrder => "Causal order",
+            Self::Regularity => "Regularity",
+            Self::Atomicity => "Atomicity",
+            Self::CommitValidity => "Commit validity",
+            Self::AbortValidity => "Abort validity",
+            Self::Monotonicity => "Monotonicity",
+            Self::ViewAccuracy => "View accuracy",
+            Self::ViewCompleteness => "View completeness",
         }
     }
 }

@@ -23,6 +23,10 @@ pub enum Argument {
     Text,
     /// A number, counted from 1.
     Position,
+    /// `commit` or `abort`. The listing gets it in capitals.
+    Vote,
+    /// The request's value is ⊥, and the listing gets none.
+    Nothing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +42,7 @@ impl Request {
             (Some(event), Value::Word(text)) if self.verb.argument == Argument::Text => {
                 Input::Request(event, vec![Value::Entry(Rc::new(Entry { from: p, text: text.clone() }))])
             }
+            (Some(event), _) if self.verb.argument == Argument::Nothing => Input::Request(event, Vec::new()),
             (Some(event), value) => Input::Request(event, vec![value.clone()]),
             (None, &Value::Number(position)) => Input::Read(position as usize),
             (None, _) => Input::Read(1),

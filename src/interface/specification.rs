@@ -28,11 +28,9 @@ impl Specification {
         let top = stack.top();
         let implements = &top.listing.implements;
         let Some((interface, promises)) = super::named(&implements.name) else {
-            let families: Vec<&str> = super::ALL.iter().map(|family| family.name()).collect();
             let cause = format!(
-                "{} cannot be on top, since only {} can be judged there; put it beneath a listing that uses it",
-                implements.name,
-                families.join(" and ")
+                "{} cannot be on top, since nothing judges it there; put it beneath a listing that uses it",
+                implements.name
             );
             return Err(refuse(top, implements.span, &cause));
         };

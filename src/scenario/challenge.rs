@@ -5,9 +5,10 @@
 
 use std::rc::Rc;
 
+use super::faults::NO_NEW_REQUESTS;
 use super::{Command, Expectation, Faults, Run, Tally, Term};
 use crate::check::{Assumption, Cause, Moment};
-use crate::sim::{Action, Setup, Step, Suspicion, World};
+use crate::sim::{Action, Later, Setup, Step, Suspicion, World};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
@@ -21,6 +22,7 @@ pub struct Challenge {
     /// The liftable assumptions that are neither lifted nor broken at the start.
     kept: Vec<Assumption>,
     opening: Tally,
+    later: Later,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +39,16 @@ impl Challenge {
         let (lifted, mut kept): (Vec<_>, Vec<_>) =
             Self::liftable(start.setup()).iter().partition(|assumption| lifted.contains(assumption));
         kept.retain(|&assumption| start.breach(assumption).is_none());
-        Self { start: start.world.steps, goals, allowed, lifted, hints: true, kept, opening: Tally::new(&start.world) }
+        Self {
+            start: start.world.steps,
+            goals,
+            allowed,
+            lifted,
+            hints: true,
+            kept,
+            opening: Tally::new(&start.world),
+            later: start.world.later().clone(),
+        }
     }
 
     /// The challenge that a run sets, if it has a goal.
@@ -99,7 +110,10 @@ impl Challenge {
         let suspicion = world.suspicion(action);
         let is_untimely = suspicion == Some(Suspicion::Early) && self.kept.contains(&Assumption::TimelyLinks);
         let is_affordable = |fault| tally.spent[fault] < self.allowed[fault];
-        !is_untimely && tally.price(action, suspicion).is_ok_and(|fault| fault.is_none_or(is_affordable))
+        !is_untimely
+            && tally
+                .price(action, suspicion, world.is_queued(action))
+                .is_ok_and(|fault| fault.is_none_or(is_affordable))
     }
 
     /// Whether an attempt that has kept its budget and made no foul is solved at this moment.
@@ -115,7 +129,8 @@ impl Challenge {
             let allowed = fault.counted(self.allowed[fault]);
             return Standing::Failed(format!("the challenge allows {allowed}, and this run has more"));
         }
-        if let Some(foul) = tally.foul {
+        let queues_more = moment.world.later().ever_queued() > self.later.ever_queued();
+        if let Some(foul) = tally.foul.or(queues_more.then_some(NO_NEW_REQUESTS)) {
             return Standing::Failed(foul.into());
         }
         let breaks =
@@ -165,6 +180,8 @@ impl Challenge {
             || !set.steps()[..self.start].iter().zip(attempt.steps()).all(same)
         {
             Standing::Failed("it does not begin with the challenge's own steps".into())
+        } else if *attempt.moment_at(self.start).world.later() != self.later {
+            Standing::Failed(NO_NEW_REQUESTS.into())
         } else {
             self.standing(attempt, &attempt.moment_at(step))
         }

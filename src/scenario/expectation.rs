@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::limits;
-use crate::check::{Assumption, Moment, Property, Status};
+use crate::check::{Assumption, Judge, Moment, Property, Status};
+use crate::interface::GroupView;
 use crate::model::{ProcessId, Round, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +13,10 @@ pub enum Expectation {
     Decision(ProcessId, Option<Value>),
     /// The texts of the whole log.
     Log(ProcessId, Vec<Rc<str>>),
+    /// All that its reads have returned. A word stands for any value that reads like it.
+    Reads(ProcessId, Vec<Value>),
+    /// The latest view that it has installed, if any.
+    View(ProcessId, Option<GroupView>),
     Property(Property, Status),
     Assumption {
         assumption: Assumption,
@@ -26,14 +31,7 @@ impl Expectation {
     /// [`limits::SURPLUS_ENTRIES`] past the claimed one, so that a short claim is cheap in a long run.
     pub fn actual(&self, moment: &Moment) -> Self {
         match *self {
-            Self::Decision(p, ref claimed) => match (claimed, moment.judge.decision(p)) {
-                (Some(Value::Word(word)), Some(value)) if **word == value.to_string() => self.clone(),
-                (_, decision) => Self::Decision(p, decision.cloned()),
-            },
-            Self::Log(p, ref claimed) => {
-                let log = moment.judge.log(p).iter().take(claimed.len() + limits::SURPLUS_ENTRIES);
-                Self::Log(p, log.map(|ordered| ordered.entry.text.clone()).collect())
-            }
+            Self::Decision(..) | Self::Log(..) | Self::Reads(..) | Self::View(..) => self.actual_outcome(&moment.judge),
             Self::Property(property, _) => Self::Property(property, moment.status(property)),
             Self::Assumption { assumption, .. } => {
                 Self::Assumption { assumption, kept: moment.breach(assumption).is_none() }
@@ -45,7 +43,34 @@ impl Expectation {
         }
     }
 
+    /// The same, for a claim about one process's outcome, which needs only a judge. Any other comes back as it is.
+    pub fn actual_outcome(&self, judge: &Judge) -> Self {
+        match *self {
+            Self::Decision(p, ref claimed) => {
+                Self::Decision(p, judge.decision(p).map(|value| as_claimed(value, claimed.as_ref())))
+            }
+            Self::Reads(p, ref claimed) => {
+                let reads = judge.reads(p).take(claimed.len() + limits::SURPLUS_ENTRIES).enumerate();
+                Self::Reads(p, reads.map(|(index, value)| as_claimed(value, claimed.get(index))).collect())
+            }
+            Self::View(p, _) => Self::View(p, judge.views(p).next_back().copied()),
+            Self::Log(p, ref claimed) => {
+                let log = judge.log(p).iter().take(claimed.len() + limits::SURPLUS_ENTRIES);
+                Self::Log(p, log.map(|ordered| ordered.entry.text.clone()).collect())
+            }
+            Self::Property(..) | Self::Assumption { .. } | Self::Reaches(_) => self.clone(),
+        }
+    }
+
     pub fn is_met(&self, moment: &Moment) -> bool {
         self.actual(moment) == *self
     }
+}
+
+/// The claim, if it is a word that the value reads like.
+fn as_claimed(value: &Value, claimed: Option<&Value>) -> Value {
+    claimed
+        .filter(|claimed| matches!(claimed, Value::Word(word) if **word == value.to_string()))
+        .unwrap_or(value)
+        .clone()
 }

@@ -4,6 +4,9 @@ use crate::interface::{Fault, Faults};
 use crate::model::{MAX_PROCESSES, ProcessSet};
 use crate::sim::{Action, Step, Suspicion, World};
 
+pub(super) const NO_NEW_REQUESTS: &str =
+    "a challenge allows no requests but its own, in the order in which they are queued";
+
 /// What an attempt has spent and done wrong, step by step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
@@ -21,11 +24,14 @@ impl Tally {
     }
 
     /// The fault that this action would spend next, if any, or why no attempt may take it.
-    pub(super) fn price(&self, action: &Action, suspicion: Option<Suspicion>) -> Result<Option<Fault>, &'static str> {
+    pub(super) fn price(
+        &self,
+        action: &Action,
+        suspicion: Option<Suspicion>,
+        is_queued: bool,
+    ) -> Result<Option<Fault>, &'static str> {
         match (action, suspicion) {
-            (Action::Request(_, request), _) if !request.is_query() => {
-                Err("a challenge allows no new proposals or broadcasts")
-            }
+            (Action::Request(_, request), _) if !request.is_query() && !is_queued => Err(NO_NEW_REQUESTS),
             (Action::Wipe(_), _) => Err("a challenge allows no disk to be wiped"),
             (Action::Drop(link, _), _) if self.up.contains(link.from) => {
                 Err("only the messages of a process that is down may be dropped")
@@ -39,7 +45,7 @@ impl Tally {
     }
 
     pub fn note(&mut self, step: &Step) {
-        match self.price(&step.action, step.suspicion) {
+        match self.price(&step.action, step.suspicion, step.was_queued) {
             Ok(Some(fault)) => self.spent[fault] += 1,
             Ok(None) => {}
             Err(foul) => _ = self.foul.get_or_insert(foul),

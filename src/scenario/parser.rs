@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::lexer::{Words, false_line_end, is_letter};
 use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, layers, limits};
 use crate::check::{Assumption, Status};
-use crate::interface::{self, Argument, Interface, Request, View};
+use crate::interface::{self, ABORT, Argument, COMMIT, FAILED, GroupView, Interface, Request, View};
 use crate::listing::Stack;
 use crate::listing::library::{self, Shelved};
 use crate::listing::signatures::{self, Kind};
@@ -119,10 +119,24 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("using", |p| p.using().map(Command::Setup)),
     ("listing", |_| Ok(Command::Setup(SetupLine::Listing))),
     ("end", |p| p.one_of("word", &["listing"]).map(|_| Command::Setup(SetupLine::EndListing))),
+    ("later", |p| {
+        let requests = &keywords()[COMMANDS.len()..];
+        let keyword = p.choice("request", requests, |keyword| keyword)?;
+        p.request(keyword).map(|(id, request)| Command::Set(Setting::Later(id, request)))
+    }),
+];
+
+/// What an `expect` line can say of a process, and for which kind of outcome.
+const OUTCOMES: &[(&str, View)] = &[
+    ("decides", View::Decision),
+    ("undecided", View::Decision),
+    ("log", View::Log),
+    ("reads", View::Operations),
+    ("view", View::Membership),
 ];
 
 /// A code fence may name these as its language, where any other keyword after it is a command on the wrong line.
-const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end", "panels", "layer"];
+const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end", "panels", "layer", "later", "write"];
 
 fn keywords() -> Vec<&'static str> {
     let mut all: Vec<&str> = COMMANDS.iter().map(|command| command.0).collect();
@@ -218,7 +232,7 @@ impl<'a> Parser<'a> {
         })?;
         match COMMANDS.get(index) {
             Some((_, read)) => read(self),
-            None => self.request(keywords[index]).map(Command::Act),
+            None => self.request(keywords[index]).map(|(p, request)| Command::Act(Action::Request(p, request))),
         }
     }
 
@@ -236,11 +250,11 @@ impl<'a> Parser<'a> {
     /// Says which interfaces a keyword is for.
     fn misplaced(&self, keyword: &str, has_it: &dyn Fn(&dyn Interface) -> bool, advice: &str) -> Parsed<String> {
         let owners: Vec<&str> = interface::ALL.iter().filter(|it| has_it(**it)).map(|it| it.name()).collect();
-        let (owners, name) = (owners.join(" and "), self.setup()?.name);
+        let (owners, name) = (owners.join(" or "), self.setup()?.name);
         Ok(format!("`{keyword}` is for {owners} algorithms, and this is `{name}`: {advice}"))
     }
 
-    fn request(&mut self, keyword: &str) -> Parsed<Action> {
+    fn request(&mut self, keyword: &str) -> Parsed<(ProcessId, Request)> {
         let find = |interface: &dyn Interface| interface.verbs().iter().copied().find(|verb| verb.keyword == keyword);
         let interface = self.setup()?.interface;
         let Some(verb) = find(interface) else {
@@ -261,8 +275,18 @@ impl<'a> Parser<'a> {
                 self.skip("from");
                 Value::Number(self.count("the position", 1)?.unwrap_or(1).into())
             }
+            Argument::Vote => self.vote()?,
+            Argument::Nothing => Value::Nil,
         };
-        Ok(Action::Request(p, Request { verb, value }))
+        let request = Request { verb, value };
+        match interface.refuses(p, &request) {
+            Some(cause) => Err(cause.into()),
+            None => Ok((p, request)),
+        }
+    }
+
+    fn vote(&mut self) -> Parsed<Value> {
+        self.one_of("vote", &["commit", "abort"]).map(|index| Value::word([COMMIT, ABORT][index]))
     }
 
     /// One of these, by its name or by its number in the book.
@@ -372,13 +396,32 @@ impl<'a> Parser<'a> {
 
     /// A listing can decide what nobody could propose. That is written as it is shown, between quotes.
     fn decision(&mut self) -> Parsed<Value> {
-        if self.skip("⊥") {
-            Ok(Value::Nil)
-        } else if self.words.is_at_a_quote() {
-            Ok(Value::word(&self.words.text()?.unwrap_or_default()))
-        } else {
-            self.value()
+        match self.setup()?.interface.verbs().first().map(|verb| verb.argument) {
+            _ if self.skip("⊥") => Ok(Value::Nil),
+            _ if self.words.is_at_a_quote() => Ok(Value::word(&self.words.text()?.unwrap_or_default())),
+            Some(Argument::Vote) if self.skip(COMMIT) => Ok(Value::word(COMMIT)),
+            Some(Argument::Vote) if self.skip(ABORT) => Ok(Value::word(ABORT)),
+            Some(Argument::Text) if self.skip("△") => Ok(Value::word(FAILED)),
+            Some(Argument::Text) => self.entry()?.map(Value::Word).ok_or("the text is missing".into()),
+            _ => self.value(),
         }
+    }
+
+    fn reads(&mut self) -> Parsed<Vec<Value>> {
+        let mut values = Vec::new();
+        while !self.words.is_done() {
+            values.push(if self.skip("nil") { Value::Nil } else { self.decision()? });
+        }
+        Ok(values)
+    }
+
+    fn view(&mut self) -> Parsed<Option<GroupView>> {
+        if self.words.is_done() {
+            return Ok(None);
+        }
+        let id = self.number("the view's number", i64::MIN.into(), i64::MAX.into())? as i64;
+        let members = std::iter::from_fn(|| (!self.words.is_done()).then(|| self.process())).collect::<Parsed<_>>()?;
+        Ok(Some(GroupView { id, members }))
     }
 
     fn entry(&mut self) -> Parsed<Option<Rc<str>>> {
@@ -486,11 +529,13 @@ impl<'a> Parser<'a> {
 
     fn outcome(&mut self) -> Parsed<Expectation> {
         let p = self.process()?;
-        let keyword = self.choice("outcome", &["decides", "undecided", "log"], |name| name)?;
-        let (view, advice) =
-            if keyword == "log" { (View::Log, "use `decides`") } else { (View::Decision, "use `log`") };
-        self.for_view(view, keyword, advice)?;
+        let (keyword, view) = self.choice("outcome", OUTCOMES, |outcome| outcome.0)?;
+        let own = self.setup()?.interface.view();
+        let advice = OUTCOMES.iter().find(|outcome| outcome.1 == own).map_or("", |outcome| outcome.0);
+        self.for_view(view, keyword, &format!("use `{advice}`"))?;
         match keyword {
+            "reads" => Ok(Expectation::Reads(p, self.reads()?)),
+            "view" => Ok(Expectation::View(p, self.view()?)),
             "decides" => Ok(Expectation::Decision(p, Some(self.decision()?))),
             "undecided" => Ok(Expectation::Decision(p, None)),
             _ => Ok(Expectation::Log(p, std::iter::from_fn(|| self.entry().transpose()).collect::<Parsed<_>>()?)),

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::lexer::needs_quotes;
 use super::{Command, Expectation, Note, Pace, RemarkKind, SetupLine, Spot, Term, limits};
 use crate::interface::{Argument, Request};
-use crate::model::{ProcessSet, Value};
+use crate::model::{ProcessId, ProcessSet, Value};
 use crate::sim::{Action, CONSENSUS, Detection, Link, Order, Setting, Setup, Which};
 
 /// The commands that set a scene up, one for each line.
@@ -47,6 +47,7 @@ impl Display for Command {
             Self::Set(Setting::Order(Order::Oldest)) => f.write_str("order oldest"),
             Self::Set(Setting::Order(Order::Random(seed))) => write!(f, "order random {seed}"),
             Self::Set(Setting::Interrupt(p, effects)) => write!(f, "interrupt {p} after {effects}"),
+            Self::Set(Setting::Later(p, request)) => f.write_str("later ").and_then(|()| write_request(f, *p, request)),
             Self::Advance(Pace::Steps(count)) => write!(f, "step{}", UnlessOne(*count as usize)),
             Self::Advance(Pace::Waves(count)) => write!(f, "wave{}", UnlessOne(*count as usize)),
             Self::Advance(Pace::Rounds(count)) => write!(f, "round{}", UnlessOne(*count as usize)),
@@ -87,10 +88,7 @@ fn write_action(f: &mut Formatter<'_>, action: &Action) -> fmt::Result {
         Action::Drop(link, which) => on_message("drop", link, which),
         Action::Resend(link, which) => on_message("resend", link, which),
         Action::Start(p) => write!(f, "# {p} starts"),
-        Action::Request(p, Request { verb, ref value }) => {
-            let filler = if verb.argument == Argument::Position { "from " } else { "" };
-            write!(f, "{} {p} {filler}{}", verb.keyword, Quoted(&value.to_string()))
-        }
+        Action::Request(p, ref request) => write_request(f, p, request),
         Action::Crash(p) => write!(f, "crash {p}"),
         Action::Recover(p) => write!(f, "recover {p}"),
         Action::Wipe(p) => write!(f, "wipe {p}"),
@@ -110,13 +108,44 @@ fn write_action(f: &mut Formatter<'_>, action: &Action) -> fmt::Result {
     }
 }
 
+fn write_request(f: &mut Formatter<'_>, p: ProcessId, Request { verb, value }: &Request) -> fmt::Result {
+    write!(f, "{} {p}", verb.keyword)?;
+    match verb.argument {
+        Argument::Value | Argument::Text => write!(f, " {}", Quoted(&value.to_string())),
+        Argument::Position => write!(f, " from {value}"),
+        Argument::Vote => write!(f, " {}", value.to_string().to_ascii_lowercase()),
+        Argument::Nothing => Ok(()),
+    }
+}
+
+/// A decision, or what a read returned. One that nobody could have typed is written as it is shown, between quotes.
+struct Outcome<'a>(&'a Value);
+
+impl Display for Outcome<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0.to_string() {
+            text if *self.0 == Value::Nil || super::parse_value(&text).is_ok() => f.write_str(&text),
+            text => write!(f, "\"{}\"", text.replace('"', "\"\"")),
+        }
+    }
+}
+
 impl Display for Expectation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Decision(p, Some(value)) => match value.to_string() {
-                text if *value == Value::Nil || super::parse_value(&text).is_ok() => write!(f, "{p} decides {text}"),
-                text => write!(f, "{p} decides \"{}\"", text.replace('"', "\"\"")),
-            },
+            Self::Decision(p, Some(value)) => write!(f, "{p} decides {}", Outcome(value)),
+            Self::Reads(p, values) => {
+                write!(f, "{p} reads")?;
+                values.iter().try_for_each(|value| match value {
+                    Value::Nil => f.write_str(" nil"),
+                    Value::Word(word) if word.eq_ignore_ascii_case("nil") => write!(f, " \"{word}\""),
+                    _ => write!(f, " {}", Outcome(value)),
+                })
+            }
+            Self::View(p, None) => write!(f, "{p} view"),
+            Self::View(p, Some(view)) => {
+                write!(f, "{p} view {}", view.id).and_then(|()| view.members.iter().try_for_each(|q| write!(f, " {q}")))
+            }
             Self::Decision(p, None) => write!(f, "{p} undecided"),
             Self::Log(p, texts) => {
                 write!(f, "{p} log").and_then(|()| texts.iter().try_for_each(|text| write!(f, " {}", Quoted(text))))

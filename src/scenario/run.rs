@@ -78,7 +78,7 @@ pub enum RemarkKind {
 }
 
 /// How a run stood when a line began.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Mark {
     step: usize,
     settings: Settings,
@@ -186,7 +186,7 @@ impl Run {
             recent.truncate(MOST_RECENT - 1);
             recent.insert(0, Rc::new(moment.clone()));
         }
-        moment.world.configure(self.steps[step].settings);
+        moment.world.configure(self.steps[step].settings.clone());
         moment
     }
 
@@ -203,8 +203,8 @@ impl Run {
     /// Whether it has been played to an outcome: messages have moved, and nothing more is due or no verdict is pending.
     pub fn is_settled(&self) -> bool {
         let is_judged = |&property: &Property| self.end.status(property) != Status::Pending;
-        self.end.world.costs.communication_steps > 0
-            && (self.end.world.first_due().is_none() || Property::of(self.end.setup()).iter().all(is_judged))
+        let is_done = self.end.world.later().is_empty() && Property::of(self.end.setup()).iter().all(is_judged);
+        self.end.world.costs.communication_steps > 0 && (self.end.world.first_due().is_none() || is_done)
     }
 
     /// Whether it has begun and can go no further by itself, or is settled and no fault has since set something going.
@@ -224,7 +224,7 @@ impl Run {
 
     /// The settings when the line at this index began.
     pub fn settings_before(&self, line: usize) -> Settings {
-        self.marks.get(line).map_or(self.end.world.settings(), |mark| mark.settings)
+        self.marks.get(line).map_or(self.end.world.settings(), |mark| mark.settings.clone())
     }
 
     /// The scene as far as this step and no further. A command that went on past it is cut short.
@@ -303,7 +303,7 @@ impl Run {
         {
             keep = caption.line;
         }
-        if let Some(&Mark { step, settings, work, .. }) = self.marks.get(keep) {
+        if let Some(Mark { step, settings, work, .. }) = self.marks.get(keep).cloned() {
             self.end = self.moment_at(step);
             self.end.world.configure(settings);
             self.end.world.costs.work = work;
@@ -373,7 +373,10 @@ impl Run {
                 Err(cause) if index < self.lenient_until => self.skip(index, &cause),
                 outcome => outcome?,
             },
-            Some(Command::Set(setting)) => self.end.world.configure(self.end.world.settings().with(setting)),
+            Some(Command::Set(setting)) => match self.end.world.set(setting).map_err(|refusal| refusal.to_string()) {
+                Err(cause) if index < self.lenient_until => self.scene.lines[index] = Line::skipped(&text, &cause),
+                outcome => outcome?,
+            },
             Some(Command::Advance(pace)) => self.schedule = Some(Schedule::new(pace)),
             Some(Command::Expect(expected)) => {
                 let actual = expected.actual(&self.end);

@@ -9,7 +9,7 @@ use super::{Command, Error, Note, SetupLine, limits, setup_lines};
 use crate::interface;
 use crate::listing::syntax::is_listing;
 use crate::model::MAX_PROCESSES;
-use crate::sim::Setup;
+use crate::sim::{Action, Setting, Setup};
 
 const SKIPPED: &str = "# skipped: ";
 
@@ -118,7 +118,10 @@ impl Scene {
     }
 
     fn add_first_requests(&mut self) {
-        self.lines.extend(self.setup.first_requests().into_iter().map(|action| Command::Act(action).into()));
+        let (interface, processes) = (self.setup.interface(), self.setup.processes);
+        let first = interface.first_requests(processes).into_iter().map(|(p, it)| Command::Act(Action::Request(p, it)));
+        let later = interface.later_requests(processes).into_iter().map(|(p, it)| Command::Set(Setting::Later(p, it)));
+        self.lines.extend(first.chain(later).map(Line::from));
     }
 
     fn heading(&self) -> impl Iterator<Item = &Command> {

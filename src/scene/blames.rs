@@ -37,8 +37,8 @@ pub(super) struct Blames(RefCell<Vec<(Key, Rc<Blame>)>>);
 impl Blames {
     pub fn of(&self, frame: &Frame, property: Property) -> Option<Rc<Blame>> {
         let ((witness, since), now) = (frame.now.testimony(property)?, frame.number());
-        let terms = match witness {
-            Witness::Undecided(p) | Witness::Missing(p, _) if now > LONG => {
+        let terms = match witness.waiter() {
+            Some(p) if now > LONG => {
                 [Term::Calm(frame.now.last_disturbance), Term::Round(frame.chart.in_its_round_since(p, now))]
             }
             _ => [Term::Testimony(since); 2],

@@ -80,7 +80,7 @@ pub fn view_since(frame: &Frame, p: ProcessId, most: usize, since: usize) -> Dis
 fn memory(frame: &Frame, p: ProcessId) -> Rich {
     match frame.setup().view() {
         _ if !frame.world().is_up(p) => "lost in the crash".into(),
-        View::Decision => frame.viewer(p).status(),
+        View::Decision | View::Operations | View::Membership => frame.viewer(p).status(),
         View::Log => {
             let unordered = logs::unordered(frame, p).map(|entries| format!(", {} unordered", entries.len()));
             format!("{} in the log{}", frame.now.judge.log(p).len(), unordered.unwrap_or_default())

@@ -26,7 +26,7 @@ impl<'a> Frame<'a> {
         let mut now = before.clone();
         if let Some(taken) = step.checked_sub(1).map(|index| &run.steps()[index]) {
             now.replay(taken);
-            now.world.configure(run.steps().get(step).map_or(run.end().world.settings(), |next| next.settings));
+            now.world.configure(run.steps().get(step).map_or(run.end().world.settings(), |next| next.settings.clone()));
         }
         Self { run, chart, now: Rc::new(now), before: Rc::new(before) }
     }

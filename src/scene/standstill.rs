@@ -59,7 +59,7 @@ fn rest(world: &World) -> String {
     match world.setup.view() {
         _ if world.up().is_empty() => "every process is down.".into(),
         View::Log if held.is_empty() => "the run is quiet. Broadcast something to go on.".into(),
-        View::Log => format!("nobody is waiting.{held}"),
+        View::Log | View::Operations | View::Membership => format!("nobody is waiting.{held}"),
         View::Decision if held.is_empty() => "the run is over.".into(),
         View::Decision => format!("every live process has decided.{held}"),
     }

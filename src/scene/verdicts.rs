@@ -6,7 +6,7 @@ use super::naming::Label;
 use super::text::{Rich, and, counted};
 use super::{Frame, Palette, titles};
 use crate::check::{Assumption, Blame, Breach, Cause, Property, Status, Verdict, Witness};
-use crate::interface::View;
+use crate::interface::{SENDER, View};
 use crate::model::{Entry, ProcessId, Value};
 
 /// The most steps that one finding names.
@@ -172,5 +172,49 @@ pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
             format!("{process} had {} before its restart, and {after} after", counted(*before, "entry"))
         }
         Witness::Missing(p, missing) => format!("{p} lacks {}, and nothing more will happen", entry(missing)),
+        Witness::Overtook { process, entry: later, missing } if later.from == missing.from => {
+            format!(
+                "{process} delivered {} before {}, which {} broadcast first",
+                entry(later),
+                entry(missing),
+                later.from
+            )
+        }
+        Witness::Overtook { process, entry: later, missing } => {
+            let (sender, later, missing) = (later.from, entry(later), entry(missing));
+            format!(
+                "{process} delivered {later} before {missing}, which {sender} had delivered when it broadcast {later}"
+            )
+        }
+        Witness::Stale { read, newer } => {
+            let (reader, old, (other, _), new) = (read.id.0, number(&read.value), newer.id, number(&newer.value));
+            let deed = if newer.is_write { "finished writing" } else { "read" };
+            format!("{reader} read the older {old}, though {other} had {deed} {new} before that read began")
+        }
+        Witness::NeverWritten(read) => format!("{} read {}, which nobody wrote", read.id.0, number(&read.value)),
+        Witness::Unasked(p, Some(value)) => format!("{p} returned {} with no read under way", number(value)),
+        Witness::Unasked(p, None) => format!("{p} returned from a write with none under way"),
+        Witness::Unreturned(operation) => {
+            let kind =
+                if operation.is_write { format!("write of {}", number(&operation.value)) } else { "read".into() };
+            format!("{}'s {kind} has not returned, and nothing more will happen", operation.id.0)
+        }
+        Witness::CommittedWithout { process, voter } => {
+            format!("{process} decided COMMIT, though {voter} had not proposed it")
+        }
+        Witness::AbortedNeedlessly(p) => format!("{p} decided ABORT, though nobody had proposed it or crashed"),
+        Witness::NotTheSenders(p, value) => format!("{p} delivered {}, which {SENDER} never broadcast", number(value)),
+        Witness::FailedWhileUp(p) => format!("{p} delivered FAILED, though {SENDER} had not crashed"),
+        Witness::ViewsDiffer((p, ours), (q, theirs)) => format!("{p} installed {ours}, but {q} installed {theirs}"),
+        Witness::ViewRegressed { process, before, after } => format!("{process} installed {after} after {before}"),
+        Witness::NoView(p, value) => {
+            format!("{p} installed {}, which is no number with a set of processes", number(value))
+        }
+        Witness::LeftOut { process, view, absent } => {
+            format!("{process} installed view {} without {absent}, which had not crashed", view.id)
+        }
+        Witness::StillIn { process, crashed } => {
+            format!("{process}'s view still has the crashed {crashed}, and nothing more will happen")
+        }
     }
 }

@@ -130,7 +130,7 @@ impl<'a> Plain<'a> {
         let is_broken = |assumption: Assumption| u32::from(trial.moment.breach(assumption).is_some());
         key.extend(goals.iter().map(|goal| match *goal {
             Expectation::Assumption { assumption, .. } => is_broken(assumption),
-            Expectation::Decision(..) | Expectation::Log(..) | Expectation::Property(..) | Expectation::Reaches(_) => 0,
+            _ => 0,
         }));
         for p in everyone.iter() {
             let host = world.host(p);

@@ -106,7 +106,7 @@ impl Rules {
             Expectation::Assumption { assumption, kept } => {
                 !kept && matches!(assumption, Assumption::Completeness | Assumption::StableLeader)
             }
-            Expectation::Decision(..) | Expectation::Log(..) | Expectation::Reaches(_) => false,
+            _ => false,
         })
     }
 

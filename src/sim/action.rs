@@ -105,6 +105,8 @@ pub enum Refusal {
     Down(ProcessId),
     Up(ProcessId),
     SuspectsItself(ProcessId),
+    /// Its last operation on a register has not returned.
+    Busy(ProcessId),
     /// The link has only this many messages in flight.
     NoSuchMessage(Link, usize),
     NothingToResend(Link),
@@ -119,6 +121,10 @@ impl fmt::Display for Refusal {
             Self::Stopped => f.write_str("the run has stopped at an error in a listing"),
             Self::Down(p) => write!(f, "{p} is down"),
             Self::Up(p) => write!(f, "{p} is up, and this needs it to have crashed"),
+            Self::Busy(p) => write!(
+                f,
+                "{p}'s last operation has not returned, and a process has one at a time; `later` queues a request"
+            ),
             Self::SuspectsItself(p) => write!(f, "{p} cannot suspect itself"),
             Self::NoSuchMessage(Link { from, to }, 0) => write!(f, "no message is in flight from {from} to {to}"),
             Self::NoSuchMessage(Link { from, to }, 1) => write!(f, "only 1 message is in flight from {from} to {to}"),

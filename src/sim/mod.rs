@@ -6,6 +6,7 @@
 mod action;
 mod algorithm;
 mod due;
+mod later;
 mod network;
 mod node;
 mod settings;
@@ -17,6 +18,7 @@ mod world;
 
 pub use action::{Action, Link, Refusal, Which};
 pub use algorithm::{Algorithm, CONSENSUS, choices_for};
+pub use later::Later;
 pub use network::{Envelope, MessageId, Network};
 pub use node::{Node, Reaction};
 pub use settings::{Detection, Order, Setting, Settings};

@@ -9,6 +9,8 @@ pub struct Node {
     /// It has only its disk while the machine is down.
     pub process: Process,
     pub up: bool,
+    /// Whether an operation on a register is open here.
+    pub is_busy: bool,
 }
 
 /// What a machine did in one step. Its stores have been carried out; its sends are the caller's job.
@@ -26,7 +28,7 @@ pub struct Reaction {
 impl Node {
     /// One that has yet to get [`Input::Start`].
     pub fn new(me: ProcessId, setup: &Setup) -> Self {
-        Self { me, process: setup.process(me), up: true }
+        Self { me, process: setup.process(me), up: true, is_busy: false }
     }
 
     /// Runs one step. With `cut`, only that many effects happen, and the caller must then [`crash`](Self::crash) it.
@@ -55,13 +57,18 @@ impl Node {
                 _ => {}
             }
         }
+        for observation in &observations {
+            if let Observation::Called(_) | Observation::Returned(_) = observation {
+                self.is_busy = matches!(observation, Observation::Called(_));
+            }
+        }
         let crate::model::Reaction { effects, undone, is_idle, work, .. } = reaction;
         Ok(Reaction { effects, undone, observations, is_idle, work })
     }
 
     pub fn crash(&mut self) -> Observation {
         self.process.crash();
-        self.up = false;
+        (self.up, self.is_busy) = (false, false);
         Observation::Crashed
     }
 }

@@ -1,5 +1,7 @@
 //! The choices that steer later steps without being steps themselves.
 
+use super::Later;
+use crate::interface::Request;
 use crate::model::{MAX_PROCESSES, ProcessId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,19 +20,22 @@ pub enum Order {
     Random(u64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {
     Detection(Detection),
     Order(Order),
     /// The process crashes in its next step, after this many effects.
     Interrupt(ProcessId, u16),
+    /// The request is queued at the process.
+    Later(ProcessId, Request),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     pub detection: Detection,
     pub order: Order,
     pub interrupts: [Option<u16>; MAX_PROCESSES as usize],
+    pub later: Later,
 }
 
 impl Settings {
@@ -39,6 +44,7 @@ impl Settings {
             Setting::Detection(detection) => self.detection = detection,
             Setting::Order(order) => self.order = order,
             Setting::Interrupt(p, effects) => self.interrupts[p.index()] = Some(effects),
+            Setting::Later(p, request) => self.later.push(p, request),
         }
         self
     }

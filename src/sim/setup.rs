@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Action, Algorithm, CONSENSUS};
+use super::{Algorithm, CONSENSUS};
 use crate::interface::{Assumption, Faults, Interface, Judge, Property, Specification, View};
 use crate::listing::runtime::Interpreter;
 use crate::listing::{Layer, Recipe, Stack, StackError};
@@ -170,11 +170,6 @@ impl Setup {
 
     pub fn view(&self) -> View {
         self.interface().view()
-    }
-
-    pub fn first_requests(&self) -> Vec<Action> {
-        let requests = self.interface().first_requests(self.processes);
-        requests.into_iter().map(|(p, request)| Action::Request(p, request)).collect()
     }
 
     /// What one would try to break first, and with which faults.

@@ -41,6 +41,8 @@ pub struct Step {
     pub action: Action,
     /// As they stood before the step. With `action`, they are all that it takes to replay it.
     pub settings: Settings,
+    /// Whether the action is the request that was next in its process's queue.
+    pub was_queued: bool,
     /// The message that was delivered, dropped or sent again.
     pub message: Option<Envelope>,
     pub effects: Vec<Effect>,

@@ -5,8 +5,8 @@
 use std::rc::Rc;
 
 use super::{
-    Action, Envelope, Link, MessageId, Network, Node, Reaction, Refusal, Settings, Setup, Step, StepError,
-    StubbornLinks, Suspicion, Which, work,
+    Action, Envelope, Later, Link, MessageId, Network, Node, Reaction, Refusal, Setting, Settings, Setup, Step,
+    StepError, StubbornLinks, Suspicion, Which, work,
 };
 use crate::model::{Effect, Message, ProcessId, ProcessSet, Round};
 
@@ -54,7 +54,7 @@ pub struct World {
     pub opening: Rc<[Step]>,
     /// Once there is one, nothing more can happen.
     pub error: Option<StepError>,
-    settings: Settings,
+    pub(super) settings: Settings,
 }
 
 impl World {
@@ -118,7 +118,25 @@ impl World {
     }
 
     pub fn settings(&self) -> Settings {
-        self.settings
+        self.settings.clone()
+    }
+
+    pub fn later(&self) -> &Later {
+        &self.settings.later
+    }
+
+    /// Whether the action is the request that is next in its process's queue.
+    pub fn is_queued(&self, action: &Action) -> bool {
+        matches!(action, Action::Request(p, request) if self.later().next_at(*p) == Some(request))
+    }
+
+    /// Carries out a line that is no step.
+    pub fn set(&mut self, setting: Setting) -> Result<(), Refusal> {
+        match setting {
+            Setting::Later(p, _) if !self.is_up(p) => return Err(Refusal::Down(p)),
+            _ => self.configure(self.settings().with(setting)),
+        }
+        Ok(())
     }
 
     pub fn configure(&mut self, settings: Settings) {
@@ -175,7 +193,8 @@ impl World {
         let round = action.actor().map_or(0, |p| self.host(p).round);
         let mut step = Step {
             action: message.as_ref().map_or(action.clone(), |envelope| action.clone().picking(Which::Id(envelope.id))),
-            settings: self.settings,
+            settings: self.settings(),
+            was_queued: self.is_queued(action),
             message,
             effects: Vec::new(),
             undone: Vec::new(),
@@ -209,6 +228,7 @@ impl World {
                 Err(Refusal::SuspectsItself(observer))
             }
             _ if let Some(p) = action.actor().filter(|&p| !self.is_up(p)) => Err(Refusal::Down(p)),
+            Action::Request(p, _) if self.host(p).node.is_busy => Err(Refusal::Busy(p)),
             Action::Deliver(link, which) if self.is_cut(link) => in_flight(link, which).and(Err(Refusal::CutOff(link))),
             Action::Deliver(link, which) | Action::Drop(link, which) => in_flight(link, which).map(Some),
             Action::Resend(link, which) => {
@@ -222,7 +242,11 @@ impl World {
         let message = step.message.clone();
         let message = || message.expect("an action on a message is admitted only with that message");
         match *action {
-            Action::Start(p) | Action::Request(p, _) => self.feed(p, step),
+            Action::Start(p) => self.feed(p, step),
+            Action::Request(p, ref request) => {
+                self.costs.work += self.settings.later.take(p, request) as u64 / 4;
+                self.feed(p, step);
+            }
             Action::Deliver(..) => self.deliver(message(), step),
             Action::Drop(..) => self.drop(message(), step),
             Action::Resend(..) => {
@@ -283,6 +307,7 @@ impl World {
         step.observations.push(host.node.crash());
         (host.suspected, host.timed_out) = (ProcessSet::EMPTY, ProcessSet::EMPTY);
         self.settings.interrupts[p.index()] = None;
+        self.settings.later.cancel(p);
         for from in self.setup.everyone().iter() {
             step.vanished.extend(self.network.drain(Link { from, to: p }));
         }

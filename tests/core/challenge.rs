@@ -57,7 +57,7 @@ fn the_lecturers_own_faults_cost_nothing() {
 #[test]
 fn what_the_search_cannot_do_is_a_foul() {
     let terms = "goal termination violated; allow crashes 1; allow recoveries 1";
-    assert_fails(standing(terms, "propose p1 0"), "no new proposals");
+    assert_fails(standing(terms, "propose p1 0"), "no requests but its own");
     assert_fails(standing(terms, "drop p1 p2"), "may be dropped");
     assert_fails(standing(terms, "crash p1; recover p1; drop p1 p2"), "may be dropped");
     assert_fails(standing(terms, "crash p1; wipe p1"), "wiped");

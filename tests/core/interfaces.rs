@@ -29,7 +29,8 @@ fn each_broadcast_interface_makes_its_own_promises() {
     for (interface, promised) in [
         ("BestEffortBroadcast", "validity no-creation no-duplication"),
         ("ReliableBroadcast", "agreement no-creation no-duplication validity"),
-        ("FIFOReliableBroadcast", "agreement no-creation no-duplication validity"),
+        ("FIFOReliableBroadcast", "fifo-order no-creation no-duplication validity agreement"),
+        ("CausalOrderReliableBroadcast", "causal-order no-creation no-duplication validity agreement fifo-order"),
         ("UniformReliableBroadcast", "uniform-agreement no-creation no-duplication validity agreement"),
         ("TotalOrderBroadcast", "total-order no-creation no-duplication validity agreement"),
         ("UniformTotalOrderBroadcast", total),
@@ -39,7 +40,7 @@ fn each_broadcast_interface_makes_its_own_promises() {
         ),
     ] {
         let setup = of("LISTING", &direct(interface, "p, m"));
-        assert_eq!((&*promises(&setup), Property::of(&setup).len()), (promised, 8));
+        assert_eq!((&*promises(&setup), Property::of(&setup).len()), (promised, 10));
         assert!(setup.natural_question().0.is_promised(&setup));
         assert!(Property::of(&setup).iter().all(|property| !property.meaning(&setup).is_empty()));
     }
@@ -104,14 +105,15 @@ upon event ⟨ beb, Deliver | p, [OUTCOME, v] ⟩ do trigger ⟨ nbac, Decide | 
 
 #[test]
 fn an_interface_that_cannot_be_judged_runs_beneath_but_not_on_top() {
-    let error = refusal(COMMIT);
-    assert!(error.line == Some(1) && error.cause.starts_with("NonBlockingAtomicCommit cannot be on top"), "{error}");
+    let own = |text: &str| text.replace("NonBlockingAtomicCommit", "Ballot");
+    let error = refusal(&own(COMMIT));
+    assert!(error.line == Some(1) && error.cause.starts_with("Ballot cannot be on top"), "{error}");
     let above = "Implements: Consensus, instance c.
 Uses: NonBlockingAtomicCommit, instance nbac.
 upon event ⟨ c, Propose | v ⟩ do trigger ⟨ nbac, Propose | v ⟩
 upon event ⟨ nbac, Decide | v ⟩ do trigger ⟨ c, Decide | v ⟩
 ";
-    let both = format!("{above}end listing\nlisting\n{COMMIT}");
+    let both = own(&format!("{above}end listing\nlisting\n{COMMIT}"));
     play(&format!("LISTING; {PROPOSALS}; crash p3; run; expect p2 decides 1; expect coordinator-up kept"), &both);
     let lost = format!("LISTING; {PROPOSALS}; crash p3; crash p1; drop p1 p2; run; expect no-crash broken");
     let driver = play(&lost, &both);

@@ -2,6 +2,7 @@
 //!
 //! The random tests are seeded. `SOAK=100 cargo test --test core` runs a hundred times the cases.
 
+mod atomicity;
 mod blame;
 mod blocks;
 mod challenge;
@@ -18,6 +19,8 @@ mod input;
 mod inside;
 mod interfaces;
 mod invariants;
+mod judges;
+mod later;
 mod leaders;
 mod limits;
 mod logged;

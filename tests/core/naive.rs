@@ -18,6 +18,9 @@ pub struct History {
     pub decision: Vec<Option<Value>>,
     pub logs: Vec<Vec<Entry>>,
     logs_before_restarts: Vec<Vec<Entry>>,
+    /// Each entry, with all that its sender had broadcast before, and all that it had delivered.
+    pasts: Vec<(Entry, Vec<Entry>, Vec<Entry>)>,
+    ever_delivered: Vec<(ProcessId, Entry)>,
     invented: bool,
     shortened: bool,
 }
@@ -35,6 +38,8 @@ impl History {
             decision: vec![None; setup.processes.into()],
             logs: vec![Vec::new(); setup.processes.into()],
             logs_before_restarts: Vec::new(),
+            pasts: Vec::new(),
+            ever_delivered: Vec::new(),
             invented: false,
             shortened: false,
         }
@@ -47,7 +52,13 @@ impl History {
                 self.proposers.insert(p);
                 self.proposed.push(value.clone());
             }
-            Observation::Broadcast(entry) => self.broadcast.push(entry.clone()),
+            Observation::Broadcast(entry) if self.broadcast.contains(entry) => {}
+            Observation::Broadcast(entry) => {
+                let earlier = self.broadcast.iter().filter(|it| it.from == p).cloned().collect();
+                let delivered = self.ever_delivered.iter().filter(|it| it.0 == p).map(|it| it.1.clone()).collect();
+                self.pasts.push((entry.clone(), earlier, delivered));
+                self.broadcast.push(entry.clone());
+            }
             Observation::Decided(value) => {
                 self.invented |= !self.proposed.contains(value);
                 self.decisions.push((p, value.clone()));
@@ -55,9 +66,13 @@ impl History {
             }
             Observation::Logged(ordered) => {
                 self.invented |= !self.broadcast.contains(&ordered.entry);
+                self.ever_delivered.push((p, ordered.entry.clone()));
                 self.logs[p.index()].push(ordered.entry.clone());
             }
             Observation::Relogged(_) => unreachable!("the library only adds to its logs"),
+            Observation::Called(_) | Observation::Returned(_) | Observation::Installed(_) => {
+                unreachable!("this is for consensus and broadcast")
+            }
             Observation::Crashed => (self.up, self.never_crashed) = (self.up.without(p), self.never_crashed.without(p)),
             Observation::Restarted { has_proposed, decision, log } => {
                 self.up.insert(p);
@@ -103,7 +118,16 @@ impl History {
         let ever: Vec<&Vec<Entry>> = self.logs.iter().chain(&self.logs_before_restarts).collect();
         let in_step = |one: &&Vec<Entry>, other: &&Vec<Entry>| one.starts_with(other) || other.starts_with(one);
         let everywhere = |entry: &Entry| correct.iter().all(|log| log.contains(entry));
+        let precedes = |cause: &Entry, entry: &Entry| {
+            ever.iter().all(|log| log.iter().position(|it| it == entry).is_none_or(|at| log[..at].contains(cause)))
+        };
+        let is_fifo = || self.pasts.iter().all(|(entry, earlier, _)| earlier.iter().all(|it| precedes(it, entry)));
         match property {
+            Property::FifoOrder => is_fifo(),
+            Property::CausalOrder => {
+                is_fifo()
+                    && self.pasts.iter().all(|(entry, _, delivered)| delivered.iter().all(|it| precedes(it, entry)))
+            }
             Property::NoCreation => !self.invented,
             Property::NoDuplication => ever.iter().all(|log| each_pair(log, Entry::ne)),
             Property::TotalOrder => each_pair(&correct, in_step),

@@ -30,7 +30,7 @@ fn carry_out(commands: &[Command], from: &Moment) -> (Moment, Vec<Step>) {
     for command in commands {
         match command {
             Command::Act(action) => steps.push(moment.apply(action).unwrap()),
-            Command::Set(setting) => moment.world.configure(moment.world.settings().with(*setting)),
+            Command::Set(setting) => moment.world.configure(moment.world.settings().with(setting.clone())),
             other => panic!("{other} is no offer"),
         }
     }

@@ -188,7 +188,7 @@ fn how_long_it_takes_to_break_the_mutants() {
         let scenario = setup_text(&setup)
             + match setup.view() {
                 View::Decision => "propose p1 1\npropose p2 2\npropose p3 3\n",
-                View::Log => "broadcast p1 a\nbroadcast p2 b\n",
+                _ => "broadcast p1 a\nbroadcast p2 b\n",
             };
         let mut is_unknown = false;
         let found = promises(&setup).find_map(|question| {

@@ -88,7 +88,7 @@ impl Walk {
     }
 
     pub fn set(&mut self, setting: Setting) {
-        self.moment.world.configure(self.moment.world.settings().with(setting));
+        self.moment.world.configure(self.moment.world.settings().with(setting.clone()));
         self.text += &format!("{}\n", Command::Set(setting));
     }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::Fault;
 use crate::check::{Property, Witness};
+use crate::interface::{GroupView, Operation};
 use crate::model::{Entry, MAX_PROCESSES, ProcessId, Value};
 use crate::sim::{Action, Envelope, Observation, Setup, Step};
 
@@ -120,9 +121,42 @@ fn date(witness: &Witness, property: Property, steps: &[Rc<Step>]) -> Vec<(Proce
         Witness::NeverProposed(p, _)
         | Witness::NeverBroadcast(p, _)
         | Witness::LoggedTwice(p, _)
-        | Witness::Shortened { process: p, .. } => vec![(p, now)],
-        Witness::Undecided(p) | Witness::Missing(p, _) => vec![(p, None)],
+        | Witness::Shortened { process: p, .. }
+        | Witness::Overtook { process: p, .. }
+        | Witness::NeverWritten(Operation { id: (p, _), .. })
+        | Witness::Unasked(p, _)
+        | Witness::CommittedWithout { process: p, .. }
+        | Witness::AbortedNeedlessly(p)
+        | Witness::NotTheSenders(p, _)
+        | Witness::FailedWhileUp(p)
+        | Witness::ViewRegressed { process: p, .. }
+        | Witness::NoView(p, _)
+        | Witness::LeftOut { process: p, .. } => vec![(p, now)],
+        Witness::Stale { ref read, ref newer } => vec![(newer.id.0, returned(steps, newer).or(now)), (read.id.0, now)],
+        Witness::ViewsDiffer((p, view), (q, _)) => {
+            let is_it =
+                |seen: &Observation| matches!(seen, Observation::Installed(it) if GroupView::of(it) == Some(view));
+            vec![(p, observed(steps, p).find(|(_, seen)| is_it(seen)).map(|(number, _)| number).or(now)), (q, now)]
+        }
+        Witness::Undecided(p)
+        | Witness::Missing(p, _)
+        | Witness::Unreturned(Operation { id: (p, _), .. })
+        | Witness::StillIn { process: p, .. } => vec![(p, None)],
     }
+}
+
+/// What was observed at `p`, each with its step.
+fn observed(steps: &[Rc<Step>], p: ProcessId) -> impl Iterator<Item = (usize, &Observation)> {
+    let own = numbered(steps).filter(move |(_, step)| step.actor() == Some(p));
+    own.flat_map(|(number, step)| step.observations.iter().map(move |seen| (number, seen)))
+}
+
+fn returned(steps: &[Rc<Step>], &Operation { id: (p, earlier), .. }: &Operation) -> Option<usize> {
+    let mut calls = 0;
+    observed(steps, p).find_map(|(number, seen)| {
+        calls += u32::from(matches!(seen, Observation::Called(_)));
+        (calls > earlier && matches!(seen, Observation::Returned(_))).then_some(number)
+    })
 }
 
 /// When the owner last put this entry at this position. If a restart has erased that log: who did so first.

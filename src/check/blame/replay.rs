@@ -75,7 +75,7 @@ impl<'a> Replay<'a> {
         };
         let calm = Settings { detection: step.settings.detection, ..Settings::default() };
         let interrupts = if may_crash { step.settings.interrupts } else { calm.interrupts };
-        self.moment.world.configure(Settings { interrupts, ..calm });
+        self.moment.world.configure(Settings { interrupts, ..calm.clone() });
         let taken = action.and_then(|action| self.moment.apply(&action).ok());
         self.moment.world.configure(calm);
         match taken {

@@ -3,6 +3,7 @@
 //! Running tallies make an append cost the same in a long log as in a short one. Only naming a missing
 //! entry scans a log.
 
+use super::causes::Causes;
 use crate::interface::{Observation, Ordered, Property, Referee, Witness};
 use crate::model::{Entry, List, ProcessId, ProcessSet, Set};
 
@@ -50,6 +51,7 @@ pub(super) struct Logs {
     /// While uniform total order holds, every log there ever was is a prefix of this one.
     longest: List<Item>,
     ever_logged: Set<Item>,
+    causes: Causes,
     created: Option<Witness>,
     duplicated: Option<Witness>,
     forked: Option<Witness>,
@@ -63,6 +65,7 @@ impl Logs {
             current: vec![Log::new(processes); processes],
             longest: List::new(),
             ever_logged: Set::new(),
+            causes: Causes::new(processes),
             created: None,
             duplicated: None,
             forked: None,
@@ -80,6 +83,10 @@ impl Logs {
         }
         if !is_new {
             self.duplicated.get_or_insert(Witness::LoggedTwice(p, ordered.entry.clone()));
+        }
+        if is_new && was_broadcast {
+            let members = &self.current[me].members;
+            self.causes.deliver(p, &ordered.entry, &|cause| members.contains(&(cause.clone(), false)));
         }
         self.compare_with_history(p, index, entry);
 
@@ -126,7 +133,7 @@ impl Logs {
             Property::TotalOrder => self.fork(correct),
             Property::UniformTotalOrder => self.forked.clone(),
             Property::Durability => self.shortened.clone(),
-            _ => None,
+            _ => self.causes.breach(property),
         }
     }
 
@@ -182,7 +189,10 @@ impl Logs {
 impl Referee for Logs {
     fn observe(&mut self, p: ProcessId, observation: &Observation) {
         match observation {
-            Observation::Broadcast(entry) => self.broadcast[entry.from.index()].insert_mut((entry.clone(), false)),
+            Observation::Broadcast(entry) => {
+                self.broadcast[entry.from.index()].insert_mut((entry.clone(), false));
+                self.causes.broadcast(entry);
+            }
             Observation::Logged(ordered) => self.append(p, ordered),
             Observation::Relogged(log) | Observation::Restarted { log, .. } => self.replace(p, log),
             _ => {}

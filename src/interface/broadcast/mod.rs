@@ -1,9 +1,11 @@
 //! Broadcast, from best-effort to total order: processes broadcast entries, and each keeps a log of what it delivers.
 
+mod causes;
 mod judge;
 
 use super::Property::{
-    self, Agreement, Durability, NoCreation, NoDuplication, TotalOrder, UniformAgreement, UniformTotalOrder, Validity,
+    self, Agreement, CausalOrder, Durability, FifoOrder, NoCreation, NoDuplication, TotalOrder, UniformAgreement,
+    UniformTotalOrder, Validity,
 };
 use super::{Argument, Interface, Observation, Ordered, Referee, Request, Targets, Verb, View};
 use crate::model::{Automaton, Entry, Indication, List, ProcessId, Record, Round, Value, Write};
@@ -11,11 +13,18 @@ use crate::model::{Automaton, Entry, Indication, List, ProcessId, Record, Round,
 pub const BROADCAST: &Verb = &Verb { keyword: "broadcast", event: Some("Broadcast"), argument: Argument::Text };
 pub const READ: &Verb = &Verb { keyword: "read", event: None, argument: Argument::Position };
 
-const PROPERTIES: &[Property] =
-    &[TotalOrder, UniformTotalOrder, NoCreation, NoDuplication, Durability, Validity, Agreement, UniformAgreement];
-const RELIABLE: &[Property] = &[NoCreation, NoDuplication, Validity, Agreement];
-const FIFO: &str = "FIFOReliableBroadcast";
-const CAUSAL: &str = "CausalOrderReliableBroadcast";
+const PROPERTIES: &[Property] = &[
+    TotalOrder,
+    UniformTotalOrder,
+    NoCreation,
+    NoDuplication,
+    Durability,
+    Validity,
+    Agreement,
+    UniformAgreement,
+    FifoOrder,
+    CausalOrder,
+];
 /// The variable that is the outcome of a logged stack.
 const DELIVERED: &str = "delivered";
 
@@ -29,10 +38,10 @@ impl Interface for Broadcast {
     fn members(&self) -> &'static [(&'static str, &'static [Property])] {
         &[
             ("BestEffortBroadcast", &[NoCreation, NoDuplication, Validity]),
-            ("ReliableBroadcast", RELIABLE),
+            ("ReliableBroadcast", &[NoCreation, NoDuplication, Validity, Agreement]),
             ("UniformReliableBroadcast", &[NoCreation, NoDuplication, Validity, Agreement, UniformAgreement]),
-            (FIFO, RELIABLE),
-            (CAUSAL, RELIABLE),
+            ("FIFOReliableBroadcast", &[NoCreation, NoDuplication, Validity, Agreement, FifoOrder]),
+            ("CausalOrderReliableBroadcast", &[NoCreation, NoDuplication, Validity, Agreement, FifoOrder, CausalOrder]),
             ("TotalOrderBroadcast", &[TotalOrder, NoCreation, NoDuplication, Validity, Agreement]),
             (
                 "UniformTotalOrderBroadcast",
@@ -42,13 +51,20 @@ impl Interface for Broadcast {
                 "LoggedUniformReliableBroadcast",
                 &[NoCreation, NoDuplication, Durability, Validity, Agreement, UniformAgreement],
             ),
-            ("LoggedUniformTotalOrderBroadcast", PROPERTIES),
+            (
+                "LoggedUniformTotalOrderBroadcast",
+                &[
+                    TotalOrder,
+                    UniformTotalOrder,
+                    NoCreation,
+                    NoDuplication,
+                    Durability,
+                    Validity,
+                    Agreement,
+                    UniformAgreement,
+                ],
+            ),
         ]
-    }
-
-    /// No property is about the order that these promise.
-    fn half_judged(&self) -> &'static [&'static str] {
-        &[FIFO, CAUSAL]
     }
 
     fn view(&self) -> View {
@@ -60,7 +76,11 @@ impl Interface for Broadcast {
     }
 
     fn first_requests(&self, _: u8) -> Vec<(ProcessId, Request)> {
-        [(0, "a"), (0, "b"), (1, "c")].map(|(index, text)| (ProcessId::at(index), broadcast(text))).into()
+        vec![(ProcessId::FIRST, broadcast("a"))]
+    }
+
+    fn later_requests(&self, _: u8) -> Vec<(ProcessId, Request)> {
+        [(0, "b"), (1, "c")].map(|(index, text)| (ProcessId::at(index), broadcast(text))).into()
     }
 
     /// 1 to 26 are the letters, so that the usual runs need no comment to be turned back.
@@ -92,6 +112,10 @@ impl Interface for Broadcast {
             UniformTotalOrder => {
                 "Of any two logs there ever were, one is a prefix of the other. This is stricter than the book's pairwise form."
             }
+            FifoOrder => "No process delivers an entry before all that its sender broadcast earlier.",
+            CausalOrder => {
+                "No process delivers an entry before all that its sender had broadcast or delivered by then."
+            }
             Durability => "A restart shortens no log.",
             _ => "",
         }
@@ -100,8 +124,11 @@ impl Interface for Broadcast {
     /// With a recovery as well as a crash, two broadcasts already take more than a search's budget.
     fn targets(&self, promises: &[Property]) -> Targets {
         let strongest = [UniformAgreement, Agreement].into_iter().find(|it| promises.contains(it)).unwrap_or(Validity);
-        let (plain, uniform) =
-            if promises.contains(&TotalOrder) { (TotalOrder, UniformTotalOrder) } else { (strongest, strongest) };
+        let (plain, uniform) = match [TotalOrder, CausalOrder, FifoOrder].into_iter().find(|it| promises.contains(it)) {
+            Some(TotalOrder) => (TotalOrder, UniformTotalOrder),
+            Some(order) => (order, order),
+            None => (strongest, strongest),
+        };
         Targets { plain, uniform, progress: Agreement, recoveries: 0 }
     }
 

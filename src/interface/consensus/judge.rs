@@ -1,119 +1,27 @@
-//! The properties of consensus, from what processes were asked to propose and what they decided.
+//! The validity of consensus.
 
-use crate::interface::{Observation, Property, Referee, Witness};
-use crate::model::{ProcessId, ProcessSet, Value, ValueSet};
+use crate::interface::decisions::Grounds;
+use crate::interface::{Observation, Property, Witness};
+use crate::model::{ProcessId, ValueSet};
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Decisions {
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Proposals {
     proposed: ValueSet,
-    /// Who has a proposal in its present life, or on its disk.
-    proposers: ProcessSet,
-    /// A crashed process keeps what it had.
-    current: Vec<Option<Value>>,
-    first_ever: Vec<Option<Value>>,
     invalid: Option<Witness>,
-    repeated: Option<Witness>,
-    not_uniform: Option<Witness>,
 }
 
-impl Decisions {
-    pub fn new(processes: usize) -> Self {
-        let none = vec![None; processes];
-        Self {
-            proposed: ValueSet::default(),
-            proposers: ProcessSet::EMPTY,
-            current: none.clone(),
-            first_ever: none,
-            invalid: None,
-            repeated: None,
-            not_uniform: None,
-        }
-    }
-
-    fn propose(&mut self, p: ProcessId, value: &Value) {
-        // A second proposal is ignored, so it cannot make a decision valid.
-        if !self.proposers.contains(p) {
-            self.proposers.insert(p);
-            self.proposed.insert(value.clone(), ());
-        }
-    }
-
-    fn decide(&mut self, p: ProcessId, value: &Value) {
-        if !self.proposed.contains(value) {
-            self.invalid.get_or_insert(Witness::NeverProposed(p, value.clone()));
-        }
-        if let Some(earlier) = &self.first_ever[p.index()] {
-            self.repeated.get_or_insert(Witness::DecidedTwice(p, earlier.clone(), value.clone()));
-        }
-        if let Some((q, other)) = made(&self.first_ever).find(|&(_, other)| other != value) {
-            self.not_uniform.get_or_insert(Witness::Disagree((q, other.clone()), (p, value.clone())));
-        }
-        self.first_ever[p.index()].get_or_insert(value.clone());
-        self.current[p.index()] = Some(value.clone());
-    }
-
-    fn disagreement(&self, among: ProcessSet) -> Option<Witness> {
-        let mut decisions = made(&self.current).filter(|&(p, _)| among.contains(p));
-        let (p, ours) = decisions.next()?;
-        let (q, theirs) = decisions.find(|other| other.1 != ours)?;
-        Some(Witness::Disagree((p, ours.clone()), (q, theirs.clone())))
-    }
-}
-
-impl Referee for Decisions {
-    fn observe(&mut self, p: ProcessId, observation: &Observation) {
+impl Grounds for Proposals {
+    fn observe(&mut self, p: ProcessId, observation: &Observation, _: usize) {
         match observation {
-            Observation::Proposed(value) => self.propose(p, value),
-            Observation::Decided(value) => self.decide(p, value),
-            Observation::Restarted { has_proposed, decision, .. } => {
-                self.proposers = if *has_proposed { self.proposers.with(p) } else { self.proposers.without(p) };
-                self.current[p.index()] = decision.clone();
+            Observation::Proposed(value) => self.proposed.insert(value.clone(), ()),
+            Observation::Decided(value) if !self.proposed.contains(value) => {
+                self.invalid.get_or_insert(Witness::NeverProposed(p, value.clone()));
             }
             _ => {}
         }
     }
 
-    fn forget_all_but(&mut self, correct: ProcessSet) {
-        let mut current = std::mem::take(&mut self.current);
-        ProcessSet::all(current.len() as u8).minus(correct).iter().for_each(|p| current[p.index()] = None);
-        *self = Self { proposers: self.proposers, ..Self::new(current.len()) };
-        self.current = current;
+    fn breach(&self, property: Property) -> Option<Witness> {
+        self.invalid.clone().filter(|_| property == Property::Validity)
     }
-
-    fn unmet(&self, property: Property, correct: ProcessSet, _: ProcessSet) -> Option<Witness> {
-        match property {
-            Property::Validity => self.invalid.clone(),
-            Property::Integrity => self.repeated.clone(),
-            Property::UniformAgreement => self.not_uniform.clone(),
-            Property::Agreement => self.disagreement(correct),
-            Property::Termination => correct.iter().find(|p| self.current[p.index()].is_none()).map(Witness::Undecided),
-            _ => None,
-        }
-    }
-
-    fn bears_out(&self, property: Property, witness: &Witness, correct: ProcessSet) -> Option<bool> {
-        match (property, witness) {
-            (Property::Agreement, &Witness::Disagree((p, _), (q, _))) => {
-                Some(self.disagreement(correct.intersection(ProcessSet::EMPTY.with(p).with(q))).is_some())
-            }
-            (_, &Witness::Undecided(p)) => Some(correct.contains(p) && self.decision(p).is_none()),
-            _ => None,
-        }
-    }
-
-    fn awaits_a_request(&self, correct: ProcessSet) -> bool {
-        !correct.is_subset(self.proposers)
-    }
-
-    fn decision(&self, p: ProcessId) -> Option<&Value> {
-        self.current[p.index()].as_ref()
-    }
-
-    fn has_proposed(&self, p: ProcessId) -> bool {
-        self.proposers.contains(p)
-    }
-}
-
-fn made(decisions: &[Option<Value>]) -> impl Iterator<Item = (ProcessId, &Value)> {
-    decisions.iter().enumerate().filter_map(|(index, decision)| Some((ProcessId::at(index), decision.as_ref()?)))
 }

@@ -3,6 +3,7 @@
 mod judge;
 
 use super::Property::{self, Agreement, Integrity, Termination, UniformAgreement, Validity};
+use super::decisions::Decisions;
 use super::{Argument, Interface, Observation, Referee, Request, Targets, Verb, View};
 use crate::model::{Automaton, Indication, List, ProcessId, ProcessSet, Record, Value, Write};
 
@@ -78,7 +79,7 @@ impl Interface for Consensus {
     }
 
     fn referee(&self, processes: usize) -> Box<dyn Referee> {
-        Box::new(judge::Decisions::new(processes))
+        Box::new(Decisions::<judge::Proposals>::new(processes))
     }
 
     fn requested(&self, _: &str, values: &[Value]) -> Option<Observation> {

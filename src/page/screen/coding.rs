@@ -137,6 +137,6 @@ pub fn new_algorithm() -> Part {
     let choice = |signature: &'static signatures::Signature| {
         item([button("new", signature.name, Code::New(signature)).target(&signature.name).part()])
     };
-    let choices = signatures::ALL.iter().filter(|it| interface::is_fully_judged(it));
+    let choices = signatures::ALL.iter().filter(|it| interface::of(it).is_some());
     several([heading("Start a new algorithm that implements"), group(Role::List, "items columns", choices.map(choice))])
 }

@@ -150,7 +150,7 @@ impl View {
     pub(super) fn usual_tab(&self) -> Tab {
         match self.setup.view() {
             interface::View::Log => Tab::Logs,
-            interface::View::Decision => Tab::Rules,
+            _ => Tab::Rules,
         }
     }
 }

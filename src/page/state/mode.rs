@@ -10,7 +10,7 @@ pub enum Mode {
     Free,
     Following,
     Writing,
-    Attempting(Challenge),
+    Attempting(Box<Challenge>),
     /// On a detour from a challenge that is no attempt at it: it has another set-up, or another start.
     OffChallenge,
     /// Acting on the run on show, with another algorithm kept level beside it.
@@ -43,7 +43,7 @@ impl State {
         }
         let has_left = self.history.home().is_some_and(|home| home.purpose == Purpose::Challenge);
         let mode = match (Challenge::of(run), self.history.branch().purpose) {
-            (Some(challenge), _) => Mode::Attempting(challenge),
+            (Some(challenge), _) => Mode::Attempting(challenge.into()),
             (None, Purpose::Lesson) => Mode::Following,
             (None, Purpose::OwnLesson) => Mode::Writing,
             (None, Purpose::Run) if has_left => Mode::OffChallenge,

@@ -122,7 +122,8 @@ impl History {
         let set = set.and_then(|home| Script::parse(&home.text).ok()?.scenes.pop());
         let mut scene = beginning(set.as_ref().unwrap_or(self.run().scene()));
         let settings = |scene: &Scene| {
-            let changes = scene.commands().filter_map(|it| if let Command::Set(it) = it { Some(*it) } else { None });
+            let changes =
+                scene.commands().filter_map(|it| if let Command::Set(it) = it { Some(it.clone()) } else { None });
             let settings = changes.fold(Settings::default(), |settings, change| settings.with(change));
             [Setting::Detection(settings.detection), Setting::Order(settings.order)]
         };
@@ -146,8 +147,23 @@ fn beginning(scene: &Scene) -> Scene {
     if let Some(last) = last_term(scene) {
         return Scene { setup: scene.setup.clone(), lines: scene.lines[..=last].to_vec() };
     }
-    let moves = scene.lines.iter().filter(|line| matches!(&line.command, Some(Command::Act(_) | Command::Advance(_))));
-    let is_request = |line: &&Line| matches!(&line.command, Some(Command::Act(action)) if action.is_request());
+    let is_request = |line: &&Line| {
+        matches!(line.command, Some(Command::Act(Action::Request(..)) | Command::Set(Setting::Later(..))))
+    };
+    let is_move =
+        |line: &&Line| is_request(line) || matches!(line.command, Some(Command::Act(_) | Command::Advance(_)));
+    // A line that makes a queued request is part of the run, and not of its opening.
+    let mut queued = Vec::new();
+    let moves = scene.lines.iter().filter(is_move).filter(|line| match &line.command {
+        Some(Command::Set(Setting::Later(p, request))) => {
+            queued.push((*p, request));
+            true
+        }
+        Some(Command::Act(Action::Request(p, request))) => {
+            queued.iter().position(|it| *it == (*p, request)).map(|index| queued.remove(index)).is_none()
+        }
+        _ => true,
+    });
     let mut opening = Scene::new(scene.setup.clone());
     // Where each process must ask for something, a late request is part of the opening too.
     if scene.setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_none() {
@@ -160,13 +176,14 @@ fn beginning(scene: &Scene) -> Scene {
 
 /// Whether it is of a kind that happens by itself, or that the user hurried along.
 fn is_due(step: &Step) -> bool {
-    matches!(
-        step.action,
-        Action::Deliver(..)
-            | Action::Resend(..)
-            | Action::Suspect { auto: true, .. }
-            | Action::Restore { auto: true, .. }
-    )
+    step.was_queued
+        || matches!(
+            step.action,
+            Action::Deliver(..)
+                | Action::Resend(..)
+                | Action::Suspect { auto: true, .. }
+                | Action::Restore { auto: true, .. }
+        )
 }
 
 /// The last step of the recorded wave that follows `from`, with any faults and requests that lead up to it.
@@ -174,8 +191,12 @@ fn wave_end(steps: &[Rc<Step>], from: usize) -> usize {
     let began = from + steps[from..].iter().take_while(|step| !is_due(step)).count();
     let is_timeout = |step: &Step| matches!(step.action, Action::Resend(..) | Action::Suspect { .. });
     let Some(first) = steps.get(began) else { return began };
+    if first.was_queued {
+        return began + 1;
+    }
     let was_due = |step: &&Rc<Step>| {
         is_due(step)
+            && !step.was_queued
             && is_timeout(step) == is_timeout(first)
             && step.message.as_ref().is_none_or(|envelope| envelope.step as usize <= began)
     };

@@ -97,8 +97,9 @@ impl<'a> Judges<'a> {
 
     fn meets_goals(&self, judge: &Judge, up: ProcessSet) -> bool {
         self.goals.iter().all(|goal| match *goal {
-            Expectation::Decision(p, ref decision) => judge.decision(p) == decision.as_ref(),
-            Expectation::Log(p, ref texts) => judge.log(p).iter().map(|ordered| &ordered.entry.text).eq(texts),
+            Expectation::Decision(..) | Expectation::Log(..) | Expectation::Reads(..) | Expectation::View(..) => {
+                goal.actual_outcome(judge) == *goal
+            }
             Expectation::Property(property, status) => judge.status(property, self.scope.quiet) == status,
             Expectation::Assumption { assumption: Assumption::Majority, kept } => {
                 kept == (up.len() >= self.scope.setup.majority())

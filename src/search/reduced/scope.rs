@@ -139,6 +139,10 @@ fn is_about_the_correct(goal: &Expectation, setup: &Setup) -> bool {
         Expectation::Property(Property::Agreement | Property::Termination | Property::TotalOrder, _) => true,
         Expectation::Property(Property::Validity, _) => setup.view() == View::Log,
         Expectation::Assumption { .. } | Expectation::Reaches(_) => true,
-        Expectation::Property(..) | Expectation::Decision(..) | Expectation::Log(..) => false,
+        Expectation::Property(..)
+        | Expectation::Decision(..)
+        | Expectation::Log(..)
+        | Expectation::Reads(..)
+        | Expectation::View(..) => false,
     }
 }

@@ -19,7 +19,7 @@ fn compiled(me: ProcessId, setup: &Setup) -> Process {
 fn first_difference(stack: &Setup, steps: &[Rc<Step>]) -> Option<String> {
     let mut world = World::new(stack.running_on(compiled));
     steps.iter().zip(1..).find_map(|(listed, number)| {
-        world.configure(listed.settings);
+        world.configure(listed.settings.clone());
         let mut step = world.apply(&listed.action).unwrap();
         // What a step cost, and whether it changed a variable, are the engine's own affair.
         (step.work, step.is_idle) = (listed.work, listed.is_idle);

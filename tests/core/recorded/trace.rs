@@ -102,6 +102,7 @@ fn effect(effect: &Effect, setup: &Setup, log: &List<Ordered>, length: &mut usiz
 
 fn observation(observation: &Observation, log_after: &List<Ordered>) -> String {
     match observation {
+        Observation::Called(_) | Observation::Returned(_) | Observation::Installed(_) => unreachable!("0.1.0 has none"),
         Observation::Proposed(number) => format!("proposed {number}"),
         Observation::Broadcast(sent) => format!("broadcast {}", entry(sent)),
         Observation::Decided(number) => format!("decided {number}"),
