@@ -10,7 +10,7 @@ pub(super) struct Schedule {
     pace: Pace,
     /// What is left of the current wave, next last.
     wave: Vec<Action>,
-    /// Waves begun since the command, or its current round, began.
+    /// Waves begun since the command or its current round began, or a queued request was made.
     waves: u32,
     round_ended: bool,
     pub gave_up: bool,
@@ -42,6 +42,9 @@ impl Schedule {
 
     pub fn note(&mut self, step: &Step) {
         self.round_ended |= step.ends_a_round();
+        if step.was_queued {
+            self.waves = 0;
+        }
     }
 
     fn begin_wave(&mut self, world: &World) -> Option<()> {

@@ -60,7 +60,7 @@ fn a_total_order_report_holds_the_logs_of_the_last_scene() {
     let outcome =
         run("-", text("algorithm flooding; scene; algorithm logged-total-order; broadcast p2 \"\"\"é\\\"; run"));
     assert_eq!(outcome.json["processes"][0], json!({"id": "p1", "up": true, "log": [{"from": "p2", "text": "\"é\\"}]}));
-    assert_eq!(outcome.json["properties"].as_object().unwrap().len(), 8);
+    assert_eq!(outcome.json["properties"].as_object().unwrap().len(), 10);
 }
 
 #[test]

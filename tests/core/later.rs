@@ -99,3 +99,10 @@ fn a_challenge_allows_just_its_own_queue_in_order() {
         assert!(matches!(mark(&cheat), Standing::Failed(cause) if cause.contains("no requests but")), "{cheat}");
     }
 }
+
+#[test]
+fn a_long_queue_is_no_endless_run() {
+    let writes: String = (1..=400).map(|value| format!("later write p1 {value}; ")).collect();
+    let run = play(&format!("LISTING; {writes}later read p3; run; expect p3 reads 400"), WAITS_FOR_ALL);
+    assert_eq!(run.run().remarks(), []);
+}

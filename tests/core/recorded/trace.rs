@@ -48,7 +48,9 @@ fn facts(moment: &Moment) -> Vec<String> {
     ];
     facts.extend(world.setup.everyone().iter().map(|p| format!("{p}.round={}", world.host(p).round)));
     let mut verdicts = Vec::new();
-    for &property in Property::of(setup) {
+    // Release 0.1.0 judged no order but the total one.
+    for &property in Property::of(setup).iter().filter(|it| !matches!(it, Property::FifoOrder | Property::CausalOrder))
+    {
         verdicts.push(format!("{}={}", property.name(), moment.status(property).name()));
     }
     for &assumption in Assumption::of(setup) {
