@@ -10,7 +10,16 @@ use crate::listing::signatures::BuiltIn;
 use crate::listing::{Below, Error, Layer, Listing, Stack, StackError, syntax};
 
 /// The algorithms whose promises are known more exactly than their headers say.
-const WELL_KNOWN: &[&str] = &["5.1", "5.2", "5.3", "5.4", "5.7", "5.10", "6.1", "6.12"];
+const WELL_KNOWN: &[&str] = &[
+    "flooding",
+    "hierarchical",
+    "flooding-uniform",
+    "hierarchical-uniform",
+    "leader-driven",
+    "logged-leader-driven",
+    "total-order",
+    "logged-total-order",
+];
 
 #[derive(Debug)]
 pub struct Specification {
@@ -103,13 +112,13 @@ fn assumptions(stack: &Stack) -> Result<Vec<Assumption>, StackError> {
 
 /// Whether it is one of [`WELL_KNOWN`] over its usual layers, with no header changed by an edit.
 fn is_well_known(stack: &Stack) -> bool {
-    let is_listed = |number| WELL_KNOWN.contains(&number);
+    let is_listed = |name| WELL_KNOWN.contains(&name);
     let keeps_its_header = |layer: &Layer| {
         let original = || syntax::read(&layer.shelved?.text(), &stack.recipe.without).ok();
         !layer.is_edited() || original().is_some_and(|original| header(&original) == header(&layer.listing))
     };
-    stack.recipe.algorithm.is_some_and(|top| is_listed(top.number))
-        && stack.recipe.using.iter().all(|&(interface, shelved)| interface == "Consensus" && is_listed(shelved.number))
+    stack.recipe.algorithm.is_some_and(|top| is_listed(top.name))
+        && stack.recipe.using.iter().all(|&(interface, shelved)| interface == "Consensus" && is_listed(shelved.name))
         && stack.layers.iter().all(keeps_its_header)
 }
 

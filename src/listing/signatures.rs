@@ -76,7 +76,12 @@ const EPOCH_CONSENSUS: Events = (
     &[event("Propose", &["v"]), event("Abort", &[])],
     &[event("Chosen", &["v"]), event("Decide", &["v"]), event("Aborted", &["state"])],
 );
-const RELIABLE: &[&str] = &["ReliableBroadcast"];
+const RELIABLE: &str = "ReliableBroadcast";
+const UNIFORM: &str = "UniformReliableBroadcast";
+const FIFO: &str = "FIFOReliableBroadcast";
+const TOTAL_ORDER: &str = "TotalOrderBroadcast";
+const REGULAR: &str = "(1, N)-RegularRegister";
+const ATOMIC: &str = "(1, N)-AtomicRegister";
 
 pub const ALL: &[Signature] = &[
     of_kind(Kind::BuiltIn(BuiltIn::Links), "PerfectPointToPointLinks", "pl", LINKS),
@@ -91,17 +96,17 @@ pub const ALL: &[Signature] = &[
     plain("Consensus", "c", CONSENSUS, &[]),
     plain("UniformConsensus", "uc", CONSENSUS, &["Consensus", "LoggedUniformConsensus"]),
     plain("LoggedUniformConsensus", "luc", CONSENSUS, &["Consensus", "UniformConsensus"]),
-    plain("ReliableBroadcast", "rb", BROADCAST, &[]),
-    plain("UniformReliableBroadcast", "urb", BROADCAST, RELIABLE),
-    plain("FIFOReliableBroadcast", "frb", BROADCAST, &[]),
-    plain("CausalOrderReliableBroadcast", "crb", BROADCAST, &[]),
-    plain("TotalOrderBroadcast", "tob", BROADCAST, &[]),
-    plain("UniformTotalOrderBroadcast", "utob", BROADCAST, &["TotalOrderBroadcast"]),
+    plain(RELIABLE, "rb", BROADCAST, &[]),
+    plain(UNIFORM, "urb", BROADCAST, &[RELIABLE]),
+    plain(FIFO, "frb", BROADCAST, &[RELIABLE]),
+    plain("CausalOrderReliableBroadcast", "crb", BROADCAST, &[FIFO, RELIABLE]),
+    plain(TOTAL_ORDER, "tob", BROADCAST, &[RELIABLE]),
+    plain("UniformTotalOrderBroadcast", "utob", BROADCAST, &[TOTAL_ORDER, UNIFORM, RELIABLE]),
     plain("LoggedUniformReliableBroadcast", "lurb", LOGGED_BROADCAST, &[]),
     plain("LoggedUniformTotalOrderBroadcast", "lutob", LOGGED_BROADCAST, &[]),
-    plain("(1, N)-RegularRegister", "onrr", REGISTER, &[]),
-    plain("(1, N)-AtomicRegister", "onar", REGISTER, &[]),
-    plain("(N, N)-AtomicRegister", "nnar", REGISTER, &[]),
+    plain(REGULAR, "onrr", REGISTER, &[]),
+    plain(ATOMIC, "onar", REGISTER, &[REGULAR]),
+    plain("(N, N)-AtomicRegister", "nnar", REGISTER, &[ATOMIC, REGULAR]),
     plain("NonBlockingAtomicCommit", "nbac", (CONSENSUS.0, &[event("Decide", &["v"])]), &[]),
     plain("UniformTerminatingReliableBroadcast", "utrb", BROADCAST, &[]),
     plain("GroupMembership", "gm", (&[], &[event("View", &["V"])]), &[]),

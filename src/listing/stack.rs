@@ -88,8 +88,13 @@ impl Stack {
             syntax::read(text, &recipe.without).map(Rc::new).map_err(|error| StackError::Listing(index, error))
         };
         let own = recipe.listings.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
-        let mut builder = Builder { recipe: &recipe, own, layers: Vec::new() };
+        let mut builder = Builder { recipe: &recipe, own, spare: Vec::new(), layers: Vec::new() };
         builder.add_top()?;
+        builder.spare = builder.unused().collect();
+        if !builder.spare.is_empty() {
+            builder.layers.clear();
+            builder.add_top()?;
+        }
         builder.check_all_is_used()?;
         let (layers, top) = (builder.layers, recipe.algorithm);
         let is_logged =
@@ -180,6 +185,8 @@ impl Listing {
 struct Builder<'a> {
     recipe: &'a Recipe,
     own: Vec<Rc<Listing>>,
+    /// Those of them that found no place under their own interface.
+    spare: Vec<usize>,
     layers: Vec<Layer>,
 }
 
@@ -192,11 +199,23 @@ impl Builder<'_> {
         };
         let listing = self.read(shelved)?;
         // A listing for exactly the top's interface takes its place. A stronger one does so only if nothing else wants it.
-        let is_wanted_beneath = |own: &Listing| listing.uses.iter().any(|it| serves(&own.implements, &it.interface));
+        let is_wanted_beneath = |own| listing.uses.iter().any(|it| self.stands_in(own, &it.interface));
         let own = (self.own.iter().position(|own| own.implements.key == listing.implements.key)).or_else(|| {
-            self.own.iter().position(|own| serves(&own.implements, &listing.implements) && !is_wanted_beneath(own))
+            (0..self.own.len()).find(|&own| self.stands_in(own, &listing.implements) && !is_wanted_beneath(own))
         });
         self.add(own.map_or(listing, |index| self.own[index].clone()), Some(shelved), own, None).map(drop)
+    }
+
+    /// Whether one of the scene's own listings takes a place that asks for this interface. A uniform one takes the
+    /// plain one's. Any other stronger one does so only if it is spare: a total order that was written for its own
+    /// place must not also become every reliable broadcast of the stack.
+    fn stands_in(&self, own: usize, wanted: &Interface) -> bool {
+        let offered = &self.own[own].implements;
+        serves(offered, wanted) && (self.spare.contains(&own) || plain(offered) == plain(wanted))
+    }
+
+    fn unused(&self) -> impl Iterator<Item = usize> {
+        (0..self.own.len()).filter(|&index| self.layers.iter().all(|layer| layer.own != Some(index)))
     }
 
     fn read(&self, shelved: &Shelved) -> Result<Rc<Listing>, StackError> {
@@ -245,11 +264,10 @@ impl Builder<'_> {
             (Kind::Shared | Kind::Plain, _) => {}
         }
         let is_free = |index: &usize| self.open_layers().all(|layer| layer.own != Some(*index));
-        let own = |fits: &dyn Fn(&Interface) -> bool| {
-            (0..self.own.len()).filter(is_free).find(|&index| fits(&self.own[index].implements))
-        };
-        let own = own(&|it| it.key == interface.key).or_else(|| own(&|it| serves(it, interface)));
-        let is_for = |name: &str| signatures::key(name) == *interface.key;
+        let free = || (0..self.own.len()).filter(is_free);
+        let own = (free().find(|&own| self.own[own].implements.key == interface.key))
+            .or_else(|| free().find(|&own| self.stands_in(own, interface)));
+        let is_for = |name: &str| !name.is_empty() && signatures::key(name) == *interface.key;
         let chosen = self.recipe.using.iter().filter(|(name, _)| is_for(name)).map(|&(_, shelved)| shelved);
         let defaults = library::ALL.iter().filter(|shelved| is_for(shelved.default_for));
         let is_unused =
@@ -280,8 +298,7 @@ impl Builder<'_> {
     }
 
     fn check_all_is_used(&self) -> Result<(), StackError> {
-        if let Some(index) = (0..self.own.len()).find(|&index| self.layers.iter().all(|layer| layer.own != Some(index)))
-        {
+        if let Some(index) = self.unused().next() {
             let (text, Interface { name, span, .. }) = (&self.own[index].text, &self.own[index].implements);
             let cause = format!(
                 "nothing in this stack is a {name}, so this listing would not run. To put it on top, make it the first and remove the `algorithm` line"
@@ -301,6 +318,11 @@ impl Builder<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// Its key, without the words that make it a uniform or a logged form.
+fn plain(interface: &Interface) -> &str {
+    interface.key.trim_start_matches("logged").trim_start_matches("uniform")
 }
 
 /// Whether a module of one interface can stand where the other is asked for.

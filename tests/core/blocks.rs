@@ -73,7 +73,7 @@ fn the_ways_to_say_one_stack_give_one_set_up() {
 fn the_menu_has_the_keys_of_links_and_titles_that_fit_their_set_ups() {
     let menu = Algorithm::all();
     let shown = |index: usize| (menu[index].key(), menu[index].title());
-    assert_eq!(menu.len(), 12);
+    assert_eq!(menu.len(), 34);
     assert_eq!(shown(0), ("flooding".into(), "Flooding consensus (5.1)".into()));
     assert_eq!(shown(5), ("logged-leader-driven".into(), "Logged leader-driven consensus (5.10)".into()));
     assert_eq!(shown(8), ("total-order/flooding-uniform".into(), "Total order (6.1) over flooding uniform".into()));
@@ -122,7 +122,7 @@ fn a_set_up_that_cannot_be_composed_is_refused_at_the_line_to_mend() {
         ("algorithm total-order; using Consensos flooding", 2, "did you mean `Consensus`?"),
         ("algorithm total-order; using UniformConsensus flooding", 2, "unknown UniformConsensus"),
         ("algorithm total-order; using BestEffortBroadcast flooding", 2, "built in"),
-        ("algorithm total-order; using (1, N)-AtomicRegister mine", 2, "the library has no (1, N)-AtomicRegister"),
+        ("algorithm total-order; using (1, N)-AtomicRegister mine", 2, "unknown (1, N)-AtomicRegister `mine`"),
         ("using ReliableBroadcast 3.3; algorithm flooding", 1, "nothing in this stack uses ReliableBroadcast"),
         ("without lockin; algorithm leader-driven; run", 1, "did you mean `lock-in`?"),
         ("algorithm leader-driven; without stored-accept", 2, "no safeguard `stored-accept`"),

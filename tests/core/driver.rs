@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use roundtable::check::Moment;
 use roundtable::interface::View;
 use roundtable::model::ProcessId;
+use roundtable::protocol::engine_for;
 use roundtable::scenario::{Error, Line, Playback, Run, Scene, Script};
 use roundtable::sim::{Algorithm, Link, Setup, Step};
 
@@ -18,9 +19,11 @@ pub fn p(rank: usize) -> ProcessId {
     ProcessId::at(rank - 1)
 }
 
-/// The eight algorithms, with 6.1 over each consensus.
+/// The eight algorithms that also exist in Rust, with 6.1 over each such consensus.
 pub fn stacks() -> impl Iterator<Item = Algorithm> {
-    let (over_each, others): (Vec<_>, Vec<_>) = Algorithm::all().into_iter().partition(|it| it.consensus.is_some());
+    let is_compiled = |it: &Algorithm| engine_for(&Setup::new(*it, 3).stack).is_some();
+    let (over_each, others): (Vec<_>, Vec<_>) =
+        Algorithm::all().into_iter().filter(is_compiled).partition(|it| it.consensus.is_some());
     others.into_iter().chain(over_each)
 }
 

@@ -18,7 +18,7 @@ pub fn seeds(usual: u64) -> Range<u64> {
 
 /// All that the library offers, among three processes.
 pub fn stacks() -> Vec<Setup> {
-    thread_local!(static ALL: Vec<Setup> = Algorithm::all().into_iter().map(|it| Setup::new(it, 3)).collect());
+    thread_local!(static ALL: Vec<Setup> = Algorithm::all().into_iter().map(|it| Setup::new(it, 3)).filter(|it| roundtable::protocol::engine_for(&it.stack).is_some()).collect());
     ALL.with(Vec::clone)
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 pub struct Shelved {
     /// What a scenario calls it.
     pub name: &'static str,
-    /// Its number in the book.
+    /// Its number in the book, or nothing.
     pub number: &'static str,
     /// With the lines that word its steps, which start with `//>`.
     pub annotated: &'static str,
@@ -41,21 +41,70 @@ pub const ALL: &[Shelved] = &[
     },
     algorithm("total-order", "6.1", "TotalOrderBroadcast", include_str!("total-order.txt")),
     algorithm("logged-total-order", "6.12", "LoggedUniformTotalOrderBroadcast", include_str!("logged-total-order.txt")),
-    layer("leader-detector", "2.8", "EventualLeaderDetector", include_str!("leader-detector.txt")),
-    layer("eager-reliable-broadcast", "3.3", "ReliableBroadcast", include_str!("eager-reliable-broadcast.txt")),
-    layer(
+    algorithm("best-effort-broadcast", "3.1", "", include_str!("best-effort-broadcast.txt")),
+    algorithm("lazy-reliable-broadcast", "3.2", "", include_str!("lazy-reliable-broadcast.txt")),
+    algorithm("eager-reliable-broadcast", "3.3", "ReliableBroadcast", include_str!("eager-reliable-broadcast.txt")),
+    algorithm(
+        "all-ack-uniform-broadcast",
+        "3.4",
+        "UniformReliableBroadcast",
+        include_str!("all-ack-uniform-broadcast.txt"),
+    ),
+    algorithm("majority-ack-uniform-broadcast", "3.5", "", include_str!("majority-ack-uniform-broadcast.txt")),
+    algorithm(
         "logged-reliable-broadcast",
         "3.8",
         "LoggedUniformReliableBroadcast",
         include_str!("logged-reliable-broadcast.txt"),
     ),
+    algorithm("fifo-broadcast", "3.12", "FIFOReliableBroadcast", include_str!("fifo-broadcast.txt")),
+    algorithm("no-waiting-causal-broadcast", "3.13", "", include_str!("no-waiting-causal-broadcast.txt")),
+    algorithm(
+        "waiting-causal-broadcast",
+        "3.15",
+        "CausalOrderReliableBroadcast",
+        include_str!("waiting-causal-broadcast.txt"),
+    ),
+    algorithm("read-one-write-all", "4.1", "", include_str!("read-one-write-all.txt")),
+    algorithm("majority-voting", "4.2", "(1, N)-RegularRegister", include_str!("majority-voting.txt")),
+    algorithm("read-impose-write-all", "4.5", "", include_str!("read-impose-write-all.txt")),
+    algorithm(
+        "read-impose-write-majority",
+        "4.6",
+        "(1, N)-AtomicRegister",
+        include_str!("read-impose-write-majority.txt"),
+    ),
+    algorithm(
+        "read-impose-write-consult-majority",
+        "4.10",
+        "(N, N)-AtomicRegister",
+        include_str!("read-impose-write-consult-majority.txt"),
+    ),
+    algorithm("rotating-coordinator", "", "", include_str!("rotating-coordinator.txt")),
+    algorithm("paxos", "", "", include_str!("paxos.txt")),
+    algorithm(
+        "terminating-reliable-broadcast",
+        "",
+        "UniformTerminatingReliableBroadcast",
+        include_str!("terminating-reliable-broadcast.txt"),
+    ),
+    algorithm("two-phase-commit", "", "", include_str!("two-phase-commit.txt")),
+    algorithm(
+        "non-blocking-atomic-commit",
+        "",
+        "NonBlockingAtomicCommit",
+        include_str!("non-blocking-atomic-commit.txt"),
+    ),
+    algorithm("group-membership", "", "GroupMembership", include_str!("group-membership.txt")),
+    layer("leader-detector", "2.8", "EventualLeaderDetector", include_str!("leader-detector.txt")),
     layer("epoch-change", "5.5", "EpochChange", include_str!("epoch-change.txt")),
     layer("epoch-consensus", "5.6", "EpochConsensus", include_str!("epoch-consensus.txt")),
+    layer("uniform-total-order", "6.1", "UniformTotalOrderBroadcast", include_str!("uniform-total-order.txt")),
 ];
 
 /// By its name or its number.
 pub fn find(name: &str) -> Option<&'static Shelved> {
-    ALL.iter().find(|shelved| shelved.name == name || shelved.number == name)
+    ALL.iter().find(|shelved| shelved.name == name || !name.is_empty() && shelved.number == name)
 }
 
 impl Shelved {

@@ -107,14 +107,14 @@ impl Run<'_> {
     fn play(&mut self) -> Result<(), Stop> {
         let processes = self.real.len();
         (0..processes).try_for_each(|p| self.step(p, Input::Start, false))?;
-        let request = self.stack.top().listing.implements.signature.unwrap().requests[0].name;
+        let request = self.stack.top().listing.implements.signature.unwrap().requests.first().map(|it| it.name);
         let (patience, rarity) = (self.dice.pick(&[1, 1, 6]), self.dice.pick(&[4, 10, 40]));
         for p in 0..processes {
             let value = match request {
-                "Broadcast" => Value::Entry(Rc::new(Entry { from: ProcessId::at(p), text: "a".into() })),
+                Some("Broadcast") => Value::Entry(Rc::new(Entry { from: ProcessId::at(p), text: "a".into() })),
                 _ => Value::Number(self.dice.below(5) as i64),
             };
-            if !self.dice.one_in(8) {
+            if let Some(request) = request.filter(|_| !self.dice.one_in(8)) {
                 self.step(p, Input::Request(request, vec![value]), false)?;
             }
             (0..self.dice.below(patience)).try_for_each(|_| self.act(rarity))?;
