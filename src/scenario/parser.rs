@@ -310,8 +310,6 @@ impl<'a> Parser<'a> {
             Err(format!("unknown interface {}; did you mean `{interface}`?", quote(&typed)))
         } else if matches!(nearest.kind, Kind::BuiltIn(_)) {
             Err(format!("{interface} is built in, so there is nothing to choose"))
-        } else if choices.is_empty() {
-            Err(format!("the library has no {interface}; add a listing that implements it"))
         } else {
             Ok(SetupLine::Using(interface, self.module(interface, &choices)?))
         }
