@@ -1,13 +1,15 @@
 //! What a frame needs to know of the rest of its run, worked out once per step as the run grows: each message's fate,
-//! each step's causal past, and each process's rounds, proposals and decisions.
+//! each step's causal past, and each process's rounds, requests and outcomes.
 
 use std::rc::Rc;
 
 use super::Palette;
 use super::blames::Blames;
+use super::held::Undelivered;
+use super::operations::Operations;
 use super::proposals::Proposals;
 use super::wording::{Traces, Wording};
-use crate::model::{Address, Effect, MAX_PROCESSES, ProcessId, Round, Sorted, Value};
+use crate::model::{Address, Effect, Entry, MAX_PROCESSES, ProcessId, Round, Sorted, Value};
 use crate::scenario::Run;
 use crate::sim::{Action, MessageId, Observation, Setup, Step};
 
@@ -51,6 +53,8 @@ pub(super) struct Lane {
     own: Vec<usize>,
     pub bands: Vec<Band>,
     proposals: Vec<(usize, Value)>,
+    broadcasts: Vec<(usize, Entry)>,
+    pub undelivered: Undelivered,
     /// The steps in which it recovered.
     recoveries: Vec<usize>,
     /// How many entries its log has, and for each restart, the step and the most that it has had at one.
@@ -74,6 +78,7 @@ pub struct Chart {
     pub(super) blames: Blames,
     pub(super) traces: Traces,
     pub(super) proposals: Proposals,
+    pub(super) operations: Operations,
     pub(super) stage: super::stage::Memory,
 }
 
@@ -156,6 +161,12 @@ impl Chart {
         proposals[..proposals.partition_point(|(step, _)| *step <= until)].last().map(|(_, value)| value)
     }
 
+    /// What the process has broadcast by this step, each entry with its step.
+    pub(super) fn broadcasts(&self, p: ProcessId, until: usize) -> &[(usize, Entry)] {
+        let all = &self.lanes[p.index()].broadcasts;
+        &all[..all.partition_point(|(step, _)| *step <= until)]
+    }
+
     fn add_start(&mut self, start: &Step) {
         let Some(p) = start.actor() else { return };
         self.messages.extend(start.sent.iter().map(|_| Journey { cause: 0, fate: None }));
@@ -199,6 +210,13 @@ impl Chart {
         if let Some(Observation::Proposed(value)) = step.observations.first().filter(|_| !step.is_idle) {
             lane.proposals.push((number, value.clone()));
         }
+        if let Some(Observation::Broadcast(entry)) = step.observations.first() {
+            lane.broadcasts.push((number, entry.clone()));
+        }
+        if self.palette.wording().has_plain_logs() {
+            lane.undelivered.note(step, number);
+        }
+        self.operations.note(p, step, number);
         lane.recoveries.extend(matches!(step.action, Action::Recover(_)).then_some(number));
         lane.note_decisions(step, number);
         lane.note_log(step, number);
@@ -225,7 +243,12 @@ impl Lane {
     fn note_decisions(&mut self, step: &Step, number: usize) {
         for effect in &step.effects {
             if let Effect::Indicate(indication) = effect
-                && let ("Decide", [value]) = (&*indication.event, &indication.values[..])
+                && let Some(value) = match (&*indication.event, &indication.values[..]) {
+                    ("Decide", [value]) => Some(value),
+                    // The one delivery of a terminating broadcast.
+                    ("Deliver", _) => step.decision(),
+                    _ => None,
+                }
                 && let key = decider(self.recoveries.len(), &indication.module)
                 && !self.decisions.contains(&key)
             {

@@ -28,10 +28,18 @@ pub fn differing(ours: &Frame, theirs: &Frame) -> Vec<Property> {
     Property::of(ours.setup()).iter().copied().filter(differs).collect()
 }
 
-/// The same stretch of every log: around the fork if there is one, and otherwise the end. Empty for consensus.
+/// Each process's latest reads, or else the same stretch of every log: around the fork if there is one, and otherwise the
+/// end. Empty where the stage shows the whole outcome.
 pub fn logs(frame: &Frame) -> Vec<LogLine> {
+    let reads = |process: ProcessId| {
+        let mut all: Vec<Rich> =
+            frame.now.judge.reads(process).rev().take(MOST_ENTRIES + 1).map(|it| frame.palette().value(it)).collect();
+        all.iter_mut().skip(MOST_ENTRIES).for_each(|oldest| *oldest = "…".into());
+        all.reverse();
+        (!all.is_empty()).then(|| LogLine { process, entries: format!("read {}", all.join(", ")), note: None })
+    };
     if frame.setup().view() != View::Log {
-        return Vec::new();
+        return frame.setup().everyone().iter().filter_map(reads).collect();
     }
     let everyone = frame.setup().everyone();
     let longest = logs::longest(frame);

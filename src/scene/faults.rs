@@ -1,8 +1,7 @@
 //! What can be done to one process. Only what can happen is offered.
 
 use super::offer::{Offer, Tone};
-use super::{Frame, midway};
-use crate::interface::View;
+use super::{Frame, midway, requests};
 use crate::model::{ProcessId, ProcessSet};
 use crate::scenario::Command;
 use crate::sim::{Action, Detection, Setting, World};
@@ -13,24 +12,19 @@ pub struct Faults {
     pub life: Offer,
     /// Whether [`midway`] has anything to offer.
     pub may_crash_midway: bool,
-    /// A proposal, its disk, and its links.
+    /// Its disk and its links.
     pub others: Vec<Offer>,
     /// That everyone suspects it.
     pub everyone: Option<Offer>,
     /// That it suspects each of the others. Empty while it is down.
     pub suspicions: Vec<Offer>,
-    /// Given if it keeps a log and is up, in which case it can also broadcast.
-    pub read: Option<Offer>,
 }
 
 pub fn of(frame: &Frame, p: ProcessId, may_cut_a_step: bool) -> Faults {
     let (world, host) = (frame.world(), frame.world().host(p));
-    let (is_up, has_log) = (host.node.up, world.setup.view() == View::Log);
-    let may_propose = is_up && !has_log && !frame.now.judge.has_proposed(p);
+    let is_up = host.node.up;
     let slow = Offer::act("slow", "Slow", if host.slow { Action::Release(p) } else { Action::Slow(p) });
     let others = [
-        may_propose
-            .then(|| Offer::act("propose", &format!("Propose {}", p.rank()), Action::propose(p, i64::from(p.rank())))),
         (!is_up && host.node.process.has_stored()).then(|| Offer::act("wipe", "Wipe disk", Action::Wipe(p))),
         Some(Offer { pressed: Some(host.slow), ..slow }),
         (host.side.len() > 1).then(|| Offer::act("cut-off", "Cut off", Action::Partition(cutting_off(p, world)))),
@@ -43,11 +37,10 @@ pub fn of(frame: &Frame, p: ProcessId, may_cut_a_step: bool) -> Faults {
         } else {
             Offer { tone: Tone::Primary, ..Offer::act("recover", "Recover", Action::Recover(p)) }
         },
-        may_crash_midway: is_up && !may_propose && midway::is_possible(frame, p, may_cut_a_step),
+        may_crash_midway: is_up && requests::owed(frame, p).is_none() && midway::is_possible(frame, p, may_cut_a_step),
         others: others.into_iter().flatten().collect(),
         everyone: everyone_suspects(p, world),
         suspicions: targets.iter().map(|target| suspicion(p, target, world)).collect(),
-        read: (is_up && has_log).then(|| Offer::act("read", "Read log", Action::read(p, 1))),
     }
 }
 

@@ -86,7 +86,13 @@ impl<'a> Frame<'a> {
 
     /// What a live process needs before it can go on, as "round 1 from p1".
     pub fn waiting(&self, p: ProcessId) -> Option<Rich> {
-        self.viewer(p).waiting().filter(|_| self.world().error.is_none())
+        let viewer = self.viewer(p);
+        let unworded = || match (self.now.judge.operation(p), super::held::held(self, p).first()) {
+            (Some(open), _) => Some(format!("its {} to return", if open.is_write { "write" } else { "read" })),
+            (None, Some(entry)) => viewer.releasing(entry),
+            (None, None) => None,
+        };
+        viewer.waiting().or_else(unworded).filter(|_| self.world().error.is_none())
     }
 
     pub(super) fn viewer(&self, p: ProcessId) -> Viewer<'_> {

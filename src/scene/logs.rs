@@ -133,7 +133,7 @@ pub(super) fn note(frame: &Frame, p: ProcessId) -> Option<&'static str> {
     } else if length < frame.chart.logged_before_restart(p, frame.number()) {
         Some("forgot")
     } else {
-        (length < longest(frame)).then_some("lags")
+        (length < longest(frame) && !frame.palette().wording().has_plain_logs()).then_some("lags")
     }
 }
 

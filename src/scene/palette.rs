@@ -3,9 +3,11 @@
 
 use std::rc::Rc;
 
+use super::terms;
 use super::text::{Rich, clipped, first_few, plain, tinted};
 use super::wording::Wording;
-use crate::model::{Entry, ProcessSet, Sequence, Sorted, Value};
+use crate::interface::{ABORT, Argument, COMMIT, FAILED, View};
+use crate::model::{Entry, ProcessId, ProcessSet, Sequence, Sorted, Value};
 use crate::sim::Observation;
 
 /// What lies deeper in a value than this is left out.
@@ -21,15 +23,25 @@ impl Hue {
 /// Colours are handed out in the order in which values first appear.
 #[derive(Clone, Debug, Default)]
 pub struct Palette {
-    /// Each with how many came before it, as a number. Sharing the listings' kind of map keeps the page small.
+    /// Each with its colour, as a number. Sharing the listings' kind of map keeps the page small.
     order: Sorted<Value, Value>,
+    /// How many have been handed out, and how many of those to entries.
+    count: usize,
     entries: usize,
     wording: Option<Rc<Wording>>,
 }
 
 impl Palette {
     pub(super) fn new(wording: Rc<Wording>) -> Self {
-        Self { wording: Some(wording), ..Self::default() }
+        // An outcome that nobody need have asked for has its colour from the start.
+        let fixed = match (wording.setup.view(), terms::argument(&wording.setup)) {
+            (View::Decision, Some(Argument::Vote)) => vec![(Value::word(COMMIT), 3), (Value::word(ABORT), 1)],
+            (View::Decision, Some(Argument::Text)) => vec![(Value::word(FAILED), 9)],
+            (View::Operations, _) => vec![(Value::Nil, 9)],
+            _ => Vec::new(),
+        };
+        let order = fixed.into_iter().map(|(value, hue)| (value, Value::Number(hue))).collect();
+        Self { order, wording: Some(wording), ..Self::default() }
     }
 
     pub(super) fn wording(&self) -> &Rc<Wording> {
@@ -38,14 +50,20 @@ impl Palette {
 
     pub(super) fn note(&mut self, observation: &Observation) {
         let value = match observation {
-            Observation::Proposed(value) => value.clone(),
+            Observation::Proposed(value) | Observation::Called(Some(value)) => value.clone(),
             Observation::Broadcast(entry) => Value::Entry(entry.clone().into()),
             _ => return,
         };
         if !self.order.contains(&value) {
             self.entries += usize::from(matches!(value, Value::Entry(_)));
-            self.order.insert(value, Value::Number(self.order.len() as i64));
+            self.order.insert(value, Value::Number(self.count as i64));
+            self.count += 1;
         }
+    }
+
+    /// The first number from 5 on that nobody has written.
+    pub fn unused_number(&self) -> i64 {
+        (5 + self.count as i64..).find(|&number| !self.order.contains(&Value::Number(number))).unwrap_or(0)
     }
 
     pub fn entry_count(&self) -> usize {
@@ -85,11 +103,24 @@ impl Palette {
         self.nested(value, has_proposals, 0)
     }
 
+    /// "[1, 0, 2]", for a table of a broadcast that has a number for each process or each rank.
+    pub(super) fn vector(&self, value: &Value) -> Option<String> {
+        let (Value::Table(table), Some(wording)) = (value, &self.wording) else { return None };
+        let by_rank = matches!(table.cells.keys().next(), Some(Value::Number(_)));
+        let key = |p: ProcessId| if by_rank { Value::Number(p.rank().into()) } else { Value::Process(p) };
+        let keys = || wording.setup.everyone().iter().map(key);
+        let is_whole = || keys().filter(|key| table.cells.contains(key)).count() == table.cells.len();
+        let number = |key| Some(table.get(&key)).filter(|it| matches!(it, Value::Number(_))).map(Value::to_string);
+        let numbers = keys().map(number).collect::<Option<Vec<_>>>()?;
+        (wording.has_plain_logs() && is_whole()).then(|| format!("[{}]", numbers.join(", ")))
+    }
+
     fn nested(&self, value: &Value, has_proposals: bool, depth: usize) -> Rich {
         let inner = |value: &Value, has_proposals| self.nested(value, has_proposals, depth + 1);
         let listed = |items: &mut dyn Iterator<Item = Rich>, total| first_few(items, total, 5).join(", ");
         match value {
             _ if let Some(entry) = as_entry(value) => self.entry(entry),
+            _ if let Some(vector) = self.vector(value) => vector,
             Value::Set(members) if members.is_empty() => "∅".into(),
             Value::Set(_) | Value::Sequence(_) | Value::Table(_) if depth == MOST_DEPTH => "…".into(),
             Value::Set(members) => {
@@ -128,7 +159,11 @@ impl Palette {
         }
         let text = plain(&self.value(value)).replace(", ", ",");
         if text.starts_with('{') && text.chars().count() > MOST {
-            text.chars().take(MOST - 2).chain("…}".chars()).collect()
+            // A number that is cut would read as another.
+            let start: String = text.chars().take(MOST - 2).collect();
+            format!("{}…}}", start.rfind(',').map_or(&*start, |comma| &start[..=comma]))
+        } else if self.vector(value).is_some() {
+            text
         } else {
             clipped(&text, MOST)
         }

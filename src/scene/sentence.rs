@@ -1,11 +1,12 @@
 //! What a step did, in plain words: what set it off, what came of it, and any promise that it broke.
 
 use super::naming::Label;
+use super::terms::Terms;
 use super::text::{Rich, and, counted, each_name, first_few, one_line, plain};
 use super::wording::{self, Viewer};
-use super::{Frame, Palette, disk, naming, verdicts};
+use super::{Frame, Palette, disk, naming, offence, verdicts};
 use crate::check::Property;
-use crate::interface::Ordered;
+use crate::interface::{Ordered, View};
 use crate::model::{Effect, Input, List, ProcessId};
 use crate::sim::{Action, Envelope, Link, Step, Suspicion, World};
 
@@ -73,9 +74,11 @@ fn opening(step: &Step, frame: &Frame) -> Rich {
     match step.action {
         Action::Start(p) => format!("{p} starts"),
         Action::Request(p, ref request) => match request.input(p) {
-            Input::Request(_, values) => values
-                .iter()
-                .fold(format!("{p} {}s", request.verb.keyword), |it, value| format!("{it} {}", palette.value(value))),
+            Input::Request(_, values) => match (values.first().map(|it| palette.value(it)), frame.setup().view()) {
+                (None, _) => format!("{p} begins a read"),
+                (Some(value), View::Operations) => format!("{p} begins to write {value}"),
+                (Some(value), _) => format!("{p} {} {value}", Terms::of(frame.setup()).asks),
+            },
             _ => format!("{p} reads its log from position {}", request.value),
         },
         Action::Deliver(Link { to, .. }, _) => format!("{to} receives {}", message()),
@@ -211,7 +214,10 @@ fn findings(log: &List<Ordered>, from: usize, palette: &Palette) -> Rich {
 pub(super) fn alarm(frame: &Frame, first: usize) -> Option<Rich> {
     let episodes = frame.now.episodes();
     let begun = |property: &Property| {
-        episodes.iter().find(|it| it.property == *property && it.began >= first && it.ended.is_none())
+        episodes
+            .iter()
+            .find(|it| it.property == *property && it.began >= first && it.ended.is_none())
+            .filter(|_| offence::is_news(frame, *property))
     };
     let episode = Property::of(frame.setup()).iter().find_map(begun)?;
     Some(format!(

@@ -1,14 +1,15 @@
 //! Why nothing is due.
 //!
 //! Something that the user can lift is named only if lifting it, in a copy of the world, lets a waiting process
-//! decide or deliver. If nothing of that kind helps, the cause lies in the past, and blame finds it.
+//! reach an outcome. If nothing of that kind helps, the cause lies in the past, and blame finds it.
 
+use super::terms::Terms;
 use super::text::{Rich, and, names};
-use super::{Frame, sentence, verdicts};
+use super::{Frame, requests, sentence, verdicts};
 use crate::check::{Assumption, Blame, Cause, Property};
 use crate::interface::View;
 use crate::model::{ProcessId, ProcessSet};
-use crate::sim::{Action, Detection, Settings, World};
+use crate::sim::{Action, Detection, Observation, Settings, World};
 
 /// Enough for twelve processes to play twelve rounds, twice.
 const MOST_STEPS: usize = 4_000;
@@ -47,7 +48,15 @@ fn need(frame: &Frame, p: ProcessId) -> Option<Rich> {
         let is_behind = frame.world().up().iter().any(|q| judge.log(q).len() > judge.log(p).len());
         is_behind.then(|| format!("{p}'s log is behind"))
     };
-    frame.waiting(p).map(|need| format!("{p} waits for {need}")).or_else(lacks)
+    let is_stale = || {
+        let crashed = judge.views(p).next_back()?.members.minus(frame.world().up());
+        (!crashed.is_empty()).then(|| format!("{p}'s view still has the crashed {}", names(crashed)))
+    };
+    let is_owed = || {
+        let has_none = frame.setup().view() == View::Decision && judge.decision(p).is_none();
+        has_none.then(|| format!("{p} has not {}", Terms::of(frame.setup()).concludes[2]))
+    };
+    frame.waiting(p).map(|need| format!("{p} waits for {need}")).or_else(lacks).or_else(is_stale).or_else(is_owed)
 }
 
 fn rest(world: &World) -> String {
@@ -59,9 +68,11 @@ fn rest(world: &World) -> String {
     match world.setup.view() {
         _ if world.up().is_empty() => "every process is down.".into(),
         View::Log if held.is_empty() => "the run is quiet. Broadcast something to go on.".into(),
+        View::Operations if held.is_empty() => "no operation is open. Write or read to go on.".into(),
+        View::Membership if held.is_empty() => "the views are settled. Crash a process to go on.".into(),
         View::Log | View::Operations | View::Membership => format!("nobody is waiting.{held}"),
         View::Decision if held.is_empty() => "the run is over.".into(),
-        View::Decision => format!("every live process has decided.{held}"),
+        View::Decision => format!("every live process has {}.{held}", Terms::of(&world.setup).concludes[2]),
     }
 }
 
@@ -86,19 +97,19 @@ enum Remedy {
     Release(ProcessId),
     Heal,
     DetectAutomatically,
-    Propose(ProcessId),
+    /// Its proposal, its vote, or the sender's entry.
+    Ask(ProcessId),
     WithdrawFalseSuspicions,
 }
 
 /// The fewest kinds of remedy that help one of these processes, cut down to what the first that they help needs.
 fn cure(frame: &Frame, stuck: ProcessSet) -> Option<(ProcessId, Vec<Remedy>)> {
-    let (world, judge) = (frame.world(), &frame.now.judge);
-    let is_idle = |&p: &ProcessId| world.setup.view() == View::Decision && !judge.has_proposed(p);
+    let (world, is_idle) = (frame.world(), |&p: &ProcessId| requests::owed(frame, p).is_some());
     let mut kinds: Vec<Vec<Remedy>> = vec![
         world.setup.everyone().iter().filter(|&p| world.host(p).slow).map(Remedy::Release).collect(),
         Vec::from_iter(world.is_split().then_some(Remedy::Heal)),
         Vec::from_iter((world.settings().detection == Detection::Manual).then_some(Remedy::DetectAutomatically)),
-        world.up().iter().filter(is_idle).map(Remedy::Propose).collect(),
+        world.up().iter().filter(is_idle).map(Remedy::Ask).collect(),
         Vec::from_iter(mistakes(world).next().map(|_| Remedy::WithdrawFalseSuspicions)),
     ];
     kinds.retain(|kind| !kind.is_empty());
@@ -107,26 +118,27 @@ fn cure(frame: &Frame, stuck: ProcessSet) -> Option<(ProcessId, Vec<Remedy>)> {
     let (p, mut remedies) = by_size.find_map(|bits| {
         let chosen = (0..kinds.len()).filter(|at| bits >> at & 1 == 1);
         let remedies: Vec<Remedy> = chosen.flat_map(|at| kinds[at].iter().copied()).collect();
-        Some((helped(world, &remedies, stuck).first()?, remedies))
+        Some((helped(frame, &remedies, stuck).first()?, remedies))
     })?;
     for index in (0..remedies.len()).rev() {
         let remedy = remedies.remove(index);
-        if helped(world, &remedies, ProcessSet::EMPTY.with(p)).is_empty() {
+        if helped(frame, &remedies, ProcessSet::EMPTY.with(p)).is_empty() {
             remedies.insert(index, remedy);
         }
     }
     Some((p, remedies))
 }
 
-/// Who comes to decide or deliver. It stops as soon as the first of them has.
-fn helped(world: &World, remedies: &[Remedy], stuck: ProcessSet) -> ProcessSet {
+/// Who comes to an outcome. It stops as soon as the first of them has.
+fn helped(frame: &Frame, remedies: &[Remedy], stuck: ProcessSet) -> ProcessSet {
+    let world = frame.world();
     let (mut settings, mut actions) = (Settings { interrupts: Default::default(), ..world.settings() }, Vec::new());
     for &remedy in remedies {
         match remedy {
             Remedy::Release(p) => actions.push(Action::Release(p)),
             Remedy::Heal => actions.push(Action::Heal),
             Remedy::DetectAutomatically => settings.detection = Detection::Auto,
-            Remedy::Propose(p) => actions.push(Action::propose(p, 0)),
+            Remedy::Ask(p) => actions.extend(requests::owed(frame, p).map(|it| Action::Request(p, it))),
             Remedy::WithdrawFalseSuspicions => actions
                 .extend(mistakes(world).map(|(observer, target)| Action::Restore { observer, target, auto: false })),
         }
@@ -136,7 +148,12 @@ fn helped(world: &World, remedies: &[Remedy], stuck: ProcessSet) -> ProcessSet {
     let start = world.steps;
     while helped.first() != stuck.first() && world.steps < start + MOST_STEPS {
         let Some(Ok(step)) = actions.next().or_else(|| world.first_due()).map(|it| world.apply(&it)) else { break };
-        let has_outcome = step.decision().is_some() || step.logged().next().is_some();
+        let has_outcome = step.observations.iter().any(|seen| {
+            matches!(
+                seen,
+                Observation::Decided(_) | Observation::Logged(_) | Observation::Returned(_) | Observation::Installed(_)
+            )
+        });
         helped = step.actor().filter(|&p| has_outcome && stuck.contains(p)).map_or(helped, |p| helped.with(p));
     }
     helped
@@ -149,7 +166,7 @@ fn obstacles(frame: &Frame, p: ProcessId, remedies: &[Remedy]) -> String {
     let whose = |kind: fn(ProcessId) -> Remedy| -> ProcessSet {
         world.setup.everyone().iter().filter(|&p| remedies.contains(&kind(p))).collect()
     };
-    let (slow, idle) = (whose(Remedy::Release), whose(Remedy::Propose));
+    let (slow, idle) = (whose(Remedy::Release), whose(Remedy::Ask));
     if !slow.is_empty() {
         causes.push(format!("the messages of {} are slow", names(slow)));
         advice += " Release them, or click one.";
@@ -165,7 +182,11 @@ fn obstacles(frame: &Frame, p: ProcessId, remedies: &[Remedy]) -> String {
     }
     if !idle.is_empty() {
         let who = if idle == ProcessSet::EMPTY.with(p) { "it".into() } else { names(idle) };
-        causes.push(format!("{who} {} not proposed", if idle.len() == 1 { "has" } else { "have" }));
+        causes.push(format!(
+            "{who} {} not {}",
+            if idle.len() == 1 { "has" } else { "have" },
+            Terms::of(&world.setup).asked
+        ));
     }
     if remedies.contains(&Remedy::DetectAutomatically) {
         causes.push("detection is manual, so nobody times out".into());

@@ -1,9 +1,11 @@
 //! What mattered in several steps, in plain words: "p1 decides 4; p2 and p3 start round 2."
 
+use super::terms::Terms;
 use super::text::{Rich, and, counted, first_few, names};
 use super::{Frame, naming::Label, sentence};
+use crate::interface::GroupView;
 use crate::model::{ProcessId, ProcessSet};
-use crate::sim::{Action, Step, Suspicion};
+use crate::sim::{Action, Observation, Step, Suspicion};
 
 const MOST_CLAUSES: usize = 3;
 const MOST_ENTRIES: usize = 6;
@@ -30,6 +32,13 @@ struct Deed {
     when: usize,
 }
 
+impl Deed {
+    /// Reads are told one by one, since their order is what matters.
+    fn is_like(&self, other: &Self) -> bool {
+        (self.verb, &self.rest) == (other.verb, &other.rest) && self.verb[0] != "read"
+    }
+}
+
 /// The sentence for the steps after `since`, up to this frame.
 pub fn tell(frame: &Frame, since: usize) -> Rich {
     let now = frame.number();
@@ -41,7 +50,7 @@ pub fn tell(frame: &Frame, since: usize) -> Rich {
     for p in frame.setup().everyone().iter() {
         let own: Vec<_> = steps.iter().map(|step| &**step).enumerate().filter(|it| it.1.actor() == Some(p)).collect();
         for deed in deeds_of(p, &own, frame) {
-            match deeds.iter_mut().find(|other| (other.verb, &other.rest) == (deed.verb, &deed.rest)) {
+            match deeds.iter_mut().find(|other| deed.is_like(other)) {
                 Some(same) => same.doers = same.doers.with(p),
                 None => deeds.insert(deeds.partition_point(|other| other.when <= deed.when), deed),
             }
@@ -96,6 +105,7 @@ fn deeds_of(p: ProcessId, steps: &[(usize, &Step)], frame: &Frame) -> Vec<Deed> 
         (["stop suspecting", "stops suspecting"], ProcessSet::EMPTY, 0),
     ];
     let (mut received, mut logged, mut round, mut has_decided) = (Vec::new(), Vec::new(), None, false);
+    let ([several, one, _], mut events) = (Terms::of(frame.setup()).concludes, Vec::<(usize, Weight, _, Rich)>::new());
     for &(place, step) in steps {
         let when = 3 * place;
         let mut note =
@@ -109,14 +119,39 @@ fn deeds_of(p: ProcessId, steps: &[(usize, &Step)], frame: &Frame) -> Vec<Deed> 
             _ => {}
         }
         if let Some(value) = step.decision() {
-            did(when + 1, Weight::Outcome, ["decide", "decides"], palette.value(value));
+            did(when + 1, Weight::Outcome, [several, one], palette.value(value));
             has_decided = true;
+        }
+        for observation in &step.observations {
+            let (weight, verb, rest) = match observation {
+                Observation::Broadcast(entry) if step.was_queued => {
+                    (Weight::Round, ["broadcast", "broadcasts"], palette.entry(entry))
+                }
+                Observation::Called(None) => (Weight::Round, ["begin", "begins"], "a read".into()),
+                Observation::Called(Some(value)) => {
+                    (Weight::Round, ["begin", "begins"], format!("to write {}", palette.value(value)))
+                }
+                Observation::Returned(Some(value)) => (Weight::Outcome, [several, one], palette.value(value)),
+                Observation::Returned(None) => (Weight::Outcome, ["finish", "finishes"], "writing".into()),
+                Observation::Installed(value) if let Some(view) = GroupView::of(value) => {
+                    (Weight::Outcome, [several, one], format!("view {} with {}", view.id, names(view.members)))
+                }
+                _ => continue,
+            };
+            // What has returned need not be said to have begun.
+            if matches!(observation, Observation::Returned(_)) {
+                events.pop_if(|(_, weight, ..)| *weight == Weight::Round);
+            }
+            events.push((when + 1, weight, verb, rest));
         }
         logged.extend(step.logged().map(|it| (when + 1, it)));
         round = Some((when + 1, step.rounds.1)).filter(|_| step.rounds.1 > step.rounds.0).or(round);
         if step.crashed() {
             did(when + 2, Weight::Fault, ["crash", "crashes"], Rich::new());
         }
+    }
+    for (when, weight, verb, rest) in events.drain(events.len().saturating_sub(MOST_CLAUSES)..) {
+        did(when, weight, verb, rest);
     }
     for (verb, targets, when) in suspicions.into_iter().filter(|(_, targets, _)| !targets.is_empty()) {
         did(when, Weight::Fault, verb, names(targets));

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::naming::Label;
+use super::terms::Terms;
 use super::text::{Rich, and, counted};
 use super::{Frame, Palette, titles};
 use crate::check::{Assumption, Blame, Breach, Cause, Property, Status, Verdict, Witness};
@@ -37,8 +38,15 @@ pub struct AssumptionRow {
 }
 
 pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
+    properties_with(frame, &|_| true)
+}
+
+/// Only those that are wanted have findings, since blame takes time.
+pub fn properties_with(frame: &Frame, is_wanted: &dyn Fn(Property) -> bool) -> Vec<PropertyRow> {
     let row = |&property: &Property| {
-        let (verdict, blame) = (frame.now.verdict(property), frame.blame(property));
+        let verdict = frame.now.verdict(property);
+        let is_wanted = (verdict.witness.is_some() || verdict.episode.is_some()) && is_wanted(property);
+        let blame = is_wanted.then(|| frame.blame(property)).flatten();
         PropertyRow {
             property,
             status: verdict.status,
@@ -46,7 +54,7 @@ pub fn properties(frame: &Frame) -> Vec<PropertyRow> {
             has_chain: blame.is_some(),
             findings: match (&verdict.witness, blame) {
                 (Some(witness), Some(blame)) => findings(witness, &blame, frame),
-                _ => past_violation(&verdict, frame).into_iter().collect(),
+                _ => past_violation(&verdict, frame).filter(|_| is_wanted).into_iter().collect(),
             },
         }
     };
@@ -137,26 +145,28 @@ fn harmless(breach: Breach, frame: &Frame) -> Option<String> {
     let index = steps.iter().position(|step| step.actor() == Some(observer) && step.decision().is_some())?;
     let informant =
         steps[index].message.as_ref().filter(|envelope| Label::of(&envelope.message, frame.palette()).is_decision);
+    let decided = Terms::of(frame.setup()).concludes[2];
     let why = match informant {
-        _ if index + 1 < breach.step => "had already decided".into(),
+        _ if index + 1 < breach.step => format!("had already {decided}"),
         Some(envelope) => format!("still learned the decision from {}", envelope.link.from),
-        None if frame.world().up().without(observer).is_empty() => "decided, and nobody decided otherwise".into(),
-        None => "still decided the same as the others".into(),
+        None if frame.world().up().without(observer).is_empty() => format!("{decided}, and nobody {decided} otherwise"),
+        None => format!("still {decided} the same as the others"),
     };
     Some(format!("Harmless this time: {observer} {why}"))
 }
 
 pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
     let (number, entry) = (|value: &Value| palette.value(value), |entry: &Entry| format!("“{}”", palette.entry(entry)));
+    let decided = Terms::of(&palette.wording().setup).concludes[2];
     match witness {
         Witness::NeverProposed(p, value) => format!("{p} decided {}, which nobody proposed", number(value)),
         Witness::DecidedTwice(p, first, second) => {
-            format!("{p} decided {}, and later decided {} anew", number(first), number(second))
+            format!("{p} {decided} {}, and later {decided} {} anew", number(first), number(second))
         }
         Witness::Disagree((p, ours), (q, theirs)) => {
-            format!("{p} decided {}, but {q} decided {}", number(ours), number(theirs))
+            format!("{p} {decided} {}, but {q} {decided} {}", number(ours), number(theirs))
         }
-        Witness::Undecided(p) => format!("{p} has not decided, and nothing more will happen"),
+        Witness::Undecided(p) => format!("{p} has not {decided}, and nothing more will happen"),
         Witness::NeverBroadcast(p, made_up) => {
             format!("{p} delivered {}, which {} never broadcast", entry(made_up), made_up.from)
         }

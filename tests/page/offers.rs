@@ -139,7 +139,14 @@ fn every_fault_on_offer_can_happen_and_a_switch_flips() {
     everywhere(|frame, place| {
         let p = ProcessId::at(frame.number() % usize::from(frame.setup().processes));
         let offered = faults::of(frame, p, true);
-        let all = offered.others.iter().chain(&offered.everyone).chain(&offered.suspicions).chain(&offered.read);
+        let asked = roundtable::scene::requests::of(frame, p);
+        let all = offered
+            .others
+            .iter()
+            .chain(&offered.everyone)
+            .chain(&offered.suspicions)
+            .chain(&asked.proposal)
+            .chain(asked.others.iter().filter(|_| asked.obstacle.is_none()));
         for offer in all.chain([&offered.life, &faults::detection(frame)]) {
             assert!(!offer.commands.is_empty(), "{}: {place}", offer.name);
             let mut before = Moment::clone(&frame.now);

@@ -285,7 +285,7 @@ fn a_broadcast_with_no_instances_has_its_logs() {
     let table = at_end(&text, |frame| logs::table(frame, None, 8));
     assert!(table.instances.is_empty());
     assert_eq!(table.rows.iter().map(|row| row.earlier.tiles.len()).collect::<Vec<_>>(), [1, 2, 0]);
-    assert!(told(&text).starts_with("p2 receives DATA a from p1 and appends a to its log."));
+    assert!(told(&text).starts_with("p2 receives DATA a from p1 and delivers a."));
 }
 
 #[test]

@@ -66,13 +66,10 @@ fn outcome(page: &Page, differing: &[Property]) -> Part {
         item([words(Role::Strong, "", &format!("{process} ")), rich(&entries), maybe(note)])
     };
     // A side is too narrow for the table of logs, which is still there for scripts to read.
-    let logs = is_ordering.then(|| {
-        let table = block("", [pictures::logs(page)]).mark("hidden", "");
-        several([
-            group(Role::List, "lines", comparison::logs(&page.frame).into_iter().map(line)),
-            maybe(page.is_ours.then_some(table)),
-        ])
-    });
+    let table = (is_ordering && page.is_ours).then(|| block("", [pictures::logs(page)]).mark("hidden", ""));
+    let lines = comparison::logs(&page.frame);
+    let logs =
+        (!lines.is_empty()).then(|| several([group(Role::List, "lines", lines.into_iter().map(line)), maybe(table)]));
     let costs = costs::costs(&page.frame);
     let costs = if page.is_presenting() {
         words(Role::Paragraph, "bill aside", &costs[0])

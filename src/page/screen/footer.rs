@@ -4,7 +4,8 @@ use super::Page;
 use super::part::{Part, Role, block, button, group, maybe, rich, row, several, text, words};
 use crate::page::action::{Change, Look, Move};
 use crate::page::state::Reveal;
-use crate::scenario::{Caption, Choice, Purpose, Stride};
+use crate::scenario::{Caption, Choice, Panel, Purpose, Stride};
+use crate::scene::terms::Terms;
 use crate::scene::text::clipped;
 use crate::scene::{sentence, summary};
 
@@ -102,12 +103,18 @@ fn controls(page: &Page) -> Part {
     } else {
         block("", [button("restart", "Restart", Move::Restart).part()]).hidden_if(state.is_opening())
     };
+    let setup = page.frame.setup();
+    let round = match setup.has_rounds() {
+        _ if page.state.has_panel(Panel::Instances) => "Next decision".into(),
+        true => "Round".into(),
+        false => format!("Next {}", Terms::of(setup).outcome),
+    };
     let is_led_by_captions = state.is_showing_a_lesson() && !is_presenting;
     let parts = [
         button("back", "← Back", Move::Back).part(),
         forward("step", "Step →", Stride::Step).class(if is_led_by_captions { "" } else { "primary" }).part(),
         forward("wave", "Deliver all", Stride::Wave).part(),
-        forward("round", if page.has_logs() { "Next decision" } else { "Round" }, Stride::Round).part(),
+        forward("round", &round, Stride::Round).part(),
         button("play", play, Move::TogglePlay).class("play").part(),
         Part::Slider(step, last),
         group(Role::Phrase, "count", [text("step "), count, text(&format!(" of {last}"))]),

@@ -36,7 +36,7 @@ use std::rc::Rc;
 use super::State;
 use super::action::Look;
 use super::state::{Mode, Tab};
-use crate::interface::View;
+use crate::interface::{PROPOSE, View};
 use crate::scenario::{Panel, Spot, Standing};
 use crate::scene::Frame;
 use crate::scene::drawing::Point;
@@ -133,6 +133,7 @@ fn screen(state: &State, sizes: Sizes, is_whole: bool) -> Part {
         (" reading", is_plain && is_reading),
         (" layered", is_plain && view.tab == Tab::Layers),
         (" ordering", page.has_logs()),
+        (" asking", setup.interface().verbs().iter().any(|&verb| verb != PROPOSE)),
         (" crowded", setup.processes > 6),
     ];
     let class = classes(&looks);

@@ -93,7 +93,7 @@ fn logs(page: &Page) -> Part {
         [("unordered", "unordered"), ("proposed", "proposed"), ("held", "decided, held"), ("logged", "in the log")];
     several([
         pictures::logs(page),
-        block("legend", [row(legend.map(sample))]),
+        maybe(page.state.has_panel(Panel::Instances).then(|| block("legend", [row(legend.map(sample))]))),
         group(Role::List, "waiting", page.frame.world().up().iter().filter_map(waits)),
     ])
 }

@@ -6,6 +6,7 @@ use crate::model::{ProcessId, Round};
 use crate::scenario::Panel;
 use crate::scene;
 use crate::scene::disk::DiskView;
+use crate::scene::drawing::Drawing;
 use crate::scene::logs::Table;
 
 /// How many instances have a column of their own. Earlier ones share one, until one of them is opened.
@@ -17,6 +18,8 @@ const PRESENTED_COLUMNS: Round = 3;
 pub struct LogsProps {
     pub class: String,
     pub table: Table,
+    /// Takes the table's place on the screen, where no instances order the logs.
+    pub picture: Option<Drawing>,
     pub open: Option<Round>,
     pub is_ours: bool,
 }
@@ -71,7 +74,8 @@ pub(super) fn logs(page: &Page) -> Part {
     let open = page.state.view.focus.instance.filter(|_| page.is_ours);
     let columns = if page.is_presenting() { PRESENTED_COLUMNS } else { LOG_COLUMNS };
     let (class, table) = (page.panel_class("logs", Panel::Logs), scene::logs::table(&page.frame, open, columns));
-    Part::Logs(LogsProps { class, table, open, is_ours: page.is_ours }.into())
+    let picture = table.instances.is_empty().then(|| scene::deliveries::picture(&page.frame));
+    Part::Logs(LogsProps { class, table, picture, open, is_ours: page.is_ours }.into())
 }
 
 /// Shows at most `most` records.

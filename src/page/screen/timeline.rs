@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::part::{Part, Role, block, button, card, maybe, several, words};
 use super::{Page, layers};
+use crate::interface;
 use crate::page::action::Look;
 use crate::scenario::Panel;
 use crate::scene::costs;
@@ -20,13 +21,13 @@ pub struct DiagramProps {
 
 pub(super) fn timeline(page: &Page) -> Part {
     let (state, view) = (page.state, &page.state.view);
+    let (stack, has_bars) = (page.frame.stack(), page.frame.setup().view() == interface::View::Operations);
+    let is_bare = view.focus == view.focus.showing(stack, 0);
     let drawn = page.sizes.diagram.map(|size| {
         // A lesson's future would give its answers away, and a move's would show an effect before its cause.
         let future = !state.is_showing_a_lesson() && state.passage_under_way().is_none() && !state.player.is_playing;
-        // `layer none` clears the stage. A diagram without any arrows would say nothing.
-        let stack = page.frame.stack();
-        let focus =
-            if view.focus == view.focus.showing(stack, 0) { view.focus.showing(stack, u32::MAX) } else { view.focus };
+        // `layer none` clears the stage. A diagram without any arrows would say nothing, unless it has bars.
+        let focus = if is_bare && !has_bars { view.focus.showing(stack, u32::MAX) } else { view.focus };
         let view = View {
             size,
             pan: view.pan,
@@ -48,13 +49,17 @@ pub(super) fn timeline(page: &Page) -> Part {
     let tools = (!view.is_presenting).then(|| {
         several([
             layers::instances_button(page),
+            maybe(has_bars.then(|| {
+                let toggle = Look::Messages(if is_bare { u32::MAX } else { 0 });
+                button("bars", "Bars only", toggle).pressed(is_bare).part()
+            })),
             button("causes", "Causes", Look::ToggleCauses).pressed(view.causes).part(),
             button("swap", "Swap", Look::ToggleSwap)
                 .called("Swap the diagram and the stage")
                 .pressed(view.is_swapped)
                 .part(),
-            scroll("earlier", "‹", "Scroll to earlier", -0.5),
-            scroll("later", "›", "Scroll to later", 0.5),
+            scroll("scroll-earlier", "‹", "Scroll to earlier", -0.5),
+            scroll("scroll-later", "›", "Scroll to later", 0.5),
         ])
     });
     let costs = words(Role::Phrase, &page.panel_class("costs", Panel::Costs), &costs::costs(&page.frame).join(" · "));

@@ -5,6 +5,7 @@ use super::{Page, challenge};
 use crate::check::{Property, Status};
 use crate::page::action::{Look, Move};
 use crate::scenario::{Panel, Run, Spot};
+use crate::scene::offence;
 use crate::scene::verdicts::{self, AssumptionRow, Finding, PropertyRow};
 
 /// How much is said.
@@ -55,14 +56,17 @@ fn whereabouts(page: &Page) -> Option<Part> {
 fn all(page: &Page, length: Length, wanted: &[Property]) -> Part {
     let (broken, kept): (Vec<_>, Vec<_>) =
         verdicts::assumptions(&page.frame).into_iter().partition(|row| !row.findings.is_empty());
-    let properties = verdicts::properties(&page.frame);
     // An unpromised property that merely fails along with a promised one adds nothing to read.
-    let has_a_failure = properties.iter().any(|row| row.promised && row.status == Status::Violated);
-    let rows = properties.iter().enumerate().map(|(index, row)| {
-        let is_wanted = wanted.contains(&row.property);
-        let is_news = row.status != Status::Violated || row.promised || !has_a_failure;
-        property(page, row, length, is_news, is_wanted || index == 0)
-    });
+    let (frame, setup) = (&page.frame, page.frame.setup());
+    let is_violated = |it: Property| frame.now.status(it) == Status::Violated;
+    let has_a_failure = Property::of(setup).iter().any(|&it| it.is_promised(setup) && is_violated(it));
+    let is_news = |it: Property| {
+        let is_drowned = has_a_failure && is_violated(it) && !it.is_promised(setup);
+        length == Length::Explained || !is_drowned && offence::is_news(frame, it)
+    };
+    let properties = verdicts::properties_with(frame, &is_news);
+    let rows = properties.iter().enumerate();
+    let rows = rows.map(|(index, row)| property(page, row, length, wanted.contains(&row.property) || index == 0));
     let parts = [
         heading("Properties"),
         group(Role::List, "properties", rows),
@@ -82,13 +86,13 @@ fn explanation(meaning: &str, is_the_books: bool) -> String {
     format!("{meaning} {}", if is_the_books { "From the book." } else { "Ours, not the book's." })
 }
 
-fn property(page: &Page, row: &PropertyRow, length: Length, is_news: bool, is_headline: bool) -> Part {
+fn property(page: &Page, row: &PropertyRow, length: Length, is_headline: bool) -> Part {
     let sign = match row.status {
         Status::Holds => "✓",
         Status::Violated => "✗",
         Status::Pending => "…",
     };
-    let (status, has_findings) = (row.status.name(), is_news && !row.findings.is_empty());
+    let (status, has_findings) = (row.status.name(), !row.findings.is_empty());
     let class =
         format!("{status}{}{}", if has_findings { " news" } else { "" }, if is_headline { " headline" } else { "" });
     let aside = verdicts::aside(row).map(|aside| words(Role::Small, "", &format!(" ({aside})")));

@@ -1,13 +1,14 @@
 //! Changing which run is on show: acting in it, varying it, and opening another.
 
 use super::{Cause, State, Tab};
-use crate::model::ProcessId;
+use crate::interface::{Request, View};
+use crate::model::{ProcessId, Value};
 use crate::page::action::{Change, Look};
 use crate::page::{Asset, Attention, Effect};
 use crate::scenario::link::Address;
 use crate::scenario::variation::{self, Keep};
 use crate::scenario::{Command, Cursor, Error, Line, Playback, Purpose, Script, parse_value};
-use crate::sim::{Action, Algorithm};
+use crate::sim::{Action, Algorithm, Refusal};
 
 const TOUR: &str = include_str!("../../../static/tour.txt");
 
@@ -87,8 +88,11 @@ impl State {
             .vary(&name.unwrap_or_else(|| format!("{}, {} processes", setup.title(), setup.processes)), variation)
     }
 
-    /// The first letter, or else number, that nobody in the run has broadcast.
+    /// The first letter, or else number, that nobody in the run has broadcast or written.
     pub fn ready_made_entry(&self) -> String {
+        if self.history.run().scene().setup.view() == View::Operations {
+            return self.chart.palette.unused_number().to_string();
+        }
         let count = self.chart.palette.entry_count();
         let candidate = |index: usize| {
             if index < 26 { char::from(b'a' + index as u8).to_string() } else { format!("m{}", index + 1) }
@@ -97,11 +101,16 @@ impl State {
         (count..).map(candidate).find(|text| !self.chart.palette.knows(everyone, text)).unwrap_or_default()
     }
 
-    /// Broadcasts what has been typed at the selected process, or else a ready-made entry.
-    pub(super) fn broadcast(&mut self) -> Result<(), Error> {
+    /// Broadcasts or writes what has been typed at the selected process, or else something ready-made.
+    pub(super) fn request_entry(&mut self) -> Result<(), Error> {
         let typed = Some(self.entry.trim().to_owned()).filter(|typed| !typed.is_empty());
         let text = typed.unwrap_or_else(|| self.ready_made_entry());
-        let command = self.parse(&Command::Act(Action::broadcast(self.view.selected, &text)).to_string())?;
+        let Some(&verb) = self.history.run().scene().setup.interface().verbs().first() else { return Ok(()) };
+        let request = Action::Request(self.view.selected, Request { verb, value: Value::word(&text) });
+        let command = self.parse(&Command::Act(request).to_string())?;
+        if self.destination().world().host(self.view.selected).node.is_busy {
+            return Err(Error::whole(Refusal::Busy(self.view.selected).to_string()));
+        }
         if self.history.busy().is_none() {
             self.change(Change::Act(vec![command]));
             self.entry.clear();

@@ -68,7 +68,7 @@ impl State {
 
     fn try_submit(&mut self, field: Field, typed: &str) -> Result<(), Error> {
         match field {
-            Field::Entry => self.broadcast()?,
+            Field::Entry => self.request_entry()?,
             Field::Caption | Field::Choice(_) => self.author(Author::Save),
             Field::Allowed(_) => self.search(Search::Start),
             Field::Site | Field::Figure(_) => {}

@@ -150,7 +150,8 @@ impl View {
     pub(super) fn usual_tab(&self) -> Tab {
         match self.setup.view() {
             interface::View::Log => Tab::Logs,
-            _ => Tab::Rules,
+            interface::View::Operations | interface::View::Membership => Tab::Diagram,
+            interface::View::Decision => Tab::Rules,
         }
     }
 }
@@ -319,6 +320,7 @@ impl State {
         if is_another_run {
             (view.focus.instance, view.why) = (None, None);
         }
+        let was_usual = view.tab == view.usual_tab();
         if std::mem::replace(&mut view.setup, setup.clone()) == setup {
             return;
         }
@@ -327,7 +329,8 @@ impl State {
         if !setup.everyone().contains(view.selected) {
             view.selected = ProcessId::FIRST;
         }
-        if matches!(view.tab, Tab::Logs | Tab::Rules | Tab::Disk)
+        if was_usual
+            || matches!(view.tab, Tab::Logs | Tab::Rules | Tab::Disk)
             || view.tab == Tab::Layers && setup.stack.layers.len() == 1
         {
             view.tab = view.usual_tab();

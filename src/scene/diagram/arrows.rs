@@ -74,7 +74,7 @@ impl Painter<'_> {
         let mut aim = self.at(arrival, link.to);
         let (origin, mut from, mut waits) = (Some(from).filter(|it| it.x >= GUTTER), from, [None; 2]);
         let aside = self.mark_height() / 2.0 + 6.0 + 4.0 * (wire.envelope.send % 3) as f32;
-        if arrival - wire.x > (1.5 * hop).max(100.0) && aside < self.lane_height / 2.0 {
+        if wire.is_late && arrival - wire.x > (1.5 * hop).max(100.0) && aside < self.lane_height / 2.0 {
             let soon = self.at(wire.x + hop, link.to);
             if let Some(Fate::Delivered(_)) = fate {
                 let first = from + point(aside / 2.0, aside.copysign(aim.y - from.y));

@@ -2,14 +2,20 @@
 
 use super::lanes::shade;
 use super::marks::{self, Mark, TEXT};
+use super::{bars, offences};
 use crate::scene::Hue;
 use crate::scene::drawing::{Drawing, HAIRLINE, Ink, Pen, Point, Rect, point};
+use crate::scene::terms::Terms;
 use crate::scene::text::width;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
     Request,
     Outcome,
+    Operation,
+    Point,
+    Offence,
+    Missing,
     Store,
     InFlight,
     Lost,
@@ -24,9 +30,13 @@ pub enum Sign {
 }
 
 /// Each with what it means, in a word for a figure and in a line for the legend.
-const SIGNS: [(Sign, &str, &str); 13] = [
-    (Sign::Request, "input", "Proposes or broadcasts this"),
-    (Sign::Outcome, "outcome", "Decides this, or adds it to its log"),
+const SIGNS: [(Sign, &str, &str); 17] = [
+    (Sign::Request, "input", "Proposes, votes or broadcasts this"),
+    (Sign::Outcome, "outcome", "Decides, delivers or reads this, or installs this view"),
+    (Sign::Operation, "operation", "A write or a read, from its call to its return; dashed if it has not returned"),
+    (Sign::Point, "takes effect", "Where it may have taken effect, while the history is atomic"),
+    (Sign::Offence, "wrong order", "Joins two deliveries or operations that are in the wrong order"),
+    (Sign::Missing, "never delivered", "An entry that this process will never deliver"),
     (Sign::Store, "store", "Writes to its disk, before all to the right of it"),
     (Sign::InFlight, "in flight", "A message in flight; solid once it has arrived, and bent if it was long on its way"),
     (Sign::Lost, "lost", "Lost; faint if its recipient was down"),
@@ -57,14 +67,12 @@ pub fn legend() -> Vec<(Drawing, &'static str)> {
 }
 
 /// The signs among these bits, in lines of this width.
-pub(super) fn of(signs: u16, widest: f32, has_logs: bool, is_question: bool) -> Drawing {
+pub(super) fn of(signs: u32, widest: f32, terms: Terms, is_question: bool) -> Drawing {
     let (mut drawing, mut next) = (Drawing::default(), point(8.0, LINE / 2.0));
-    for &(sign, word, _) in SIGNS.iter().filter(|(sign, ..)| signs >> *sign as u16 & 1 == 1) {
-        let word = match (sign, has_logs) {
-            (Sign::Request, false) => "proposes",
-            (Sign::Request, true) => "broadcasts",
-            (Sign::Outcome, false) => "decides",
-            (Sign::Outcome, true) => "delivers",
+    for &(sign, word, _) in SIGNS.iter().filter(|(sign, ..)| signs >> *sign as u32 & 1 == 1) {
+        let word = match sign {
+            Sign::Request => terms.asks,
+            Sign::Outcome => terms.concludes[1],
             _ => word,
         };
         let length = width(word, TEXT.into());
@@ -97,15 +105,30 @@ fn sample(
         Sign::Trust => Some(Mark::Tag(format!("{p} ok"), Ink::Muted, None)),
         Sign::Recovery => Some(Mark::Tag("up".into(), Ink::Muted, None)),
         Sign::Crash => Some(Mark::Crash),
-        Sign::Store | Sign::InFlight | Sign::Lost | Sign::Idle | Sign::Round | Sign::Cursor => None,
+        Sign::Missing => Some(Mark::Tag(format!("no {value}"), Ink::Bad, None)),
+        Sign::Operation
+        | Sign::Point
+        | Sign::Offence
+        | Sign::Store
+        | Sign::InFlight
+        | Sign::Lost
+        | Sign::Idle
+        | Sign::Round
+        | Sign::Cursor => None,
     };
-    let size = point(mark.as_ref().map_or(if sign == Sign::Store { 10.0 } else { 30.0 }, Mark::width), 20.0);
+    let size = point(
+        mark.as_ref().map_or(if matches!(sign, Sign::Store | Sign::Point) { 10.0 } else { 30.0 }, Mark::width),
+        20.0,
+    );
     let from = place(size.x);
     let (to, thin) = (from + point(size.x, 0.0), Pen::new(Ink::Muted, HAIRLINE));
     let rect = Rect { centre: from.towards(to, 0.5), size };
     match (sign, mark) {
         (_, Some(mark)) => mark.draw(rect, is_question, drawing),
         (Sign::Store, _) => marks::disk(rect, drawing),
+        (Sign::Operation, _) => bars::draw(rect, Pen::new(Ink::Muted, 16), drawing),
+        (Sign::Point, _) => bars::dot(rect.centre, drawing),
+        (Sign::Offence, _) => drawing.line(from, to, offences::JOIN),
         (Sign::Lost, _) => {
             drawing.line(from, to - point(4.0, 0.0), thin.dashed());
             drawing.cross(to - point(4.0, 0.0), 3.5, Pen::new(Ink::Bad, 18));

@@ -84,17 +84,24 @@ impl Painter<'_> {
         self.drawing.fading = self.blame.is_some();
         for (index, &(start, round)) in rounds.iter().enumerate() {
             let length = rounds.get(index + 1).map_or(end.min(self.window.end), |(x, _)| x - 2.0) - start;
-            let left = self.at(start, ProcessId::FIRST).x;
-            let rect =
-                Rect { centre: point(left + length / 2.0, STRIP / 2.0), size: point(length.max(1.0), STRIP - 2.0) };
-            self.drawing.shape(rect, 3.0, shade(round), None);
-            let names = [format!("{} {round}", unit.name), format!("{}{round}", unit.sign)];
-            if let Some(name) = names.iter().find(|name| width(name, TEXT.into()) + 6.0 <= length) {
-                let at = point(left + 4.0 + width(name, TEXT.into()) / 2.0, STRIP / 2.0);
-                self.drawing.text(at, name, TEXT, Ink::Text);
-            }
+            self.band(
+                start..start + length,
+                round,
+                [format!("{} {round}", unit.name), format!("{}{round}", unit.sign)],
+            );
         }
         self.drawing.fading = false;
+    }
+
+    /// A stretch of the strip, with the first of its names that fits.
+    pub(super) fn band(&mut self, span: Range<f32>, nth: Round, names: [String; 2]) {
+        let (left, length) = (self.at(span.start, ProcessId::FIRST).x, span.end - span.start);
+        let rect = Rect { centre: point(left + length / 2.0, STRIP / 2.0), size: point(length.max(1.0), STRIP - 2.0) };
+        self.drawing.shape(rect, 3.0, shade(nth), None);
+        if let Some(name) = names.iter().find(|name| width(name, TEXT.into()) + 6.0 <= length) {
+            let at = point(left + 4.0 + width(name, TEXT.into()) / 2.0, STRIP / 2.0);
+            self.drawing.text(at, name, TEXT, Ink::Text);
+        }
     }
 }
 

@@ -2,11 +2,14 @@
 //!
 //! An arrival lies one hop to the right of its departure, and after its process's previous event. So arrows stay steep,
 //! and a round reads as one wave. Marks keep their size whatever the hop, so a run is fitted by choosing the hop.
-//! Further steps never move the earlier ones.
+//! Further steps never move the earlier ones. A register is judged by real time, so there the marks of all lines also
+//! keep the order of their steps: two bars overlap just if their operations did.
 
 use std::ops::Range;
 
 use super::marks::{self, Mark};
+use super::offences;
+use crate::interface::View;
 use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::scene::{Focus, Frame};
 use crate::sim::{Action, Envelope, Step};
@@ -22,6 +25,8 @@ const PAUSE: f32 = 7.0;
 const CUT: f32 = 60.0;
 /// After the last event.
 const TAIL: f32 = 20.0;
+/// Between a call and the next return, which is the least room for a dot.
+const MOMENT: f32 = 16.0;
 
 /// A step, or what a process does at step 0.
 pub struct Event<'a> {
@@ -48,6 +53,8 @@ pub struct Wire<'a> {
     mark: Option<usize>,
     /// Where it leaves. That is negative if it left before the range.
     pub x: f32,
+    /// False if it arrives in the range, and neither was slow nor is overtaken by one that left well after it.
+    pub is_late: bool,
 }
 
 pub struct Layout<'a> {
@@ -60,14 +67,25 @@ pub struct Layout<'a> {
     is_compact: bool,
     /// How many events belong to step 0.
     starts: usize,
+    is_in_real_time: bool,
+    /// The frame's step, and the room after it for what is missing by then.
+    lack: (usize, f32),
 }
 
 impl<'a> Layout<'a> {
     /// Of the steps after `before`, up to `last`. An outcome is at least `blank` wide. It has yet to be placed.
     pub fn new(frame: &'a Frame<'a>, focus: Focus, before: usize, last: usize, blank: f32) -> Self {
         let opening = if before == 0 { &frame.world().opening[..] } else { &[] };
-        let mut layout =
-            Self { before, events: Vec::new(), wires: Vec::new(), hop: 0.0, is_compact: false, starts: opening.len() };
+        let mut layout = Self {
+            before,
+            events: Vec::new(),
+            wires: Vec::new(),
+            hop: 0.0,
+            is_compact: false,
+            starts: opening.len(),
+            is_in_real_time: frame.setup().view() == View::Operations,
+            lack: (frame.number(), offences::room(frame)),
+        };
         for start in opening {
             layout.add(frame, focus, 0, start, blank);
         }
@@ -83,6 +101,7 @@ impl<'a> Layout<'a> {
             is_shown: focus.includes(&envelope.message, frame),
             mark,
             x: -30.0,
+            is_late: true,
         };
         let arrival = step.message.as_ref().filter(|_| matches!(step.action, Action::Deliver(..))).map(|envelope| {
             self.wire_of(envelope).unwrap_or_else(|| {
@@ -93,7 +112,7 @@ impl<'a> Layout<'a> {
         let (mut marks, mut width) = (Vec::new(), 0.0);
         for mark in marks::of(step, frame, focus) {
             let left = width + gap(marks.last().map(|(last, _)| last), &mark);
-            width = left + if matches!(mark, Mark::Outcome(..)) { mark.width().max(blank) } else { mark.width() };
+            width = left + if mark.is_outcome() { mark.width().max(blank) } else { mark.width() };
             marks.push((mark, left..width));
         }
         let first = self.wires.len();
@@ -112,7 +131,8 @@ impl<'a> Layout<'a> {
         for event in &mut self.events {
             event.width = 0.0;
             for (mark, stretch) in &mut event.marks {
-                let left = event.width + 1.5;
+                let left =
+                    event.width + if matches!(mark, Mark::Return(_)) && event.width > 0.0 { MOMENT } else { 1.5 };
                 event.width = left + mark.shrink();
                 *stretch = left..event.width;
             }
@@ -144,6 +164,7 @@ impl<'a> Layout<'a> {
     pub fn length(&self, step: usize) -> f32 {
         let count = (self.starts + step.saturating_sub(self.before)).min(self.events.len());
         self.events[..count].last().map_or(0.0, |event| event.reach).max(TAIL)
+            + if step >= self.lack.0 { self.lack.1 } else { 0.0 }
     }
 
     /// Takes the longest hop at which all up to this step lies within `room`. False if that is shorter than `least`.
@@ -181,11 +202,13 @@ impl<'a> Layout<'a> {
             /// Where the latest change of suspicion about it ends. Whether that was right shows only if its next crash
             /// or recovery lies further on.
             judged: f32,
+            /// Where the latest of the messages that it has received left.
+            heard: f32,
         }
         let mut lines = [Line::default(); MAX_PROCESSES as usize];
         // `present` is where the latest delivery or fault lies. What the user does next is drawn no earlier.
         let (mut present, mut frontier, apart) = (0.0f32, 0.0f32, (hop / 12.0).min(6.0));
-        let mut reach = 0.0f32;
+        let (mut reach, mut real_time) = (0.0f32, 0.0f32);
         self.hop = hop;
         for event in &mut self.events {
             let (step, arrival) = (event.step, event.arrival.map(|index| &self.wires[index]));
@@ -207,6 +230,10 @@ impl<'a> Layout<'a> {
                 if event.drawn().is_some() && hop > 30.0 {
                     event.x = event.x.max(line.cleared);
                 }
+                if self.is_in_real_time && event.drawn().is_some() {
+                    event.x = event.x.max(real_time);
+                    real_time = event.x + event.width + (hop / 4.0).max(MOMENT);
+                }
                 let end = event.x + event.width;
                 if let Some((Mark::Departure(_), _)) = event.marks.last() {
                     line.cleared = end + (hop / 4.0).min(24.0);
@@ -221,6 +248,12 @@ impl<'a> Layout<'a> {
                 frontier = frontier.max(end);
                 if is_turning || arrival.is_some() {
                     present = present.max(if is_turning { end } else { event.x });
+                }
+                if let Some(index) = event.arrival {
+                    let wire = &mut self.wires[index];
+                    let left_after = line.heard.max(earliest - hop).max(event.x - 3.0 * hop.max(60.0));
+                    wire.is_late = left_after > wire.x + hop / 2.0;
+                    line.heard = line.heard.max(wire.x);
                 }
                 match step.action {
                     Action::Release(_) => line.released = free,
@@ -253,6 +286,7 @@ impl<'a> Layout<'a> {
 /// Between two marks of one step.
 fn gap(last: Option<&Mark>, next: &Mark) -> f32 {
     match (last, next) {
+        (Some(_), Mark::Return(_)) => MOMENT,
         // Each fan needs a point of its own, for its label.
         (Some(Mark::Departure(_)), Mark::Departure(_)) => 14.0,
         (Some(Mark::Departure(_)), _) => 6.0,

@@ -4,17 +4,21 @@
 //! run.
 
 mod arrows;
+mod bars;
 pub mod key;
 mod labels;
 mod lanes;
 mod layout;
 mod marks;
+mod offences;
 mod painter;
 pub(super) mod rows;
 mod why;
 
 use std::ops::Range;
 
+pub use bars::Bar;
+use bars::Bars;
 use layout::Layout;
 use painter::{GUTTER, Painter};
 
@@ -65,6 +69,8 @@ pub struct Diagram {
     targets: Vec<(Point, usize)>,
     /// The values of [`View::pan`] that show something else.
     pub pans: Range<i32>,
+    /// The operations that are laid out, in view or not.
+    pub bars: Vec<Bar>,
 }
 
 impl Diagram {
@@ -122,12 +128,13 @@ pub fn around(frame: &Frame, view: View) -> Diagram {
     let wires = layout.wires.iter().filter(|wire| layout.reaches(wire, frame, view.until) >= left).collect();
     let mut painter = Painter::new(frame, view, &layout, window.clone(), events, wires);
     painter.blame = blame;
-    painter.paint(true);
+    let bars = Bars::of(frame, &layout);
+    painter.paint(&bars, true);
     // Before the step that first reaches the right edge, scrolling would change nothing.
     let filled = layout.events.iter().rfind(|event| before == 0 && layout.length(event.number) <= room);
     let earliest = filled.map_or(0, |event| event.number);
     let pans =
         if earliest >= reach { 0..1 } else { earliest.min(home) as i32 - home as i32..(reach - home) as i32 + 1 };
     let Painter { drawing, travelling, replies, targets, .. } = painter;
-    Diagram { drawing, travelling, replies, targets, pans }
+    Diagram { drawing, travelling, replies, targets, pans, bars: bars.all }
 }

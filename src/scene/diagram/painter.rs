@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::View;
+use super::bars::Bars;
 use super::key::Sign;
 use super::layout::{Event, Layout, Wire};
 use super::marks::TEXT;
 use crate::check::Blame;
+use crate::interface;
 use crate::model::{ProcessId, Round};
 use crate::scene::Frame;
 use crate::scene::drawing::{Drawing, Ink, Pen, Point, Rect, point};
@@ -45,7 +47,7 @@ pub struct Painter<'a> {
     /// What is there only in this frame of the move. A label that would cover it waits.
     pub passing: Vec<Rect>,
     /// A bit for each [`Sign`] that is drawn.
-    pub signs: u16,
+    pub signs: u32,
     pub drawing: Drawing,
     pub travelling: Vec<(Point, Drawing)>,
     pub replies: [Drawing; 2],
@@ -62,9 +64,12 @@ impl<'a> Painter<'a> {
         wires: Vec<&'a Wire<'a>>,
     ) -> Self {
         let processes = f32::from(frame.setup().processes);
-        let has_strip = frame.palette().wording().unit(0).is_some() && view.size.y >= 18.0 * processes + STRIP;
+        // Above a register's lines the strip shows its value instead of any rounds.
+        let is_register = frame.setup().view() == interface::View::Operations;
+        let has_rounds = frame.palette().wording().unit(0).is_some() && !is_register;
+        let has_strip = has_rounds && view.size.y >= 18.0 * processes + STRIP;
         let has_cuts = events.iter().any(|event| event.is_cut() && event.number <= view.until);
-        let top = STRIP * f32::from(u8::from(has_strip) + u8::from(has_cuts));
+        let top = STRIP * f32::from(u8::from(has_strip || is_register) + u8::from(has_cuts));
         // Above the first line and below the last there is room for labels, unless the lines need it.
         let height = view.size.y - top;
         let margin = (height / processes / 2.0).max((height - 26.0 * (processes - 1.0)) / 2.0).min(37.0);
@@ -96,7 +101,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn paint(&mut self, with_cursor: bool) {
+    pub fn paint(&mut self, bars: &Bars, with_cursor: bool) {
         let blame = self.blame.clone();
         self.lanes();
         match &blame {
@@ -104,6 +109,7 @@ impl<'a> Painter<'a> {
             None if with_cursor => self.cursor(),
             None => {}
         }
+        self.bars(bars);
         self.arrows();
         for index in 0..self.events.len() {
             self.event(self.events[index]);
@@ -112,6 +118,8 @@ impl<'a> Painter<'a> {
         if let Some(blame) = &blame {
             self.ends(&blame.chain);
         }
+        self.offences();
+        self.atomicity(bars);
         self.labels();
     }
 
@@ -138,12 +146,16 @@ impl<'a> Painter<'a> {
     }
 
     pub fn note(&mut self, sign: Option<Sign>) {
-        self.signs |= sign.map_or(0, |sign| 1 << sign as u16);
+        self.signs |= sign.map_or(0, |sign| 1 << sign as u32);
     }
 
     /// A halo, and no line across the lanes: what lies to the right of an event may well have happened.
     fn cursor(&mut self) {
-        if let Some(rect) = self.layout.event(self.frame.number()).and_then(|event| self.extent(event)) {
+        // Among bars alone, the halo of an arrival would look like a dot.
+        let is_bare = self.view.focus == self.view.focus.showing(self.frame.stack(), 0);
+        let is_seen = |event: &&Event| !is_bare || event.drawn().is_some();
+        if let Some(rect) = self.layout.event(self.frame.number()).filter(is_seen).and_then(|event| self.extent(event))
+        {
             self.drawing.shape(Rect { size: rect.size + point(7.0, 7.0), ..rect }, 8.0, Ink::Cursor, None);
         }
     }

@@ -1,13 +1,14 @@
 //! The diagram as a figure: a range of steps at a given width, in as many rows as it takes to stay readable.
 
+use super::bars::Bars;
 use super::key::{self, Sign};
 use super::layout::Layout;
 use super::marks::Mark;
 use super::painter::{GUTTER, Painter, STRIP};
 use super::{Frame, View};
-use crate::interface::View as Outcome;
 use crate::scene::drawing::{Drawing, point};
 use crate::scene::export::Choices;
+use crate::scene::terms::Terms;
 
 /// A blank has room to be written in.
 const BLANK: f32 = 28.0;
@@ -34,7 +35,7 @@ pub fn of(frame: &Frame, choices: &Choices, format: Format) -> Vec<Drawing> {
     // All outcomes are as wide as the widest value, so that a blank tells nothing.
     let mut blank = BLANK;
     for event in &Layout::new(frame, choices.focus, before, last, 0.0).events {
-        let values = event.marks.iter().filter(|(mark, _)| matches!(mark, Mark::Request(..) | Mark::Outcome(..)));
+        let values = event.marks.iter().filter(|(mark, _)| mark.is_outcome() || matches!(mark, Mark::Request(..)));
         blank = values.fold(blank, |widest, (mark, _)| widest.max(mark.width()));
     }
     let mut layout = Layout::new(frame, choices.focus, before, last, blank);
@@ -66,16 +67,16 @@ pub fn of(frame: &Frame, choices: &Choices, format: Format) -> Vec<Drawing> {
     let lane = (format.lane * 3.0 / processes.max(3.0)).max(format.lane * 0.62).max(36.0);
     let size = point(GUTTER + room + MARGIN, STRIP + 74.0 + lane * (processes - 1.0));
     let view = View { size, focus: choices.focus, until: last, ..View::default() };
-    let (mut drawings, mut signs) = (Vec::new(), 0);
+    let (mut drawings, mut signs, bars) = (Vec::new(), 0, Bars::of(frame, &layout));
     for ((events, wires), edges) in rows.into_iter().zip(breaks.windows(2)) {
         let mut painter = Painter::new(frame, view, &layout, edges[0]..edges[1], events, wires);
         painter.is_question = Some(choices.is_question);
-        painter.paint(false);
-        signs |= painter.signs & !(1 << Sign::Idle as u16);
+        painter.paint(&bars, false);
+        signs |= painter.signs & !(1 << Sign::Idle as u32);
         drawings.push(Drawing { size: size + point(0.0, MARGIN), ..painter.drawing });
     }
     if choices.is_monochrome && signs != 0 {
-        drawings.push(key::of(signs, size.x, frame.setup().view() == Outcome::Log, choices.is_question));
+        drawings.push(key::of(signs, size.x, Terms::of(frame.setup()), choices.is_question));
     }
     drawings
 }

@@ -1,7 +1,7 @@
 //! A small sample of each of the stage's marks, drawn as the stage draws it.
 
 use super::marks::{Shade, clock, doubt, hull, wall, zigzag};
-use super::picture::{chip, circle};
+use super::picture::{chip, circle, queued};
 use super::{Card, Piece, TEXT, Ticks};
 use crate::model::ProcessSet;
 use crate::scene::Hue;
@@ -31,10 +31,15 @@ fn message(drawing: &mut Drawing, x: f32, text: &str, is_solid: bool) {
     );
 }
 
+fn card(drawing: &mut Drawing, pieces: &[Piece]) {
+    let card = Card::flow(&mut pieces.iter(), TEXT, SIZE.x).unwrap_or_default();
+    card.draw(drawing, (SIZE - card.rect.size) * 0.5);
+}
+
 /// Each with what it means.
 pub fn legend() -> Vec<(Drawing, &'static str)> {
-    const MEANINGS: [&str; 13] = [
-        "What a process holds: the values that it knows, (valts, val), or the end of its log",
+    const MEANINGS: [&str; 16] = [
+        "What a process holds: the values that it knows, (ts, val), its view, or the end of its log",
         "Filled once it has decided; dashed while it is down",
         "Leads its epoch",
         "Has heard from p1, suspects p2, and waits for p3",
@@ -47,6 +52,9 @@ pub fn legend() -> Vec<(Drawing, &'static str)> {
         "A message that tells of a decision",
         "Of round 2, epoch 2 or instance 2. Epoch 0 goes unsaid, as does a round that all are in",
         "Look-alikes on one link are numbered, oldest first",
+        "A queued request. A click makes it, once the process is free",
+        "An operation that is open. It is filled once it has returned",
+        "Has received b, and not yet delivered it",
     ];
     let sample = |(index, meaning)| {
         let mut drawing = Drawing::new(SIZE);
@@ -66,9 +74,7 @@ fn draw(drawing: &mut Drawing, index: usize) {
         2 => drawing.text(at(56.0), "p1 ★", TEXT, BLUE),
         3 => {
             let [everyone, heard, suspected, wronged] = [7, 1, 2, 0].map(ProcessSet::from_bits);
-            let ticks = Piece::Ticks(Ticks { everyone, heard, awaited: None, suspected, wronged, ink: BLUE });
-            let card = Card::flow(&mut [ticks].iter(), TEXT, SIZE.x).unwrap_or_default();
-            card.draw(drawing, (SIZE - card.rect.size) * 0.5);
+            card(drawing, &[Piece::Ticks(Ticks { everyone, heard, awaited: None, suspected, wronged, ink: BLUE })]);
         }
         4 => {
             Shade::sample(BLUE, true).draw(drawing, hull(&[at(18.0), at(56.0)], 14.0));
@@ -97,6 +103,9 @@ fn draw(drawing: &mut Drawing, index: usize) {
         }
         10 => message(drawing, 56.0, "DECIDED 4", true),
         11 => drawing.text(at(56.0), "r2, e2, #2", TEXT, Ink::Text),
-        _ => message(drawing, 56.0, "2nd ACK", false),
+        12 => message(drawing, 56.0, "2nd ACK", false),
+        13 => queued(drawing, Rect { centre: at(56.0), size: point(92.0, 25.0) }, "later: read", TEXT),
+        14 => card(drawing, &[Piece::Tag("write(5) …".into(), BLUE, false)]),
+        _ => card(drawing, &[Piece::Tag("holds b".into(), BLUE, false)]),
     }
 }

@@ -7,6 +7,7 @@ mod legend;
 mod marks;
 mod memory;
 mod nodes;
+mod outcome;
 mod picture;
 mod placement;
 mod stacks;
@@ -19,6 +20,8 @@ use placement::{Floor, Ring};
 
 use super::drawing::{Point, Rect, point};
 use super::naming::Label;
+use super::requests::{self, Queued};
+use super::text::width;
 use super::{Focus, Frame, Hue};
 use crate::model::{ProcessId, ProcessSet};
 use crate::sim::{Link, MessageId};
@@ -64,6 +67,28 @@ pub struct Node {
     pub changed: Option<usize>,
     /// What that wave closed or decided. It lies over the notes for a moment.
     pub news: Option<Card>,
+    pub queue: Option<Queue>,
+}
+
+/// The next request that is queued at a process, as a button beside it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Queue {
+    pub next: Queued,
+    pub text: String,
+    pub text_size: u8,
+    pub rect: Rect,
+}
+
+impl Queue {
+    /// It must be within reach, so where it finds no room it lies on the rim of its process.
+    fn of(next: Queued, centre: Point, ring: &Ring, floor: &mut Floor) -> Self {
+        let more = if next.more > 0 { format!(" +{}", next.more) } else { String::new() };
+        let text = format!("{}{}{more}", if ring.centres.len() > ROOMY { "" } else { "later: " }, next.name);
+        let size = point(width(&text, ring.note_size.into()) + 16.0, f32::from(ring.note_size) + 11.0);
+        let on_the_rim = floor.nudged(centre - point(0.0, ring.radius), size);
+        let rect = floor.find(size, &mut ring.opposite(centre, size)).unwrap_or_else(|| floor.take(on_the_rim));
+        Self { next, text, text_size: ring.note_size, rect }
+    }
 }
 
 /// The messages on one link.
@@ -173,6 +198,9 @@ fn lay_out(
     for p in frame.setup().everyone().iter() {
         nodes.push(setting.node(p, &mut floor));
         reserved.take().inspect(|&rect| floor.free(rect));
+    }
+    for node in &mut nodes {
+        node.queue = requests::queued(frame, node.id).map(|next| Queue::of(next, node.centre, &ring, &mut floor));
     }
     shades.iter_mut().for_each(|shade| shade.place(&ring, &mut floor));
     let stacks = stacks::Setting { frame, ring: &ring, selected, focus, motion, places }.stacks(&floor);

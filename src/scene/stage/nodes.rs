@@ -2,15 +2,16 @@
 
 use super::card::{Card, Piece, Ticks};
 use super::placement::{Floor, OUTWARD, Ring};
-use super::{Node, ROOMY, Shade, TEXT};
-use crate::interface::{Ordered, View};
+use super::{Node, ROOMY, Shade, TEXT, outcome};
+use crate::interface::{Argument, Ordered, View};
 use crate::listing::runtime::Scope;
 use crate::model::{Address, List, ProcessId, ProcessSet, Value};
 use crate::scene::annotations::Kind;
 use crate::scene::drawing::{Ink, point};
-use crate::scene::text::{Rich, clipped, each_name, names, plain, spans, width};
+use crate::scene::terms::{self, Terms};
+use crate::scene::text::{Rich, clipped, each_name, names, plain, spans, tinted, width};
 use crate::scene::wording::{Heard, Viewer};
-use crate::scene::{Focus, Frame, logs};
+use crate::scene::{Focus, Frame, logs, membership};
 use crate::sim::{Action, Envelope};
 
 /// Of a process's steps in one wave, so many are searched for what it closed.
@@ -18,7 +19,7 @@ const MOST_STEPS: usize = 2;
 
 /// How soon a note gives way where room is short.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Rank {
+pub(super) enum Rank {
     Status,
     Ticks,
     Fault,
@@ -36,15 +37,20 @@ pub(super) struct Setting<'a> {
 
 /// The same notes in words, in signs for a crowded stage, and in full for a screen reader.
 #[derive(Default)]
-struct Notes {
-    words: Vec<(Rank, Piece)>,
-    signs: Vec<String>,
-    full: Vec<String>,
+pub(super) struct Notes {
+    pub words: Vec<(Rank, Piece)>,
+    pub signs: Vec<String>,
+    pub full: Vec<String>,
 }
 
 impl Notes {
     fn add(&mut self, rank: Rank, text: String) {
         self.words.push((rank, Piece::Words(clipped(&text, 28), Ink::Text)));
+        self.full.push(text);
+    }
+
+    pub fn tag(&mut self, rank: Rank, text: String, ink: Ink, is_filled: bool) {
+        self.words.push((rank, Piece::Tag(text.clone(), ink, is_filled)));
         self.full.push(text);
     }
 }
@@ -61,8 +67,15 @@ impl Setting<'_> {
 
         let written = |value: &Value| frame.palette().value(value);
         let decision = judge.decision(id).map(written);
-        let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id)).map(written);
-        let held = decision.clone().or_else(|| viewer.state(&scopes).filter(|_| !has_log)).or(proposal.clone());
+        // A vote stands beside the process, so that it is never taken for the outcome.
+        let is_commit = terms::argument(frame.setup()) == Some(Argument::Vote);
+        let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id) && !is_commit);
+        let (proposal, view) = (proposal.map(written), judge.views(id).next_back());
+        let held = match view {
+            Some(view) => Some(tinted(membership::hue(view), format!("view {}", view.id))),
+            None if is_commit => decision.clone().or(Some("?".into())),
+            None => decision.clone().or_else(|| viewer.state(&scopes).filter(|_| !has_log)).or(proposal.clone()),
+        };
         let hue = held.as_ref().and_then(|held| spans(held).find_map(|(hue, _)| hue));
         let hue = hue.or(judge.decision(id).map(|value| frame.palette().of(value)));
         let value = match &held {
@@ -76,13 +89,14 @@ impl Setting<'_> {
 
         let mut notes = Notes::default();
         notes.full.extend(match (&decision, &proposal) {
-            (Some(decision), _) => Some(format!("decided {}", plain(decision))),
+            (Some(decision), _) => Some(format!("{} {}", Terms::of(frame.setup()).concludes[2], plain(decision))),
             (None, Some(proposal)) => Some(format!("proposed {}", plain(proposal))),
             (None, None) => has_log.then(|| format!("a log of {}", logs::log_of(frame, id).len())),
         });
-        let is_open = decision.is_none() && !has_log;
+        let is_open = decision.is_none() && !has_log && !is_commit && view.is_none();
         notes.full.extend(said(Kind::Knows).filter(|it| is_open && !it.is_empty()));
         let ink = hue.map_or(Ink::Text, Ink::Value);
+        outcome::add(frame, id, scopes.first().filter(|_| up), &mut notes);
         let ticks = self.progress(viewer, &scopes, ink, &mut notes);
         self.faults(id, &mut notes);
         if self.shades.len() == 2 && self.shades.iter().all(|shade| shade.members.contains(id)) {
@@ -122,6 +136,7 @@ impl Setting<'_> {
             notes: card,
             changed,
             news,
+            queue: None,
         }
     }
 
@@ -133,7 +148,11 @@ impl Setting<'_> {
             _ if frame.world().error.as_ref().is_some_and(|error| error.process == p) => "stopped by an error".into(),
             _ if host.node.up => plain(&viewer.status()),
             (Some(decision), _) => {
-                format!("decided {}, then crashed", clipped(&plain(&frame.palette().value(decision)), 6))
+                format!(
+                    "{} {}, then crashed",
+                    Terms::of(frame.setup()).concludes[2],
+                    clipped(&plain(&frame.palette().value(decision)), 6)
+                )
             }
             (None, Some(unit)) => format!("crashed in {} {}", unit.name, host.round),
             (None, None) => "crashed".into(),
@@ -158,7 +177,9 @@ impl Setting<'_> {
             if let Some((_, rest)) = status.split_once(", ") {
                 notes.add(Rank::Aside, rest.into());
             }
-        } else if subject != Some(&status) {
+        } else if subject != Some(&status)
+            && (status != Viewer::RUNNING || frame.setup().view() == View::Decision && notes.words.is_empty())
+        {
             notes.add(if heard.is_some() && closed.is_none() { Rank::Overlap } else { Rank::Status }, status.clone());
         }
         let (heard, heading) = (heard.as_ref()?, heading?);

@@ -43,6 +43,7 @@ impl Stage {
             notes.draw(&mut drawing, notes.rect.corner());
         }
         drawing.shapes.extend(self.signs().shapes);
+        self.draw_queues(&mut drawing);
         for stack @ Stack { rect, .. } in &self.stacks {
             for open in stack.open_chips() {
                 let rect = Rect { centre: rect.centre + point(0.0, rect.size.y * open.row as f32), ..*rect };
@@ -71,7 +72,14 @@ impl Stage {
         let mut drawing = self.picture();
         blank_out(&mut drawing);
         drawing.shapes.extend(self.signs().shapes);
+        self.draw_queues(&mut drawing);
         drawing
+    }
+
+    fn draw_queues(&self, drawing: &mut Drawing) {
+        for queue in self.nodes.iter().filter_map(|node| node.queue.as_ref()) {
+            queued(drawing, queue.rect, &queue.text, queue.text_size);
+        }
     }
 
     /// What a picture says to a screen reader.
@@ -87,6 +95,11 @@ pub(super) fn circle(drawing: &mut Drawing, centre: Point, radius: f32, ink: Ink
     let edge = Pen { dashed: !up, ..Pen::new(ink, 30) };
     drawing.shape(Rect { centre, size: point(2.0, 2.0) * (radius - 1.5) }, radius, fill, Some(edge));
     text
+}
+
+pub(super) fn queued(drawing: &mut Drawing, rect: Rect, text: &str, size: u8) {
+    drawing.shape(rect, 6.0, Ink::Paper, Some(Pen::new(Ink::Text, 18).dashed()));
+    drawing.text(rect.centre, text, size, Ink::Text);
 }
 
 pub(super) fn chip(drawing: &mut Drawing, rect: Rect, text: &str, size: u8, ink: Ink, is_solid: bool) {

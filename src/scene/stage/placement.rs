@@ -86,6 +86,14 @@ impl Ring {
         spots.map(move |at| floor.nudged(at, notes + point(8.0, 6.0)).centre)
     }
 
+    /// Spots for one more label, on the side of a process that its notes leave free.
+    pub fn opposite(&self, centre: Point, label: Point) -> impl Iterator<Item = Point> {
+        let left = centre - point(self.radius + 10.0 + label.x / 2.0, self.radius / 2.0);
+        let spots: Vec<Point> = around(centre, self.radius + 3.0, label, self.size * 0.5).collect();
+        let order = [5, 4, 2, 3, 1, 0, 8, 7, 6].map(|index| spots[index]);
+        self.is_on_top(centre).then_some(left).into_iter().chain(order)
+    }
+
     /// What the top one's notes must leave free, so that the next process has room for a line and its ticks.
     pub fn reserved(&self) -> Option<Rect> {
         let &[_, next, _, _, _] = &self.centres[..] else { return None };

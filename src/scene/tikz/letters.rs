@@ -43,6 +43,7 @@ impl fmt::Display for Escaped<'_> {
             '…' => f.write_str("\\dots{}"),
             '⚠' => f.write_str("!"),
             '⊥' => f.write_str("\\ensuremath{\\bot}"),
+            '→' => f.write_str("\\ensuremath{\\rightarrow}"),
             '∅' => f.write_str("\\ensuremath{\\emptyset}"),
             '★' => f.write_str("\\ensuremath{\\star}"),
             ' '..='~' => f.write_char(c),

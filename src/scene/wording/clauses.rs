@@ -3,6 +3,7 @@
 use super::conditions::{Count, conjuncts};
 use super::outline::{bodies, statements};
 use super::{Firing, Label, Reader, Trace, Unit, Viewer};
+use crate::interface::GroupView;
 use crate::listing::Below;
 use crate::listing::program::{Does, Port, Rule, When};
 use crate::listing::runtime::{Event, Refusal};
@@ -20,12 +21,12 @@ struct Clause {
     is_decision: bool,
 }
 
-/// The clauses that matter: the last, and a decision wherever it comes.
+/// The clauses that matter: the last, and an outcome wherever it comes.
 pub(in crate::scene) fn clauses(trace: &Trace, reader: Reader) -> Vec<Rich> {
+    let is_outcome = |it: &Indication| &*it.event == "Decide" || reader.wording.instances().is_none();
     let mut all: Vec<Clause> = Vec::new();
     for firing in &trace.firings {
-        let decides =
-            firing.effects.iter().any(|effect| matches!(effect, Effect::Indicate(it) if &*it.event == "Decide"));
+        let decides = firing.effects.iter().any(|effect| matches!(effect, Effect::Indicate(it) if is_outcome(it)));
         let texts = reader.told(firing);
         let last = texts.iter().rposition(|text| text.starts_with("decides")).unwrap_or(texts.len().saturating_sub(1));
         for (index, text) in texts.into_iter().enumerate() {
@@ -144,13 +145,14 @@ impl<'a> Reader<'a> {
                 is_instance.then(|| format!("proposes {} in instance {key}", self.palette.value(value))),
             );
         }
-        if !firing.said.is_empty() {
-            return firing.said.clone();
-        }
         let is_its =
             |it: &Annotation| it.kind == Kind::Says && it.statement.is_none() && it.body == Some(rule.body.head.start);
-        if let Some(text) = firing.end.as_ref().and_then(|end| self.first(end, &is_its)) {
-            return vec![text];
+        let at_its_end = || firing.end.as_ref().and_then(|end| self.first(end, &is_its)).map(|text| vec![text]);
+        if let Some(mut said) = Some(firing.said.clone()).filter(|said| !said.is_empty()).or_else(at_its_end) {
+            // A broadcast may run on top or beneath, so its own words cannot say that it delivers.
+            let is_untold = self.wording.has_plain_logs() && !said.iter().any(|text| text.contains("delivers"));
+            said.extend(self.deliveries(firing).filter(|_| is_untold));
+            return said;
         }
         let mut texts = Vec::new();
         if !self.is_worded(firing) && !self.is_opening(firing) {
@@ -182,16 +184,13 @@ impl<'a> Reader<'a> {
     }
 
     fn add_effects(self, firing: &Firing, texts: &mut Vec<Rich>) {
-        let (mut entries, mut sent) = (Vec::new(), None);
+        let mut sent = None;
         // What a recovery announces again, its sentence has already said.
         let is_news = !matches!(self.rule(firing).when, When::Recovery);
         let label = |message| Label::of(message, self.palette).long.trim_end_matches(',').to_owned();
         for effect in &firing.effects {
             let text = match effect {
-                Effect::Indicate(indication) if let Some(entry) = delivered(indication) => {
-                    entries.extend(is_news.then_some(entry));
-                    continue;
-                }
+                Effect::Indicate(indication) if delivered(indication).is_some() => continue,
                 _ if texts.len() > 2 * MOST_CLAUSES => continue,
                 Effect::Broadcast(message) => format!("sends {} to everyone", label(message)),
                 // One message for several processes is one clause.
@@ -215,6 +214,11 @@ impl<'a> Reader<'a> {
                 }
                 Effect::Indicate(indication) if is_news => match (&*indication.event, &indication.values[..]) {
                     ("Decide", [value]) => format!("decides {}", self.palette.value(value)),
+                    ("ReadReturn", [value]) => format!("returns {}", self.palette.value(value)),
+                    ("WriteReturn", []) => "completes its write".into(),
+                    ("View", [value]) if let Some(view) = GroupView::of(value) => {
+                        format!("installs view {} with {}", view.id, names(view.members))
+                    }
                     (event, values) => format!("indicates {}", self.event(event, values)),
                 },
                 Effect::Store(_) | Effect::Indicate(_) | Effect::Answer(_) => continue,
@@ -223,9 +227,18 @@ impl<'a> Reader<'a> {
                 texts.push(text);
             }
         }
-        if !entries.is_empty() {
-            let shown = first_few(&mut entries.iter().map(|entry| self.palette.value(entry)), entries.len(), 5);
-            texts.push(format!("appends {} to its log", shown.join(", ")));
+        texts.extend(self.deliveries(firing));
+    }
+
+    fn deliveries(self, firing: &Firing) -> Option<Rich> {
+        let indications =
+            firing.effects.iter().filter_map(|it| if let Effect::Indicate(it) = it { Some(it) } else { None });
+        let entries: Vec<&Value> = indications.filter_map(|it| delivered(it)).collect();
+        let shown = first_few(&mut entries.iter().map(|entry| self.palette.value(entry)), entries.len(), 5);
+        match self.wording.instances() {
+            _ if entries.is_empty() || matches!(self.rule(firing).when, When::Recovery) => None,
+            Some(_) => Some(format!("appends {} to its log", shown.join(", "))),
+            None => Some(format!("delivers {}", and(&shown))),
         }
     }
 

@@ -43,7 +43,23 @@ pub(super) fn conjuncts(condition: &Expression) -> Vec<&Expression> {
 pub(super) fn counted_side(part: &Expression) -> Option<(Operator, &Expression, &Expression)> {
     let Form::Binary(operator, sides) = &part.form else { return None };
     let large = usize::from(matches!(operator, Operator::Subset | Operator::Less | Operator::AtMost));
-    Some((*operator, &sides[large], &sides[1 - large]))
+    Some((*operator, factored(&sides[large]).1, &sides[1 - large]))
+}
+
+/// The 2 and the `acks` of `2 * acks`.
+fn factored(side: &Expression) -> (usize, &Expression) {
+    let Form::Binary(Operator::Times, sides) = &side.form else { return (1, side) };
+    let split = |at: usize| match sides[at].form {
+        Form::Constant(Value::Number(factor @ 1..=64)) => Some((factor as usize, &sides[1 - at])),
+        _ => None,
+    };
+    split(0).or_else(|| split(1)).unwrap_or((1, side))
+}
+
+/// By what a comparison multiplies the side that it counts.
+pub(super) fn factor(part: &Expression) -> usize {
+    let Form::Binary(operator, sides) = &part.form else { return 1 };
+    factored(&sides[usize::from(matches!(operator, Operator::Less | Operator::AtMost))]).0
 }
 
 /// Whether a value fits a pattern, leaving aside its known names. Those are added to `known`, with what they meet.
@@ -189,6 +205,7 @@ impl Reader<'_> {
                 let [(have, _), (above, below)] =
                     [self.value(counted, scope)?.ratio()?, self.value(goal, scope)?.ratio()?];
                 let [have, above, below] = [have, above, below].map(|number| number.clamp(0, 1 << 20) as usize);
+                let below = below * factor(part);
                 let need = if matches!(operator, Greater | Less) { above / below + 1 } else { above.div_ceil(below) };
                 (have > 0).then_some(Count::Enough { have, need })?
             }

@@ -1,6 +1,6 @@
 //! Whom a process counts: so far, while a condition waits for more, and at the moment when it had enough.
 
-use super::conditions::{Count, MOST_RULES, conjuncts, counted_side};
+use super::conditions::{Count, MOST_RULES, conjuncts, counted_side, factor};
 use super::outline::{Outline, cell, statements, variables};
 use super::{Reader, Viewer};
 use crate::listing::Listing;
@@ -142,8 +142,9 @@ fn collection(part: &Expression) -> Option<(&Expression, bool, &Expression)> {
 fn shape(part: &Expression, outline: &Outline) -> Option<(usize, bool, Counts)> {
     use Operator::{AtLeast, AtMost, Equal, Greater, In, Less};
     let (operator, counted, goal) = counted_side(part)?;
+    let needs_all = matches!(goal.form, Form::Count) && factor(part) == 1;
     if matches!(operator, Greater | Less | AtLeast | AtMost | Equal) && outline.is_tally(counted, goal) {
-        return Some((cell(counted)?.0, !matches!(goal.form, Form::Count), Counts::Number));
+        return Some((cell(counted)?.0, !needs_all, Counts::Number));
     }
     let (collection, is_sized, goal) = collection(part)?;
     let variable = variables(collection).into_iter().find(|&variable| outline.gathers[variable])?;
@@ -152,7 +153,7 @@ fn shape(part: &Expression, outline: &Outline) -> Option<(usize, bool, Counts)> 
         return (is_round && outline.has_ranks[variable]).then_some((variable, false, Counts::Turn));
     }
     let is_plain = matches!(collection.form, Form::Slot(_) | Form::Index(_));
-    let is_quorum = is_sized && is_plain && !matches!(goal.form, Form::Count) && variables(goal).is_empty();
+    let is_quorum = is_sized && is_plain && !needs_all && variables(goal).is_empty();
     Some((variable, is_quorum, Counts::Members))
 }
 

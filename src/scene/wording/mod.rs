@@ -119,6 +119,11 @@ impl Wording {
         self.layer(0).below.iter().zip(0..).find_map(family).filter(|_| has_rounds && self.setup.view() == View::Log)
     }
 
+    /// Whether each process has a log, and no instances order it.
+    pub fn has_plain_logs(&self) -> bool {
+        self.setup.view() == View::Log && self.instances().is_none()
+    }
+
     /// What the members of this family are.
     fn member_unit(&self, layer: u8) -> Unit {
         let above = self.layer(layer).above.and_then(|(above, _)| self.unit(above));

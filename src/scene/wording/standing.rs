@@ -1,15 +1,16 @@
 //! Where a process stands: its status, what it knows, and what it waits for.
 
-use super::conditions::{Count, MOST_RULES};
-use super::outline::variables;
+use super::conditions::{Count, MOST_RULES, bind};
+use super::outline::{statements, variables};
 use super::{Reader, Unit};
 use crate::listing::Below;
-use crate::listing::program::{Expression, When};
+use crate::listing::program::{Does, Expression, When};
 use crate::listing::runtime::Scope;
-use crate::model::{Address, ProcessId, Value};
-use crate::scene::Chart;
+use crate::model::{Address, Entry, ProcessId, Value};
 use crate::scene::annotations::Kind;
+use crate::scene::terms::Terms;
 use crate::scene::text::{Rich, names};
+use crate::scene::{Chart, held};
 
 /// Of a family that has no current member, this many are looked at.
 const MOST_MEMBERS: usize = 12;
@@ -39,6 +40,9 @@ impl From<Rich> for Need {
 }
 
 impl Viewer<'_> {
+    /// The status of a process of which nothing else can be said.
+    pub const RUNNING: &'static str = "running";
+
     pub fn scope(&self, module: &Address) -> Option<Scope> {
         self.reader.process.scope(module)
     }
@@ -109,10 +113,12 @@ impl Viewer<'_> {
         let shared = said.iter().find(|(layer, _)| self.reader.wording.layer(*layer).above.is_none());
         match (shared, self.progress()) {
             (Some((0, status)), _) => status.clone(),
-            _ if self.decision(&Address::default()).is_some() => "has decided".into(),
+            _ if self.decision(&Address::default()).is_some() => {
+                format!("has {}", Terms::of(&self.reader.wording.setup).concludes[2])
+            }
             (Some((_, status)), Some(progress)) if !status.contains(&progress) => format!("{progress}, {status}"),
             (Some((_, status)), _) => status.clone(),
-            (None, progress) => progress.unwrap_or("running".into()),
+            (None, progress) => progress.unwrap_or(Self::RUNNING.into()),
         }
     }
 
@@ -127,6 +133,39 @@ impl Viewer<'_> {
         let Some((Unit::INSTANCE, key)) = self.reader.wording.memberships(module).last() else { return self.waiting() };
         let need = self.need(&Address::default()).filter(|need| need.instance.as_ref() == Some(key))?;
         Some(need.text).filter(|text| !text.is_empty())
+    }
+
+    /// What must come true for the module on top to pass on an entry that it holds: the condition of a held event, or of
+    /// an `exists` over a set that has the entry.
+    pub fn releasing(&self, entry: &Entry) -> Option<Rich> {
+        let (reader, top, entry) = (self.reader, Address::default(), Value::Entry(entry.clone().into()));
+        let has_it = |value: &Value| held::has(value, &entry);
+        if let Some((event, why)) = reader.process.held(&top).iter().find(|(it, _)| it.values.iter().any(has_it)) {
+            return Some(format!("a change, since {}", reader.reason(event, why)));
+        }
+        let scope = self.scope(&top)?;
+        reader.wording.listing(0).rules.iter().take(MOST_RULES).find_map(|rule| {
+            let own = if let When::Exists(pattern, among) = &rule.when {
+                Some((pattern, among, &rule.condition))
+            } else {
+                None
+            };
+            let loops = statements(&rule.body).into_iter().filter_map(|statement| match &statement.kind {
+                Does::WhileExists(choice, _) => Some((&choice.pattern, &choice.among, &choice.condition)),
+                _ => None,
+            });
+            own.into_iter().chain(loops).find_map(|(pattern, among, condition)| {
+                let mut scope = Scope { locals: vec![None; rule.body.locals.len()], ..scope.clone() };
+                let Value::Set(members) = reader.value(among, &scope)? else { return None };
+                bind(
+                    pattern,
+                    members.keys().take(4 * MOST_MEMBERS).find(|it| has_it(it))?,
+                    &mut scope,
+                    &mut Vec::new(),
+                );
+                Some(reader.explain(reader.false_parts(condition.as_ref()?, &scope).first()?, " to hold", &scope))
+            })
+        })
     }
 
     /// The state that matters, of the lowest of these modules that has any.

@@ -64,7 +64,9 @@ impl Reader<'_> {
         for (index, (name, value)) in self.wording.listing(layer).variables.iter().zip(&now.variables).enumerate() {
             let has_proposals = !self.wording.sheet(layer).outline.counts[index];
             let before = before.variables.get(index);
-            let Some(table) = as_table(value).filter(|table| !table.cells.is_empty()) else {
+            let Some(table) =
+                as_table(value).filter(|table| !table.cells.is_empty() && self.palette.vector(value).is_none())
+            else {
                 rows.push(Row { name: name.to_string(), now: value, before, has_proposals });
                 continue;
             };

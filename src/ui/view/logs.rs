@@ -1,13 +1,14 @@
-//! The logs side by side, a column for each consensus instance.
+//! The logs side by side, a column for each consensus instance, or else as a picture with a table for screen readers.
 
 use yew::{Html, Properties, component, html};
 
 use super::Painter;
-use super::markup::{element, hue_class, list, maybe, plain, words};
+use super::markup::{element, hue_class, list, maybe, picture, plain, words};
 use crate::model::Round;
 use crate::page::action::Look;
 use crate::page::screen::part::button;
 use crate::page::screen::pictures::LogsProps;
+use crate::scene::drawing::whole;
 use crate::scene::logs::{Cell, Row, Stage, Tile};
 use crate::scene::text::clipped;
 
@@ -15,13 +16,18 @@ use crate::scene::text::clipped;
 const MOST_TILES: usize = 60;
 const EARLIER_TILES: usize = 12;
 
-pub fn table(painter: &Painter, LogsProps { class, table, open, is_ours }: LogsProps) -> Html {
+pub fn table(painter: &Painter, LogsProps { class, table, picture: drawn, open, is_ours }: LogsProps) -> Html {
+    if let Some(drawing) = drawn {
+        let rows = list(table.rows.into_iter().map(|each| line(each, true, is_ours)));
+        let style = format!("--w:{};--h:{}", whole(drawing.size.x), whole(drawing.size.y));
+        let table = element("div", "unseen", element("table", "", element("tbody", "", rows)));
+        return html! { <div class={class + " deliveries"} {style}>{ picture(&drawing) }{ table }</div> };
+    }
     let opener = |round: Round, label: &str, called: &str| {
         let toggle = button("instance", label, Look::Instance((open != Some(round)).then_some(round)));
         let toggle = toggle.target(&round).called(&format!("{label}: {called}")).pressed(open == Some(round));
         if is_ours { painter.button(*toggle) } else { plain(label) }
     };
-    let has_instances = !table.instances.is_empty();
     let heads = table
         .instances
         .clone()
@@ -30,8 +36,7 @@ pub fn table(painter: &Painter, LogsProps { class, table, open, is_ours }: LogsP
     let earlier = (first > 1).then(|| {
         element("th", "earlier", opener(first - 1, &format!("#1 to #{}", first - 1), "open the last of these"))
     });
-    let earlier = if has_instances { earlier } else { Some(words("th", "", "log")) };
-    let rows = table.rows.into_iter().map(|each| line(each, first > 1 || !has_instances, is_ours));
+    let rows = table.rows.into_iter().map(|each| line(each, first > 1, is_ours));
     let fork = table.fork.map(|(position, round)| {
         element(
             "p",

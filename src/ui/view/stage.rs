@@ -8,7 +8,7 @@ use super::markup::{element, flag, hue_class, list, maybe, picture, words};
 use crate::page::action::{Action, Look};
 use crate::page::screen::stage::StageProps;
 use crate::scene::drawing::{Rect, point, whole};
-use crate::scene::stage::{Chip, Node, Stack};
+use crate::scene::stage::{Chip, Node, Queue, Stack};
 use crate::scene::{Fate, text};
 use crate::sim::{self, Link, MessageId, Which};
 
@@ -22,6 +22,7 @@ pub fn stage(painter: &Painter, props: &StageProps) -> Html {
         once(props.step, "fresh-links", whole_stage, picture(&stage.links(true))),
         list(stage.nodes.iter().map(|node| process(painter, props, node))),
         element("div", "links", picture(&stage.signs())),
+        list(stage.nodes.iter().map(|node| maybe(node.queue.as_ref().map(|it| queue(painter, node, it))))),
         list(stage.stacks.iter().map(|it| stack(painter.emit, props, it))),
     ])
 }
@@ -62,6 +63,17 @@ fn process(painter: &Painter, props: &StageProps, node: &Node) -> Html {
         once(0, "notes", node.notes.rect, picture(&node.notes.picture())),
         maybe(news.map(|(news, step)| once(step, "closing", news.rect, picture(&news.picture())))),
     ])
+}
+
+fn queue(painter: &Painter, node: &Node, Queue { next, text, text_size, rect }: &Queue) -> Html {
+    let (onclick, title) = match &next.action {
+        Ok(action) => (Some(painter.on(action.clone().into())), format!("Let {} {} now", node.id, next.name)),
+        Err(obstacle) => (None, obstacle.clone()),
+    };
+    html! {
+        <button type="button" class="placed queued" style={format!("{};--size:{text_size}", at(*rect))} data-action="later" data-target={node.id.to_string()}
+            aria-label={format!("{text}: {title}")} {title} disabled={onclick.is_none()} {onclick}>{ text }</button>
+    }
 }
 
 /// No component, which Yew might draw a frame later than the rest: an effect would then be seen beside its cause.
