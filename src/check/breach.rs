@@ -52,7 +52,9 @@ impl Cause {
             (&Action::Suspect { observer, target, .. }, Some(Suspicion::Early)) => {
                 (Assumption::TimelyLinks, Self::SuspectedEarly { observer, target })
             }
-            (&Action::Recover(p), _) if !setup.is_logged() => (Assumption::NoRestart, Self::Restarted(p)),
+            (&Action::Recover(p), _) if Assumption::of(setup).contains(&Assumption::NoRestart) => {
+                (Assumption::NoRestart, Self::Restarted(p))
+            }
             (&Action::Wipe(p), _) => (Assumption::StableStorage, Self::Wiped(p)),
             _ => return None,
         })

@@ -30,7 +30,7 @@ pub use judge::{Judge, Referee};
 pub use membership::GroupView;
 pub use observation::{Observation, Ordered};
 pub use property::{Property, Status};
-pub use question::Targets;
+pub use question::{FirstQuestion, Targets};
 pub use register::{Operation, OperationId, READ_REGISTER, Source, WRITE};
 pub use request::{Argument, Request, Verb};
 pub use specification::Specification;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::{Assumption, Interface, Property};
-use crate::listing::program::Span;
+use crate::listing::program::{Span, When};
 use crate::listing::signatures::BuiltIn;
 use crate::listing::{Below, Error, Layer, Listing, Stack, StackError, syntax};
 
@@ -29,7 +29,7 @@ pub struct Specification {
     pub promises: Vec<Property>,
     /// Those for safety first.
     pub assumptions: Vec<Assumption>,
-    is_well_known: bool,
+    pub(super) is_well_known: bool,
 }
 
 impl Specification {
@@ -60,7 +60,12 @@ impl Specification {
             promises.extend((!assumptions.contains(&Assumption::StableLeader)).then_some(Property::UniformAgreement));
         }
         let first = interface.targets(&promises).plain;
+        // Logs that are not meant to be in one order nearly always differ, which is then the least of the news.
+        let is_remote = |property: &Property| {
+            matches!(property, Property::TotalOrder | Property::UniformTotalOrder) && first != Property::TotalOrder
+        };
         let others = interface.properties().iter().copied().filter(|&property| property != first);
+        let others = others.clone().filter(|it| !is_remote(it)).chain(others.filter(is_remote));
         Ok(Self {
             interface,
             properties: [first].into_iter().chain(others).collect(),
@@ -102,12 +107,23 @@ fn assumptions(stack: &Stack) -> Result<Vec<Assumption>, StackError> {
         if layer.below.contains(&Below::BuiltIn(BuiltIn::PerfectDetector)) {
             all.extend([Assumption::Accuracy, Assumption::Completeness]);
         }
+        if forgets_where_it_should_log(stack, layer) {
+            all.push(Assumption::NoRestart);
+        }
         let is_leader_detector = &*layer.listing.implements.key == "eventualleaderdetector";
         if layer.below.contains(&Below::BuiltIn(BuiltIn::EventualDetector)) && !is_leader_detector {
             all.push(Assumption::Completeness);
         }
     }
     Ok(Assumption::VARIANTS.iter().copied().filter(|assumption| all.contains(assumption)).collect())
+}
+
+/// Whether one of the library's modules stands where a logged one is asked for, yet has no way to recover.
+fn forgets_where_it_should_log(stack: &Stack, layer: &Layer) -> bool {
+    let wanted = layer.above.map(|(user, port)| &stack.layers[usize::from(user)].listing.uses[usize::from(port)]);
+    wanted.is_some_and(|wanted| wanted.interface.key.starts_with("logged"))
+        && !layer.is_edited()
+        && layer.listing.rules.iter().all(|rule| !matches!(rule.when, When::Recovery))
 }
 
 /// Whether it is one of [`WELL_KNOWN`] over its usual layers, with no header changed by an edit.

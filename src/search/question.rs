@@ -35,8 +35,8 @@ impl Question {
 
     /// What one would ask first of this stack.
     pub fn natural(setup: &Setup) -> Self {
-        let (property, allowed) = setup.natural_question();
-        Self::breaking(property, allowed)
+        let first = setup.natural_question();
+        Self { lifted: Vec::from_iter(first.lifted), ..Self::breaking(first.property, first.allowed) }
     }
 
     /// The property that it asks to break, if that is all that it asks.

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::{Algorithm, CONSENSUS};
-use crate::interface::{Assumption, Faults, Interface, Judge, Property, Specification, View};
+use crate::interface::{Assumption, FirstQuestion, Interface, Judge, Property, Specification, View};
 use crate::listing::runtime::Interpreter;
 use crate::listing::{Layer, Recipe, Stack, StackError};
 use crate::model::{Process, ProcessId, ProcessSet};
@@ -173,7 +173,7 @@ impl Setup {
     }
 
     /// What one would try to break first, and with which faults.
-    pub fn natural_question(&self) -> (Property, Faults) {
+    pub fn natural_question(&self) -> FirstQuestion {
         self.specification.natural_question(&self.stack, self.processes)
     }
 

@@ -41,7 +41,7 @@ fn each_broadcast_interface_makes_its_own_promises() {
     ] {
         let setup = of("LISTING", &direct(interface, "p, m"));
         assert_eq!((&*promises(&setup), Property::of(&setup).len()), (promised, 10));
-        assert!(setup.natural_question().0.is_promised(&setup));
+        assert!(setup.natural_question().property.is_promised(&setup));
         assert!(Property::of(&setup).iter().all(|property| !property.meaning(&setup).is_empty()));
     }
 }
