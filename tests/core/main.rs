@@ -9,6 +9,7 @@ mod challenge;
 #[cfg(feature = "cli")]
 mod cli;
 mod conduct;
+mod course;
 mod decoys;
 mod driver;
 mod edits;

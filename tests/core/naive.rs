@@ -222,7 +222,11 @@ impl Faults {
                 });
                 return assert_eq!(breach, broken.min_by_key(|breach| breach.step));
             }
-            Assumption::CoordinatorUp | Assumption::NoCrash => unreachable!("the library assumes neither"),
+            Assumption::CoordinatorUp => {
+                let crash = self.snapshots.iter().position(|then| !then.up.contains(ProcessId::FIRST));
+                return assert_eq!(breach.map(|breach| breach.step), crash);
+            }
+            Assumption::NoCrash => unreachable!("nothing in the library assumes it"),
             Assumption::CleanCrash => everyone.iter().any(|p| self.crashed_uncleanly(p, now)),
             Assumption::Majority => 2 * up.len() <= everyone.len(),
             Assumption::Completeness => {

@@ -2,11 +2,13 @@
 //! gives, and whenever a promised property is violated, an assumption that it rests on is broken.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use roundtable::check::{Assumption, Judge, Moment, Property, Status};
 use roundtable::interface::Ordered;
-use roundtable::model::{Entry, ProcessId};
+use roundtable::model::{Entry, ProcessId, Value};
+use roundtable::protocol::engine_for;
 use roundtable::sim::{Observation, Setup};
 
 use crate::conduct::Conduct;
@@ -19,49 +21,73 @@ use crate::random::{self, Dice, cases};
 fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
     let mut moment = driver.run().moment_at(0);
     let algorithm = driver.end().setup();
-    let (mut history, mut faults) = (History::new(algorithm), Faults::new(&moment.world));
-    let mut conduct = Conduct::default();
+    // The other families' judges have their own oracles, and `Conduct` knows the layers of the compiled stacks.
+    let mut history =
+        ["consensus", "broadcast"].contains(&algorithm.interface().name()).then(|| History::new(algorithm));
+    let mut conduct = engine_for(&algorithm.stack).map(|_| Conduct::default());
+    let mut faults = Faults::new(&moment.world);
     for step in driver.run().steps() {
         let before = moment.clone();
         moment.replay(step);
-        step.observations.iter().for_each(|observation| history.observe(step.actor().unwrap(), observation));
         faults.observe(&before.world, step, &moment.world);
         let quiet = moment.world.is_quiet();
-        for &property in Property::of(algorithm) {
-            assert_eq!(moment.status(property), history.status(property, quiet), "{property:?}");
+        if let Some(history) = &mut history {
+            step.observations.iter().for_each(|observation| history.observe(step.actor().unwrap(), observation));
+            for &property in Property::of(algorithm) {
+                assert_eq!(moment.status(property), history.status(property, quiet), "{property:?}");
+            }
         }
         for &assumption in Assumption::of(algorithm) {
             faults.check(assumption, moment.breach(assumption), quiet);
         }
         check_promise(&moment);
-        conduct.check(&before, step, &moment);
+        conduct.iter_mut().for_each(|conduct| conduct.check(&before, step, &moment));
     }
-    assert!(moment.world.is_quiet() || !algorithm.has_leader(), "leader-driven runs always go quiet");
+    assert!(moment.world.is_quiet() || !random::always_goes_quiet(algorithm), "leader-driven runs always go quiet");
+    assert_eq!(moment.world.error, None, "every rule of the library can run");
 
     for verdict in Property::of(algorithm).iter().map(|&property| moment.verdict(property)) {
         seen.insert(format!("{} {}", verdict.property.name(), verdict.status.name()));
         seen.extend(verdict.broken.iter().map(|(assumption, _)| format!("{} suspect", assumption.name())));
         if let Some(blame) = driver.run().blame(&moment, verdict.property).filter(|_| verdict.promised) {
-            assert!(!blame.breaches.is_empty() && blame.is_minimal, "{blame:?}");
+            // With a breach left out, two Paxos leaders may duel until the replays' budget is spent.
+            let may_duel = algorithm.has_leader() && !random::always_goes_quiet(algorithm);
+            assert!(!blame.breaches.is_empty() && (blame.is_minimal || may_duel), "{blame:?}");
             let is_broken = |(it, _): &(Assumption, _)| *it == Assumption::CleanCrash || moment.breach(*it).is_some();
             assert!(blame.breaches.iter().all(is_broken), "{blame:?}");
+            let rests_on = verdict.property.rests_on(algorithm);
+            assert!(blame.breaches.iter().all(|(it, _)| rests_on.contains(it)), "{blame:?}");
+            seen.extend(blame.breaches.iter().map(|(assumption, _)| format!("{} blamed", assumption.name())));
         }
     }
-    let has_outcome = |p| moment.judge.decision(p).is_some() || moment.judge.log(p).len() > 2;
+    let judge = &moment.judge;
+    let has_outcome = |p| {
+        let has_read = judge.reads(p).any(|value| *value != Value::Nil);
+        judge.decision(p).is_some() || judge.log(p).len() > 2 || has_read || judge.views(p).count() > 1
+    };
+    if driver.run().steps().iter().any(|step| step.was_queued) {
+        seen.insert("made a queued request".into());
+    }
     let is_excused = Assumption::of(algorithm).iter().any(|&assumption| moment.breach(assumption).is_some());
     if !is_excused && moment.world.up().iter().any(has_outcome) && driver.run().steps().iter().any(|s| s.crashed()) {
         seen.insert("survived a crash".into());
     }
 }
 
-fn holds_in_random_runs(algorithm: Setup) {
-    let algorithm = &algorithm;
+/// Audits a run for each seed, and gives all that they came to.
+pub fn audit_runs(algorithm: &Setup, seeds: Range<u32>, run: fn(Setup, u32) -> Driver) -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
-    for seed in 0..cases(400) {
-        let driver = random::run(random::setup(algorithm, seed), seed);
+    for seed in seeds {
+        let driver = run(random::setup(algorithm, seed), seed);
         let outcome = catch_unwind(AssertUnwindSafe(|| audit(&driver, &mut seen)));
         assert!(outcome.is_ok(), "seed {seed}:\n{}", driver.0.text());
     }
+    seen
+}
+
+fn holds_in_random_runs(algorithm: Setup) {
+    let algorithm = &algorithm;
+    let seen = audit_runs(algorithm, 0..cases(400), random::run);
     let (split, stall) = if has_logs(algorithm) {
         (if algorithm.has_leader() { "durability" } else { "total-order" }, "validity")
     } else {
@@ -150,11 +176,11 @@ fn each_checker_fails_exactly_when_its_definition_does() {
                 up = if observation == Observation::Crashed { up.without(p) } else { up.with(p) };
                 judge.observe(p, &observation);
                 history.observe(p, &observation);
-                // An entry that is logged first and broadcast later does not count towards validity.
+                // An entry that is logged first and broadcast later does not count towards validity, and has no past.
                 let is_invented = judge.status(Property::NoCreation, true) == Status::Violated;
-                for &property in
-                    Property::of(algorithm).iter().filter(|&&it| !(is_invented && it == Property::Validity))
-                {
+                let is_moot =
+                    |it| is_invented && matches!(it, Property::Validity | Property::FifoOrder | Property::CausalOrder);
+                for &property in Property::of(algorithm).iter().filter(|&&it| !is_moot(it)) {
                     let quiet = dice.one_in(2);
                     let status = judge.status(property, quiet);
                     assert_eq!(status, history.status(property, quiet), "{property:?}, seed {seed}");
@@ -181,21 +207,21 @@ fn the_promises_and_assumptions_are_those_of_the_reference() {
     };
     let (timely, fail_stop) = ("accuracy clean-crash timely-links no-restart", "accuracy no-restart");
     let (detected, led) = ("completeness reliable-links", "majority stable-leader reliable-links");
-    let not_uniform = "uniform-total-order durability uniform-agreement";
-    let logged = ["", "stable-storage", "majority stable-leader"];
+    let not_uniform = "uniform-total-order durability uniform-agreement fifo-order causal-order";
+    let (uniform, logged) = ("durability fifo-order causal-order", "majority stable-leader");
     let rows = [
         ["uniform-agreement", timely, detected],
         ["uniform-agreement", fail_stop, detected],
         ["", timely, detected],
         ["", fail_stop, detected],
         ["", "no-restart", led],
-        logged,
-        logged,
+        ["", "stable-storage", logged],
+        ["fifo-order causal-order", "stable-storage", logged],
         [not_uniform, timely, detected],
         [not_uniform, fail_stop, detected],
-        ["durability", timely, detected],
-        ["durability", fail_stop, detected],
-        ["durability uniform-agreement", "no-restart", led],
+        [uniform, timely, detected],
+        [uniform, fail_stop, detected],
+        ["durability uniform-agreement fifo-order causal-order", "no-restart", led],
     ];
     assert_eq!(setups().map(row).collect::<Vec<_>>(), rows);
 }

@@ -5,7 +5,9 @@
 
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
-use roundtable::model::{ProcessId, ProcessSet};
+use roundtable::interface::{PROPOSE, Request, VOTE, View};
+use roundtable::model::{ProcessId, ProcessSet, Value};
+use roundtable::scenario::Command;
 use roundtable::sim::{Action, Setup, World};
 
 use crate::driver::{Driver, has_logs};
@@ -122,13 +124,46 @@ fn clean_crash(dice: &mut Dice, world: &World) -> Option<String> {
     Some(lines)
 }
 
-fn request(dice: &mut Dice, world: &World) -> Option<String> {
-    let at = dice.member(world.up())?;
-    Some(match has_logs(&world.setup) {
-        false => format!("propose {at} {}", dice.below(9)),
-        true if dice.one_in(8) => format!("read {at} from {}", 1 + dice.below(3)),
-        true => format!("broadcast {at} {}", dice.pick(["a", "b", "c", "\"d #e\""])?),
+/// Any request that this process could be given, if the family has one for it.
+fn request_at(at: ProcessId, dice: &mut Dice, setup: &Setup) -> Option<String> {
+    let verb = *setup.interface().verbs().first()?;
+    let may_ask = setup.interface().refuses(at, &Request { verb, value: Value::Nil }).is_none();
+    Some(match verb.keyword {
+        "write" if may_ask && dice.one_in(2) => format!("write {at} {}", dice.below(5)),
+        "write" => format!("read {at}"),
+        _ if !may_ask => return None,
+        "broadcast" if has_logs(setup) && dice.one_in(8) => format!("read {at} from {}", 1 + dice.below(3)),
+        "broadcast" => format!("broadcast {at} {}", dice.pick(["a", "b", "c", "\"d #e\""])?),
+        _ if verb == VOTE => format!("propose {at} {}", if dice.one_in(8) { "abort" } else { "commit" }),
+        _ => format!("propose {at} {}", dice.below(9)),
     })
+}
+
+fn request(dice: &mut Dice, world: &World) -> Option<String> {
+    let at = dice.member(world.up()).filter(|&at| !world.host(at).node.is_busy)?;
+    request_at(at, dice, &world.setup)
+}
+
+/// Makes a request that is queued, or queues another, or makes one at once.
+fn request_or_queue(dice: &mut Dice, world: &World) -> Option<String> {
+    match dice.pick(world.ready_requests()) {
+        Some(action) if !dice.one_in(3) => Some(Command::Act(action).to_string()),
+        _ if dice.one_in(3) => request(dice, world),
+        _ => {
+            let request = request_at(dice.member(world.up())?, dice, &world.setup)?;
+            Some(format!("later {request}")).filter(|_| !request.contains(" from "))
+        }
+    }
+}
+
+/// The line with which a process joins in at the start, if its family needs one.
+fn opening(p: ProcessId, dice: &mut Dice, setup: &Setup) -> Option<String> {
+    match setup.view() {
+        View::Log => None,
+        _ if dice.one_in(8) => None,
+        _ if setup.interface().verbs() == [PROPOSE] => Some(format!("propose {p} {}", 10 - p.rank())),
+        _ => request_at(p, dice, setup),
+    }
 }
 
 pub fn setup(stack: &Setup, seed: u32) -> Setup {
@@ -137,21 +172,28 @@ pub fn setup(stack: &Setup, seed: u32) -> Setup {
 
 /// Requests and faults, and then a calm in which nothing is held and whatever is due may happen.
 pub fn run(setup: Setup, seed: u32) -> Driver {
+    run_asking(setup, seed, request, 7)
+}
+
+/// The same with more requests, most of which are queued first.
+pub fn run_with_later(setup: Setup, seed: u32) -> Driver {
+    run_asking(setup, seed, request_or_queue, 4)
+}
+
+fn run_asking(setup: Setup, seed: u32, ask: Move, odds_of_asking: usize) -> Driver {
     let (mut dice, mut driver) = (Dice::new(seed), Driver::of(setup.clone()));
     let faults: Vec<Move> = FAULTS.iter().copied().filter(|_| dice.one_in(3)).collect();
     let (odds, mut strikes) = (3 + dice.below(8), dice.one_in(2));
     if dice.one_in(4) {
         driver = driver.then("detection manual");
     }
-    if !has_logs(&setup) {
-        for p in setup.everyone().iter().filter(|_| !dice.one_in(8)) {
-            driver = driver.then(&format!("propose {p} {}", 10 - p.rank()));
-        }
+    for line in setup.everyone().iter().filter_map(|p| opening(p, &mut dice, &setup)) {
+        driver = driver.then(&line);
     }
     for _ in 0..10 + dice.below(70) {
         let next = match () {
             () if dice.one_in(odds) => dice.pick(faults.iter().copied()),
-            () if dice.one_in(7) => Some(request as Move),
+            () if dice.one_in(odds_of_asking) => Some(ask),
             () => dice.pick(PROGRESS.iter().copied()),
         };
         if let Some(lines) = next.and_then(|next| next(&mut dice, &driver.end().world)) {
@@ -185,8 +227,16 @@ fn calm(mut driver: Driver, dice: &mut Dice) -> Driver {
         actions.extend(down(&world).iter().map(Action::Recover));
     }
     for action in actions {
-        driver = driver.then(&roundtable::scenario::Command::Act(action).to_string());
+        driver = driver.then(&Command::Act(action).to_string());
     }
-    // Lasting false suspicions can keep flooding going for ever.
-    driver.then(if world.setup.has_leader() { "run" } else { "round; run 1000" })
+    driver.then(match (always_goes_quiet(&world.setup), world.setup.has_leader()) {
+        (true, _) => "run",
+        (false, true) => "run 400",
+        (false, false) => "round; run 1000",
+    })
+}
+
+/// Lasting false suspicions can keep flooding going for ever, and Paxos too, but not Algorithm 5.5's epochs.
+pub fn always_goes_quiet(setup: &Setup) -> bool {
+    setup.stack.layers.iter().any(|layer| layer.listing.implements.name.as_ref() == "EpochChange")
 }

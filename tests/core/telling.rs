@@ -5,6 +5,7 @@ use roundtable::scene::standstill::standstill;
 use roundtable::scene::text::plain;
 use roundtable::scene::{Chart, Frame, disk, inspector, logs, sentence, verdicts};
 
+use crate::course::course;
 use crate::driver::setups;
 use crate::random;
 
@@ -12,7 +13,7 @@ const NONSENSE: [&str; 6] = ["from nobody", "without nobody", "with nobody back"
 
 #[test]
 fn every_step_of_a_random_run_is_told_in_words_that_make_sense() {
-    for (stack, seed) in random::seeded(setups(), 12) {
+    for (stack, seed) in random::seeded(setups(), 12).chain(random::seeded(course(), 4)) {
         let safeguard = stack.stack.safeguards().into_iter().nth(seed as usize % 4);
         let setup = random::setup(&safeguard.map_or(stack.clone(), |name| stack.toggled(&name).unwrap()), seed);
         let driver = random::run(setup.clone(), seed);

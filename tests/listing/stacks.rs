@@ -54,6 +54,51 @@ fn using_picks_a_module_and_a_uniform_one_serves_for_the_plain() {
 }
 
 #[test]
+fn uniform_total_order_is_by_default_over_uniform_layers() {
+    let own = OVER_TOTAL_ORDER.replace("TotalOrderBroadcast", "UniformTotalOrderBroadcast");
+    let beneath =
+        ["uniform-total-order", "all-ack-uniform-broadcast", "hierarchical-uniform", "eager-reliable-broadcast"];
+    assert_eq!(names(recipe("", &[&own]))[1..], beneath);
+}
+
+#[test]
+fn a_stronger_module_serves_for_a_weaker_one_but_not_the_other_way() {
+    let over = |wanted: &'static str, name| {
+        let own = format!("Implements: Consensus, instance c.\nUses: {wanted}, instance x.\n");
+        Stack::new(Recipe { using: vec![(wanted, library::find(name).unwrap())], ..recipe("", &[&own]) }).is_ok()
+    };
+    for (weak, weak_module, strong, strong_module) in [
+        ("ReliableBroadcast", "3.3", "FIFOReliableBroadcast", "3.12"),
+        ("ReliableBroadcast", "3.3", "CausalOrderReliableBroadcast", "3.13"),
+        ("ReliableBroadcast", "3.3", "TotalOrderBroadcast", "6.1"),
+        ("FIFOReliableBroadcast", "3.12", "CausalOrderReliableBroadcast", "3.15"),
+        ("UniformReliableBroadcast", "3.4", "UniformTotalOrderBroadcast", "uniform-total-order"),
+        ("(1, N)-RegularRegister", "4.2", "(1, N)-AtomicRegister", "4.5"),
+        ("(1, N)-AtomicRegister", "4.6", "(N, N)-AtomicRegister", "4.10"),
+    ] {
+        assert!(over(weak, strong_module) && !over(strong, weak_module), "{strong} for {weak}");
+    }
+}
+
+#[test]
+fn a_scenes_stronger_listing_takes_a_weaker_place_only_if_it_has_none_of_its_own() {
+    let fifo = library::find("fifo-broadcast").unwrap().text();
+    assert_eq!(names(recipe("total-order", &[&fifo])), ["total-order", "own", "eager-reliable-broadcast", "flooding"]);
+    let both = "Implements: Consensus, instance c.\nUses: ReliableBroadcast (rb); FIFOReliableBroadcast (frb).\n";
+    assert_eq!(
+        names(recipe("", &[both, &fifo])),
+        ["own", "eager-reliable-broadcast", "own", "eager-reliable-broadcast"]
+    );
+    let atomic = library::find("4.6").unwrap().text();
+    assert_eq!(names(recipe("majority-voting", &[&atomic])), ["own"]);
+}
+
+#[test]
+fn no_module_has_the_empty_number() {
+    assert!(library::find("paxos").is_some_and(|it| it.number.is_empty()) && library::find("").is_none());
+}
+
+#[test]
 fn a_stack_has_the_safeguards_that_make_a_difference_in_it() {
     let safeguards = |name| Stack::new(recipe(name, &[])).unwrap().safeguards().join(" ");
     assert_eq!(safeguards("flooding"), "");
