@@ -210,9 +210,9 @@ pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
             format!("{}'s {kind} has not returned, and nothing more will happen", operation.id.0)
         }
         Witness::CommittedWithout { process, voter } => {
-            format!("{process} decided COMMIT, though {voter} had not proposed it")
+            format!("{process} decided COMMIT, though {voter} had not voted for it")
         }
-        Witness::AbortedNeedlessly(p) => format!("{p} decided ABORT, though nobody had proposed it or crashed"),
+        Witness::AbortedNeedlessly(p) => format!("{p} decided ABORT, though nobody had voted for it or crashed"),
         Witness::NotTheSenders(p, value) => format!("{p} delivered {}, which {SENDER} never broadcast", number(value)),
         Witness::FailedWhileUp(p) => format!("{p} delivered FAILED, though {SENDER} had not crashed"),
         Witness::ViewsDiffer((p, ours), (q, theirs)) => format!("{p} installed {ours}, but {q} installed {theirs}"),

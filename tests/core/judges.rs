@@ -84,11 +84,11 @@ fn atomic_commit() {
     };
     assert_eq!(
         violations("propose p1 commit; expect p1 decides commit", &deciding("v")),
-        ["commit-validity: p1 decided COMMIT, though p2 had not proposed it"]
+        ["commit-validity: p1 decided COMMIT, though p2 had not voted for it"]
     );
     assert_eq!(
         violations("propose p1 Commit; crash p2; expect p1 decides ABORT", &deciding("ABORT")),
-        ["abort-validity: p1 decided ABORT, though nobody had proposed it or crashed"]
+        ["abort-validity: p1 decided ABORT, though nobody had voted for it or crashed"]
     );
     assert_eq!(violations("crash p2; propose p1 commit", &deciding("ABORT")), [""; 0]);
     assert_eq!(violations("propose p2 abort; propose p1 commit", &deciding("ABORT")), [""; 0]);

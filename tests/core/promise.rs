@@ -50,9 +50,7 @@ fn audit(driver: &Driver, seen: &mut BTreeSet<String>) {
         seen.insert(format!("{} {}", verdict.property.name(), verdict.status.name()));
         seen.extend(verdict.broken.iter().map(|(assumption, _)| format!("{} suspect", assumption.name())));
         if let Some(blame) = driver.run().blame(&moment, verdict.property).filter(|_| verdict.promised) {
-            // With a breach left out, two Paxos leaders may duel until the replays' budget is spent.
-            let may_duel = algorithm.has_leader() && !random::always_goes_quiet(algorithm);
-            assert!(!blame.breaches.is_empty() && (blame.is_minimal || may_duel), "{blame:?}");
+            assert!(!blame.breaches.is_empty() && blame.is_minimal, "{blame:?}");
             let is_broken = |(it, _): &(Assumption, _)| *it == Assumption::CleanCrash || moment.breach(*it).is_some();
             assert!(blame.breaches.iter().all(is_broken), "{blame:?}");
             let rests_on = verdict.property.rests_on(algorithm);

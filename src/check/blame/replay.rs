@@ -13,7 +13,7 @@ use crate::model::Message;
 use crate::sim::{Action, Envelope, Link, Settings, Setup, Step, Which};
 
 /// Lasting false suspicions can keep an algorithm going for ever.
-const MOST_STEPS_TO_SETTLE: usize = 5_000;
+pub(super) const MOST_STEPS: usize = 5_000;
 /// And each step of a listing can be dear.
 const MOST_WORK_TO_SETTLE: u64 = 1_000_000;
 
@@ -99,9 +99,9 @@ impl<'a> Replay<'a> {
     }
 
     /// Does what is due while `goes_on`, and returns whether that was all of it.
-    pub fn settle(&mut self, goes_on: &dyn Fn(&Moment) -> bool) -> bool {
+    pub fn settle(&mut self, goes_on: &dyn Fn(&Moment) -> bool, most_steps: usize) -> bool {
         let most_work = self.moment.world.costs.work + MOST_WORK_TO_SETTLE;
-        for _ in 0..MOST_STEPS_TO_SETTLE {
+        for _ in 0..most_steps {
             match self.moment.world.first_due() {
                 None => return true,
                 Some(action) if goes_on(&self.moment) && self.moment.world.costs.work < most_work => self.take(&action),
@@ -152,7 +152,7 @@ impl Moment {
         steps.iter().for_each(|step| replay.follow(step, true));
         replay.moment.world.configure(self.world.settings());
         if self.world.first_due().is_none() {
-            replay.settle(&|_| true);
+            replay.settle(&|_| true, MOST_STEPS);
         }
         replay.moment
     }

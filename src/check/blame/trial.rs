@@ -10,11 +10,13 @@
 //! | Too many crashes | The processes that went down last never crash |
 //! | An unnoticed crash, or an unstable leader | The detector gets it right in the end |
 
-use super::replay::Replay;
+use super::replay::{MOST_STEPS, Replay};
 use super::{Fault, Trials};
 use crate::check::{Assumption, Cause, Moment, Status};
 use crate::model::ProcessSet;
 use crate::sim::{Action, Detection, Link, Setting, Step, Which};
+
+const MOST_STEPS_OF_A_DUEL: usize = 500;
 
 /// What is left out of one step.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -138,13 +140,15 @@ impl<'a> Trial<'a> {
         let everyone = world.setup.everyone();
         world.configure(world.settings().with(Setting::Detection(Detection::Manual)));
         everyone.iter().map(Action::Release).chain([Action::Heal]).for_each(|action| self.replay.take(&action));
-        if !self.replay.settle(goes_on) {
+        let needs_one_leader = self.of.forbids(Assumption::StableLeader, self.kept);
+        // Rival leaders may outbid each other until the detector is mended.
+        let is_duel = !self.replay.settle(goes_on, if needs_one_leader { MOST_STEPS_OF_A_DUEL } else { MOST_STEPS });
+        let moment = &self.replay.moment;
+        if is_duel && !(needs_one_leader && goes_on(moment)) {
             return false;
         }
-        let moment = &self.replay.moment;
         let (up, must_notice) = (moment.world.up(), self.of.assumptions.contains(&Assumption::Completeness));
-        let must_agree =
-            self.of.forbids(Assumption::StableLeader, self.kept) && moment.breach(Assumption::StableLeader).is_some();
+        let must_agree = needs_one_leader && (is_duel || moment.breach(Assumption::StableLeader).is_some());
         for (observer, target) in up.iter().flat_map(|p| everyone.without(p).iter().map(move |q| (p, q))) {
             let is_kept = self.kept.iter().any(|it| it.breach.cause == Cause::CrashUnnoticed { observer, target });
             if up.contains(target) && must_agree {
@@ -153,6 +157,6 @@ impl<'a> Trial<'a> {
                 self.replay.take(&Action::Suspect { observer, target, auto: false });
             }
         }
-        self.replay.settle(goes_on)
+        self.replay.settle(goes_on, MOST_STEPS)
     }
 }
