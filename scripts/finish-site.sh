@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Trunk runs this last. It lists the site's lessons in index.txt, and packs the whole app into roundtable.html.
+# Trunk runs this last. It lists the site's lessons in index.txt, puts the listings in library.txt, and packs
+# the whole app into roundtable.html.
 set -euo pipefail
 shopt -s nullglob nocaseglob
 # The same order of lessons on every machine.
 export LC_ALL=C
+root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$TRUNK_STAGING_DIR"
 
 # The page fetches lessons as UTF-8, and some Windows programs save UTF-16.
@@ -13,21 +15,26 @@ to_utf8() {
   esac
 }
 
-# The first `title` line, after any kind of line end or list marker, and among any kind of space.
-title_of() {
-  perl -0777 -ne 's/\xef\xbb\xbf|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\t/ /g; s/[\r\x0b]|\xe2\x80\xa8/\n/g;
-    print $1 if /^ *(?:(?:\d+[.)]|[-*]|[\x80-\xff]{2,3}) +)?title +(.*?) *$/mi' <"$1"
+# The first `title` line, a tab, and the first algorithm, or else the first interface that a listing implements. A line
+# may follow any kind of line end or list marker, and have any kind of space.
+describe() {
+  perl -0777 -sne 's/\xef\xbb\xbf|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\t/ /g; s/[\r\x0b]|\xe2\x80\xa8/\n/g;
+    $start = qr/^ *(?:(?:\d+[.)]|[-*]|[\x80-\xff]{2,3}) +)?/m;
+    print /${start}title +(\S.*?) *$/mi ? $1 : $name, "\t";
+    print lc $1 if /${start}algorithm +([\w.-]+) *(?:#|$)/mi or /^ *Implements:\s*(.*?)(?:, *instance|$)/mi' -- -name="$2" <"$1"
 }
 
-assets=(index.txt editor.js worker.js worker_bg.wasm)
+# The page takes from this the texts that it was built without. A form feed ends each.
+perl -0777 -pe '$_ .= "\f"' "$root"/src/listing/library/*.txt >library.txt
+
+assets=(index.txt library.txt editor.js worker.js worker_bg.wasm)
 for file in lessons/*.txt challenges/*.txt; do
   if [[ $file == *[[:cntrl:]]* ]]; then
     printf '%q: rename this file, without a tab or a line break\n' "static/$file" >&2
     exit 1
   fi
   to_utf8 "$file"
-  title=$(title_of "$file")
-  printf '%s\t%s\n' "$file" "${title:-$(basename "${file%.*}")}"
+  printf '%s\t%s\n' "$file" "$(describe "$file" "$(basename "${file%.*}")")"
   assets+=("$file")
 done >index.txt
 

@@ -219,6 +219,7 @@ impl Builder<'_> {
     }
 
     fn read(&self, shelved: &Shelved) -> Result<Rc<Listing>, StackError> {
+        is_at_hand(shelved)?;
         let listing = syntax::read(&shelved.text(), &self.recipe.without);
         listing.map(Rc::new).map_err(|error| StackError::Whole(format!("`{}`, {error}", shelved.name)))
     }
@@ -230,6 +231,8 @@ impl Builder<'_> {
         own: Option<usize>,
         above: Option<(u8, u8)>,
     ) -> Result<u8, StackError> {
+        // A listing that takes the place of a module is compared with that.
+        shelved.map_or(Ok(()), is_at_hand)?;
         if self.layers.len() == MOST_LAYERS {
             return Err(StackError::Whole(format!("the stack passes the limit of {MOST_LAYERS} layers")));
         }
@@ -318,6 +321,10 @@ impl Builder<'_> {
             None => Ok(()),
         }
     }
+}
+
+fn is_at_hand(shelved: &Shelved) -> Result<(), StackError> {
+    if shelved.annotated().is_empty() { Err(StackError::Whole(library::ABSENT.into())) } else { Ok(()) }
 }
 
 /// Its key, without the words that make it a uniform or a logged form.

@@ -8,7 +8,8 @@ use super::Timer;
 use super::state::{Dialog, Start, Tab};
 use crate::check::{Assumption, Property};
 use crate::listing::signatures::Signature;
-use crate::model::{ProcessId, Round};
+use crate::model::{ProcessId, Round, Value};
+use crate::scenario::swap::Swap;
 use crate::scenario::{Command, Cursor, Fault, Spot, Staging, Stride};
 use crate::scene::export::Picture;
 use crate::search::{Answer, Progress};
@@ -30,6 +31,8 @@ pub enum Action {
     Submit(Field),
     /// Closes whatever is topmost, or stops a long change.
     Escape,
+    /// Tries again, after the library has failed to come.
+    FetchLibrary,
     Report(Report),
 }
 
@@ -40,6 +43,8 @@ pub enum Report {
     /// The page is about to be closed or reloaded.
     Leaving,
     Catalogue(String),
+    /// The library's file. Empty if it did not come.
+    Library(String),
     Search(Reply),
     Copied,
     /// The clipboard would not take this text.
@@ -85,6 +90,9 @@ pub enum Change {
     ActAt(usize, Vec<Command>),
     Algorithm(Algorithm),
     Setup(Setup),
+    Swap(Swap),
+    /// Another first vote at this process, or none.
+    Vote(ProcessId, Option<Value>),
     /// Leaves this safeguard out, or puts it back.
     ToggleSafeguard(Rc<str>),
     Open {
@@ -130,6 +138,8 @@ pub enum Code {
     Discard,
     BringBack,
     New(&'static Signature),
+    /// Starts a listing in the place that the stack has for this interface.
+    NewBeneath(&'static Signature),
 }
 
 /// Changing how it is shown.
@@ -177,6 +187,8 @@ pub enum Look {
     Speed(usize),
     Faster(bool),
     Compare(Option<Algorithm>),
+    /// Changes a layer of the stack that is beside this one. Without one, that starts as a copy of this.
+    CompareOver(Swap),
     Pick(usize),
 }
 

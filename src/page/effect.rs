@@ -52,6 +52,8 @@ pub enum Timer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Asset {
     Catalogue,
+    /// The listings that the page does not carry.
+    Library,
     /// The script that helps with typing a listing.
     Editor,
     /// A lesson or a challenge, by its path.

@@ -20,9 +20,11 @@ pub mod link;
 mod parser;
 mod playback;
 mod printer;
+mod requests;
 mod run;
 mod schedule;
 mod script;
+pub mod swap;
 pub mod variation;
 
 pub use challenge::{Challenge, Standing};
@@ -36,6 +38,7 @@ pub use lexer::LINE_ENDS;
 pub use parser::parse_value;
 pub use playback::Playback;
 pub use printer::setup_lines;
+pub use requests::are_comparable;
 pub use run::{Caption, Choice, Remark, RemarkKind, Run, Staging};
 pub use script::{Line, Scene, Script};
 

@@ -100,8 +100,8 @@ pub fn warnings(listing: &Listing) -> Vec<Error> {
 pub(super) fn written(layer: &Layer) -> Vec<Written<'_>> {
     let mut all = sound(&layer.listing.text);
     let Some(shelved) = layer.shelved else { return all };
-    let (theirs, ours) = (code(shelved.annotated), code(&layer.listing.text));
-    for written in sound(shelved.annotated) {
+    let (theirs, ours) = (code(shelved.annotated()), code(&layer.listing.text));
+    for written in sound(shelved.annotated()) {
         let line = theirs.iter().find(|(span, _)| *span == written.about).map_or("", |&(_, line)| line);
         // A sentence rests on more than its own rule: on whatever fills the sets that it speaks of, for one. So it
         // needs every line to be the same. What a message is called rests only on the lines that send or take it.

@@ -22,7 +22,7 @@ pub(super) fn module_title(stack: &Stack, layer: u8) -> String {
     let layer = &stack.layers[usize::from(layer)];
     let listing = &layer.listing;
     // One text may stand in the library twice, once as a logged algorithm.
-    let logged = layer.shelved.filter(|shelved| shelved.annotated.lines().next() == listing.text.lines().next());
+    let logged = layer.shelved.filter(|shelved| shelved.annotated().lines().next() == listing.text.lines().next());
     let (title, number) = match logged.and_then(|shelved| Some((shelved.logged_as?, shelved.number))) {
         Some((title, number)) => (title, Some(number)),
         None => (listing.title.as_deref().unwrap_or(&listing.implements.name), listing.number.as_deref()),

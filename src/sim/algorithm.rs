@@ -1,8 +1,8 @@
-//! The stacks that a menu offers. Listing them reads only the first lines of the library's texts.
+//! The stacks that have a key, and what a stack is called. Listing them needs no text that the page has to fetch.
 
 use crate::interface::{self, Interface};
 use crate::listing::library::{self, Shelved};
-use crate::listing::{Recipe, signatures};
+use crate::listing::{Layer, Recipe, Stack, signatures};
 
 /// The interface that a `consensus` line chooses a module for.
 pub const CONSENSUS: &str = "Consensus";
@@ -15,7 +15,7 @@ pub struct Algorithm {
 }
 
 impl Algorithm {
-    /// Every algorithm that is offered, with total order over each consensus.
+    /// Every algorithm that is offered on top, with total order over each consensus.
     pub fn all() -> Vec<Self> {
         let mut all = Vec::new();
         for top in library::ALL.iter().filter(|shelved| shelved.is_algorithm) {
@@ -42,27 +42,8 @@ impl Algorithm {
 
     /// Its name for people, with its number in the book.
     pub fn title(self) -> String {
-        let Shelved { name, number, logged_as, .. } = *self.top;
-        let mut title = match name {
-            // The book's titles for these leave a menu no room to say what they run on.
-            "total-order" => "Total order",
-            "logged-total-order" => "Logged total order",
-            _ => logged_as.unwrap_or(self.heading()),
-        }
-        .to_owned();
-        if !number.is_empty() {
-            title += &format!(" ({number})");
-        }
-        if let Some(consensus) = self.consensus {
-            title += &format!(" over {}", consensus.name.replace("-uniform", " uniform"));
-        }
-        title
-    }
-
-    /// The title in its listing's first line.
-    pub(super) fn heading(self) -> &'static str {
-        let first = self.top.annotated.lines().next();
-        first.and_then(|line| line.split_once(": ")).map_or(self.top.name, |(_, title)| title)
+        let over = self.consensus.map_or(String::new(), |consensus| format!(" over {}", as_a_layer(consensus)));
+        on_top(self.top) + &over
     }
 
     pub fn recipe(self) -> Recipe {
@@ -71,14 +52,14 @@ impl Algorithm {
     }
 
     pub fn interface(self) -> &'static dyn Interface {
-        interface::named(implements(self.top)).expect("whatever is offered on top can be judged").0
+        interface::named(self.top.implements).expect("whatever is offered on top can be judged").0
     }
 }
 
 /// Over its default consensus, if it runs on one.
 impl From<&'static Shelved> for Algorithm {
     fn from(top: &'static Shelved) -> Self {
-        let uses_one = top.annotated.contains(" Consensus (multiple instances)");
+        let uses_one = top.is_core() && top.annotated().contains(" Consensus (multiple instances)");
         Self { top, consensus: library::ALL.iter().find(|shelved| uses_one && shelved.default_for == CONSENSUS) }
     }
 }
@@ -86,13 +67,58 @@ impl From<&'static Shelved> for Algorithm {
 /// The library's modules that can serve for this interface. A name that only makes a stack logged is for the top.
 pub fn choices_for(interface: &str) -> impl Iterator<Item = &'static Shelved> {
     library::ALL.iter().filter(move |shelved| {
-        let signature = signatures::named(implements(shelved));
+        let signature = signatures::named(shelved.implements);
         let serves = signature.is_some_and(|it| it.name == interface || it.serves_for.contains(&interface));
         serves && (shelved.logged_as.is_none() || shelved.default_for == interface)
     })
 }
 
-fn implements(shelved: &Shelved) -> &'static str {
-    let rest = shelved.annotated.split_once("Implements: ").map_or("", |(_, rest)| rest);
-    rest.split_once(", instance").map_or("", |(name, _)| name)
+/// That of the module on top, over the consensus that it can choose and any other layer that is not the usual one.
+pub(super) fn title(stack: &Stack) -> String {
+    let top = stack.top();
+    let mut title = match (own_title(top), top.shelved) {
+        (None, Some(shelved)) => on_top(shelved),
+        (own, _) => own.unwrap_or(&top.listing.implements.name).into(),
+    };
+    let chooses = top.shelved.filter(|_| own_title(top).is_none()).and_then(|top| Algorithm::from(top).consensus);
+    let mut layers: Vec<String> = Vec::new();
+    for layer in &stack.layers[1..] {
+        let Some(shelved) = layer.shelved else { continue };
+        let is_chosen = stack.recipe.using.iter().any(|using| using.1 == shelved) || chooses == Some(shelved);
+        let name = own_title(layer).map(String::from).or_else(|| is_chosen.then(|| as_a_layer(shelved)));
+        layers.extend(name.filter(|name| !layers.contains(name)));
+    }
+    for (index, layer) in layers.iter().enumerate() {
+        title.extend([if index == 0 { " over " } else { " and " }, layer]);
+    }
+    // A layer beneath that has its own title is no edit of the library's.
+    let is_an_edit = |(index, layer): (usize, &Layer)| {
+        layer.shelved.is_some() && layer.is_edited() && (index == 0 || own_title(layer).is_none())
+    };
+    title + if stack.layers.iter().enumerate().any(is_an_edit) { ", edited" } else { "" }
+}
+
+/// The title that the user has given a layer, unless it is the library's.
+fn own_title(layer: &Layer) -> Option<&str> {
+    layer.listing.title.as_deref().filter(|&title| layer.shelved.is_none_or(|shelved| heading(shelved) != title))
+}
+
+fn on_top(shelved: &Shelved) -> String {
+    // The book's titles for total order leave no room to say what it runs over.
+    let is_long = shelved.chapter() == Some(library::Chapter::TotalOrder);
+    shelved.numbered(if is_long { shelved.title } else { shelved.logged_as.unwrap_or(heading(shelved)) })
+}
+
+fn as_a_layer(shelved: &Shelved) -> String {
+    let spaced = |name: String, word: &str| name.replace(word, &word.replace('-', " "));
+    match shelved.number {
+        "" => shelved.title.into(),
+        _ => ["-uniform", "-reliable", "-causal", "-broadcast"].into_iter().fold(shelved.name.into(), spaced),
+    }
+}
+
+/// The title in its listing's first line.
+fn heading(shelved: &Shelved) -> &'static str {
+    let first = shelved.annotated().lines().next();
+    first.and_then(|line| line.split_once(": ")).map_or(shelved.title, |(_, title)| title)
 }

@@ -123,15 +123,7 @@ impl Setup {
 
     /// Its name for people, which says whether it is edited and what is left out.
     pub fn title(&self) -> String {
-        let own = self.stack.top().listing.title.as_deref();
-        let is_usual = |algorithm: &Algorithm| own.is_none_or(|own| algorithm.heading() == own);
-        let mut title = match self.algorithm().filter(is_usual) {
-            Some(algorithm) => algorithm.title(),
-            None => own.unwrap_or(self.name()).into(),
-        };
-        if self.stack.layers.iter().any(|layer| layer.shelved.is_some() && layer.is_edited()) {
-            title += ", edited";
-        }
+        let mut title = super::algorithm::title(&self.stack);
         self.without().iter().for_each(|safeguard| title += &format!(", without {safeguard}"));
         title
     }

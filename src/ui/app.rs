@@ -77,8 +77,6 @@ impl Component for App {
             occasions: Default::default(),
         };
         app.carry_out(effects);
-        // A page that has just loaded takes no focus: it may be one frame among many.
-        app.attention.take_if(|attention| *attention != Attention::FaultyLine);
         app
     }
 

@@ -197,8 +197,8 @@ pageTest("a challenge without hints is not searched", async (app) => {
 pageTest("a lesson, a hint and a caption need only the keyboard, and the focus is never lost", async (app) => {
   await app.visit();
   await app.press("l");
-  await app.counts('[data-action="open-lesson"][data-target^="lessons/01"]:focus', 1);
-  await app.press("Tab", "Tab", "Enter");
+  await app.counts('[data-action="main-lecture"]:focus', 1);
+  await app.press("Enter");
   await app.says("[data-caption]:focus", captionsOf(mainLesson().text)[0].text);
 
   await app.open(challenges()[0].text);

@@ -83,7 +83,7 @@ fn a_word_survives_a_visit_to_another_family() {
     let start = Driver::new("algorithm flooding; processes 3; propose p1 red; propose p2 2; propose p3 b; run");
     let under = |driver: &Driver, key| {
         let algorithm = Algorithm::from_key(key).unwrap();
-        Driver(variation::with_algorithm(driver.run(), algorithm, Keep::Run).finished().unwrap())
+        Driver(variation::with_algorithm(driver.run(), algorithm, Keep::Run).unwrap().finished().unwrap())
     };
     let there = under(&start, "total-order");
     assert_eq!(there.log(1), "p1:red p2:b p3:b");

@@ -77,7 +77,10 @@ fn the_site_lists_a_lesson_by_the_title_that_the_page_reads() {
         printf '// title No\r•\ttitle Two\r2. algorithm flooding' >lessons/2.txt
         TRUNK_STAGING_DIR=. bash "$ROOT/scripts/finish-site.sh"; cat index.txt
         for file in lessons/*; do roundtable run $file | grep ==; done"#;
-    assert_eq!(shell("site", script), "lessons/1.txt\tOne\nlessons/2.txt\tTwo\n== One ==\n== Two ==\n");
+    assert_eq!(
+        shell("site", script),
+        "lessons/1.txt\tOne\tflooding\nlessons/2.txt\tTwo\tflooding\n== One ==\n== Two ==\n"
+    );
 }
 
 #[test]

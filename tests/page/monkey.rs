@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use roundtable::interface::View;
+use roundtable::interface::{self, PROPOSE};
 use roundtable::model::ProcessId;
 use roundtable::page::action::{Author, Change, Code, Edit, Field, Look, Move, Report, Search, Sharing};
 use roundtable::page::screen::part::Part;
@@ -11,11 +11,21 @@ use roundtable::page::{Action, Timer};
 use roundtable::scenario::{Command, Playback, Purpose};
 
 use crate::random::{Dice, cases};
-use crate::tab::Tab;
+use crate::tab::{Tab, Unloaded};
 
 const MOVES: usize = 120;
 const KEYS: &[&str] =
     &["PageDown", "PageDown", "PageUp", "ArrowRight", "ArrowLeft", "Home", "End", "Escape", "b", "F5", "u"];
+
+const STARTS: &[&str] = &[
+    "total-order",
+    "waiting-causal-broadcast",
+    "majority-voting",
+    "read-impose-write-consult-majority",
+    "non-blocking-atomic-commit",
+    "terminating-reliable-broadcast",
+    "group-membership",
+];
 
 struct Monkey {
     tab: Tab,
@@ -99,6 +109,9 @@ impl Monkey {
                 Part::Menu(menu) if menu.name == "processes" => {
                     actions.push(menu.options[self.dice.below(3)].2.clone())
                 }
+                Part::Menu(menu) if matches!(menu.name, "over" | "using" | "compared-over" | "vote") => {
+                    actions.extend([(); 3].iter().filter_map(|()| Some(self.dice.pick(&menu.options)?.2.clone())))
+                }
                 Part::Menu(menu) => actions.extend(self.dice.pick(menu.options).map(|option| option.2)),
                 Part::Slider(_, last) => actions.push(Move::ToStep(self.dice.below(last + 1)).into()),
                 _ => {}
@@ -140,11 +153,14 @@ impl Monkey {
                 Action::Type(Field::Caption, text)
             }
             5 if is_in(Panel::Author) => Action::Type(Field::Choice(self.dice.below(4)), "yes".into()),
-            0..3 if is_in(Panel::Setup) && self.tab.state.frame().setup().view() == View::Decision => {
+            0..3 if is_in(Panel::Setup) && self.tab.state.frame().setup().interface().verbs() == [PROPOSE] => {
                 self.tab.act(Action::Type(Field::Proposal(0), self.dice.below(9).to_string()));
                 Action::Submit(Field::Proposal(0))
             }
-            8 | 9 => Look::Tab(self.dice.pick([Panel::Text, Panel::Author, Panel::Author, Panel::Branches])?).into(),
+            8 | 9 => {
+                Look::Tab(self.dice.pick([Panel::Text, Panel::Author, Panel::Author, Panel::Branches, Panel::Setup])?)
+                    .into()
+            }
             10 => {
                 self.tab.press(self.dice.pick(
                     KEYS.iter().filter(|&&key| key != "Escape" || self.tab.state.writing.correction.is_none()),
@@ -200,6 +216,7 @@ impl Monkey {
         let (reach, was_writing) = (within_reach(&self.tab), self.tab.state.writing.correction.is_some());
         let has_nothing_to_undo = action == Edit::Discard.into() && self.tab.state.editor.draft.is_none();
         self.tab.act(action.clone());
+        self.wait_for_the_library();
         let is_fault = matches!(&action, Action::Change(Change::Act(commands)) if commands.iter().all(|it| matches!(it, Command::Act(_))));
         if is_fault && self.tab.state.messages.error.is_none() && self.tab.step() != before.2 && self.dice.one_in(2) {
             self.tab.act(Move::Back);
@@ -231,7 +248,18 @@ impl Monkey {
         }
     }
 
+    fn wait_for_the_library(&mut self) {
+        while self.tab.library_fetches > 0 {
+            self.tab.is_offline = self.dice.one_in(2);
+            self.tab.let_the_library_come();
+            if std::mem::take(&mut self.tab.is_offline) {
+                self.tab.click("retry");
+            }
+        }
+    }
+
     fn check(&mut self) {
+        self.wait_for_the_library();
         let reach = within_reach(&self.tab);
         self.made.iter().for_each(|word| assert!(reach.contains(word), "{word} is lost"));
         let history = &self.tab.state.history;
@@ -261,20 +289,26 @@ impl Monkey {
 
 #[test]
 fn nothing_is_lost_a_reload_changes_nothing_links_open_what_was_shown_and_back_undoes_a_fault() {
-    let mut modes = BTreeSet::new();
+    let (mut modes, mut families, mut swaps) = (BTreeSet::new(), BTreeSet::new(), 0);
     for seed in 0..cases(60) {
-        let tab = match seed % 4 {
+        let _unloaded = Unloaded::new();
+        let mut tab = match seed % 4 {
             0 => Tab::shelved("lessons/03"),
             1 => Tab::shelved("challenges/01"),
             _ => Tab::new(),
         };
+        if seed % 4 == 2 {
+            tab.choose("algorithm", STARTS[seed as usize / 4 % STARTS.len()]);
+        }
         let mut monkey = Monkey { tab, dice: Dice::new(seed), made: Vec::new(), serial: 0 };
         monkey.tab.act(Report::Stillness(seed % 3 == 0));
+        monkey.wait_for_the_library();
         println!("seed {seed}");
         for _ in 0..MOVES {
             if let Some(action) = monkey.wander() {
                 println!("  {:.150}", format!("{action:?}"));
                 monkey.take(action.clone());
+                swaps += usize::from(matches!(action, Action::Change(Change::Swap(_))));
                 // Other questions may take the search's whole budget.
                 let is_small =
                     monkey.tab.text().starts_with("algorithm flooding\n") && !monkey.tab.text().contains("listing");
@@ -287,7 +321,9 @@ fn nothing_is_lost_a_reload_changes_nothing_links_open_what_was_shown_and_back_u
             }
             monkey.check();
             modes.insert(mode(&monkey.tab));
+            families.insert(monkey.tab.state.frame().setup().interface().name());
         }
     }
-    assert_eq!(modes.len(), 6, "{modes:?}");
+    assert_eq!((modes.len(), families.len()), (6, interface::ALL.len()), "{modes:?} {families:?}");
+    assert!(swaps > 10, "{swaps}");
 }

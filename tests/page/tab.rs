@@ -1,5 +1,6 @@
 //! A browser tab without a browser. It presses what the screen offers, and carries out the reducer's effects.
 
+use roundtable::listing::library;
 use roundtable::page::action::{Code, Edit, Field, Reply, Report};
 use roundtable::page::keys::{self, Meaning, Press};
 use roundtable::page::screen::part::{Button, Part};
@@ -24,6 +25,8 @@ pub struct Tab {
     pub clipboard: String,
     pub downloads: Vec<(String, String)>,
     pub fetches: usize,
+    /// Those that [`Tab::let_the_library_come`] has yet to answer.
+    pub library_fetches: usize,
     pub is_offline: bool,
 }
 
@@ -69,6 +72,7 @@ impl Tab {
             clipboard: String::new(),
             downloads: Vec::new(),
             fetches: 0,
+            library_fetches: 0,
             is_offline: false,
         };
         tab.carry_out(effects);
@@ -103,6 +107,7 @@ impl Tab {
                 }
                 Effect::Download { name, text, .. } => self.downloads.push((name, text)),
                 Effect::Fetch(Asset::Editor) => {}
+                Effect::Fetch(Asset::Library) => self.library_fetches += 1,
                 Effect::Fetch(asset) => {
                     self.fetches += 1;
                     replies.push(if self.is_offline { Report::Failure("offline".into()).into() } else { fetch(asset) });
@@ -128,6 +133,12 @@ impl Tab {
     pub fn let_the_search_end(&mut self) {
         let reply = search::search(&self.request.take().unwrap(), &mut |_| {});
         self.act(Report::Search(reply.map_or_else(Reply::Failure, Reply::Answer)));
+    }
+
+    /// Answers the one request for it as the site does, or with nothing while offline.
+    pub fn let_the_library_come(&mut self) {
+        assert_eq!(std::mem::take(&mut self.library_fetches), 1);
+        self.act(Report::Library(if self.is_offline { String::new() } else { library_file() }));
     }
 
     /// Every part of the screen, each before those inside it.
@@ -286,6 +297,28 @@ fn words(part: &Part) -> String {
         Part::Input(input) => format!("{}: {}|", input.label, input.value),
         _ => part.parts().iter().map(words).collect(),
     }
+}
+
+/// While it lasts, this thread has no more of the library than a page that has just opened.
+pub struct Unloaded;
+
+impl Unloaded {
+    pub fn new() -> Self {
+        library::unload();
+        Self
+    }
+}
+
+impl Drop for Unloaded {
+    fn drop(&mut self) {
+        library::load(&library_file());
+    }
+}
+
+pub fn library_file() -> String {
+    let paths = std::fs::read_dir("src/listing/library").unwrap().map(|file| file.unwrap().path());
+    let texts = paths.filter(|path| path.extension().is_some_and(|it| it == "txt"));
+    texts.map(|path| std::fs::read_to_string(path).unwrap() + "\x0c").collect()
 }
 
 fn fetch(asset: Asset) -> Action {

@@ -80,7 +80,7 @@ fn a_crash_in_a_step_that_has_no_place_still_happens_there() {
 
 /// Each change is read again from its text, as after a reload.
 fn switched(text: &str, algorithms: &[Algorithm], keep: Keep) -> String {
-    let switch = |text: String, &to| with_algorithm(play(&text).last(), to, keep).finished().unwrap().text();
+    let switch = |text: String, &to| with_algorithm(play(&text).last(), to, keep).unwrap().finished().unwrap().text();
     algorithms.iter().fold(text.to_owned(), switch)
 }
 
@@ -143,7 +143,7 @@ fn changing_ones_own_lesson_keeps_all_that_was_written() {
 fn every_lesson_keeps_its_captions_under_every_algorithm() {
     for (path, playback) in scenarios().into_iter().filter(|(path, _)| path.contains("lessons")) {
         for (run, algorithm) in playback.runs().iter().flat_map(|run| stacks().map(move |algorithm| (run, algorithm))) {
-            let varied = with_algorithm(run, algorithm, Keep::Lesson).finished().unwrap();
+            let varied = with_algorithm(run, algorithm, Keep::Lesson).unwrap().finished().unwrap();
             assert_eq!(play(&varied.text()).last().captions().len(), run.captions().len(), "{path} as {algorithm:?}");
         }
     }

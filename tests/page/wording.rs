@@ -161,8 +161,8 @@ fn a_users_annotations_are_used_and_a_broken_one_is_only_a_warning() {
 #[test]
 fn every_annotation_of_the_library_can_be_read() {
     for shelved in library::ALL {
-        let kept = roundtable::listing::syntax::read(shelved.annotated, &[]).unwrap();
-        let without = roundtable::listing::syntax::read(shelved.annotated, &kept.safeguards).unwrap();
+        let kept = roundtable::listing::syntax::read(shelved.annotated(), &[]).unwrap();
+        let without = roundtable::listing::syntax::read(shelved.annotated(), &kept.safeguards).unwrap();
         assert_eq!([&kept, &without].map(annotations::warnings), [[], []], "{}", shelved.name);
     }
 }

@@ -1,9 +1,12 @@
 //! The editor for listings: which module, its text with the changes marked, and what is wrong with it.
 
+use strum::VariantArray;
+
 use super::Page;
-use super::part::{Menu, Part, Role, alert, block, button, group, heading, item, lead, maybe, several, words};
+use super::part::{Part, Role, alert, block, button, group, heading, item, lead, maybe, menu, several, words};
 use super::pictures::{CodeLine, CodeProps};
 use crate::interface;
+use crate::listing::library::Chapter;
 use crate::listing::program::Span;
 use crate::listing::{self, signatures, syntax};
 use crate::page::action::{Code, Look};
@@ -35,11 +38,10 @@ pub fn tab(page: &Page) -> Part {
 
     let modules =
         (0..stack.layers.len() as u8).map(|it| (it.to_string(), titles::layer_title(stack, it), Code::Open(it).into()));
-    let menu = Menu { name: "module", label: "The module to edit", options: modules.collect(), chosen: index.into() };
     let revert =
         button("revert", "Back to the book's text", if layer.own.is_some() { Code::Revert } else { Code::Discard });
     let tools = [
-        Part::Menu(menu.into()),
+        menu("module", "The module to edit", modules.collect(), index.into()),
         maybe(layer.shelved.map(|_| revert.disabled(!markup.is_changed).part())),
         button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
     ];
@@ -137,6 +139,11 @@ pub fn new_algorithm() -> Part {
     let choice = |signature: &'static signatures::Signature| {
         item([button("new", signature.name, Code::New(signature)).target(&signature.name).part()])
     };
-    let choices = signatures::ALL.iter().filter(|it| interface::of(it).is_some());
-    several([heading("Start a new algorithm that implements"), group(Role::List, "items columns", choices.map(choice))])
+    let chapter = |&chapter: &Chapter| {
+        let all =
+            signatures::ALL.iter().filter(|it| Chapter::of(it.name) == Some(chapter) && interface::of(it).is_some());
+        several([heading(chapter.title()), group(Role::List, "row", all.map(choice))])
+    };
+    let title = words(Role::Strong, "", "Start a new algorithm that implements");
+    block("interfaces", [title, several(Chapter::VARIANTS.iter().map(chapter))])
 }

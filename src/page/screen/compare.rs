@@ -1,26 +1,12 @@
 //! Two algorithms side by side, under the same requests and faults.
 
 use super::part::{Part, Role, block, button, card, group, heading, item, maybe, rich, row, several, words};
-use super::{Page, actions, header, pictures, stage, verdicts};
+use super::{Page, actions, pictures, stacks, stage, verdicts};
 use crate::check::Property;
 use crate::page::action::Look;
 use crate::scenario::Comparison;
 use crate::scene::comparison::{self, LogLine};
 use crate::scene::{self, Chart, Focus, Frame, costs, sentence};
-use crate::sim::Algorithm;
-
-pub fn tab(page: &Page) -> Part {
-    let ours = page.frame.setup();
-    let (book, is_changed) = (ours.algorithm(), ours.stack.is_edited() || !ours.without().is_empty());
-    let others =
-        Algorithm::all().into_iter().filter(|&other| other.interface() == ours.interface() && Some(other) != book);
-    let choice = |other: Algorithm| {
-        let label = format!("{}{}", if Some(other) == book { "The book's: " } else { "" }, other.title());
-        item([button("compare", &label, Look::Compare(Some(other))).target(&other.key()).part()])
-    };
-    let others = book.filter(|_| is_changed).into_iter().chain(others);
-    several([heading("The same requests and faults, beside"), group(Role::List, "items", others.map(choice))])
-}
 
 pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
     let step = comparison.level_with(page.frame.run, page.frame.number()).min(chart.steps());
@@ -31,9 +17,7 @@ pub fn both(page: &Page, comparison: &Comparison, chart: &Chart) -> Part {
         ..*page
     };
     let differing = comparison::differing(&page.frame, &other.frame);
-    let menu = header::algorithm_menu("compared", "The algorithm to compare with", other.frame.setup(), |it| {
-        Look::Compare(Some(it)).into()
-    });
+    let menu = stacks::menus(other, Some(page.frame.setup().interface()));
     let theirs = |size| scene::stage::stage(&other.frame, size, Some(page.state.view.selected), Focus::default());
     let theirs = page.sizes.stage.map(theirs);
     let described =

@@ -1,7 +1,7 @@
 //! One module of one process: its variables, and its listing with the lines that ran.
 
 use super::Page;
-use super::part::{Menu, Part, Role, block, button, group, item, lead, maybe, rich, row, several, words};
+use super::part::{Part, Role, block, button, group, item, lead, maybe, menu, rich, row, several, words};
 use super::pictures::ListingProps;
 use crate::page::action::Look;
 use crate::scenario::Panel;
@@ -48,15 +48,7 @@ pub fn tab(page: &Page, in_full: bool) -> Part {
     };
     let module = match &sections[..] {
         [only] => words(Role::Strong, "module", &only.title),
-        _ => Part::Menu(
-            Menu {
-                name: "layer",
-                label: "The module on show",
-                options: sections.iter().map(option).collect(),
-                chosen: section.layer.into(),
-            }
-            .into(),
-        ),
+        _ => menu("layer", "The module on show", sections.iter().map(option).collect(), section.layer.into()),
     };
     let as_of = last_step.filter(|&step| step != page.frame.number()).map(|step| format!("marks: step {step}"));
     let remark = section.standing.map(String::from).or(as_of).map(|remark| words(Role::Small, "", &remark));
@@ -64,6 +56,7 @@ pub fn tab(page: &Page, in_full: bool) -> Part {
     let tools = [
         module,
         maybe(remark),
+        maybe((section.layer > 0).then(|| super::stacks::way_to_the_layers(page))),
         maybe((in_full || view.shows_listing).then(|| enlarge.pressed(view.shows_listing).part())),
         maybe(in_full.then(|| button("print", "Print", Look::Print).part())),
     ];

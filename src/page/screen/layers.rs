@@ -138,7 +138,12 @@ pub fn chooser(page: &Page) -> Part {
         let ticks = (0..stack.layers.len() as u8).filter(|layer| senders >> layer & 1 == 1).map(one);
         group(Role::Folded, "", [words(Role::Summary, "", "Mix"), row(ticks)])
     });
-    let parts = [lead("Show messages of:"), several(choices.into_iter().map(choice)), maybe(mix)];
+    let parts = [
+        lead("Show messages of:"),
+        several(choices.into_iter().map(choice)),
+        maybe(mix),
+        super::stacks::way_to_the_layers(page),
+    ];
     maybe(page.state.has_panel(Panel::Layers).then(|| block("row chooser", parts)))
 }
 

@@ -1,27 +1,47 @@
 //! Runs to choose from: the site's lessons and challenges, and the user's own branches.
 
+use strum::VariantArray;
+
 use super::Page;
 use super::part::{Part, Role, aside, block, button, group, heading, item, lead, maybe, row, several};
+use crate::listing::library::Chapter;
 use crate::page::action::{Change, Look, Move};
-use crate::page::state::{Dialog, Tab};
+use crate::page::state::{Dialog, Listed, Tab};
 use crate::scenario::{Cursor, History, Run};
 use crate::scene::text::clipped;
 
+const MAIN_LECTURE: &str = "lessons/03-a-false-suspicion.txt";
+
+/// By chapter, each with its lessons beside its challenges. A file's number is its place in its folder.
 pub fn lessons(page: &Page) -> Part {
-    let shelf = |folder: &str, title| {
-        let entries = page.state.site.catalogue.iter().flatten().filter(|(path, _)| path.starts_with(folder));
-        let entry = |(path, title): &(String, String)| {
-            item([button("open-lesson", title, Change::Fetch(path.clone())).target(path).class("link").part()])
+    let all = page.state.site.catalogue.as_deref().unwrap_or_default();
+    let shelf = |folder: &str, chapter| {
+        let numbered = all.iter().filter(|it| it.path.starts_with(folder)).zip(1_usize..);
+        let entry = |(Listed { path, title, .. }, number): (&Listed, usize)| {
+            let open = button("open-lesson", title, Change::Fetch(path.clone())).target(path).class("link");
+            item([open.part()]).mark("value", &number.to_string())
         };
-        block("", [heading(title), group(Role::Numbered, "shelf", entries.map(entry))])
+        let entries = numbered.filter(|(it, _)| it.chapter == chapter).map(entry);
+        group(Role::Numbered, "shelf", entries).mark("aria-label", folder)
     };
+    let chapter = |chapter: Option<Chapter>| {
+        let parts =
+            [heading(chapter.map_or("More", Chapter::title)), shelf("lessons", chapter), shelf("challenges", chapter)];
+        maybe(all.iter().any(|it| it.chapter == chapter).then(|| block("chapter", parts)))
+    };
+    let main = all.iter().any(|it| it.path == MAIN_LECTURE).then(|| {
+        button("main-lecture", "The main lecture", Change::Fetch(MAIN_LECTURE.into())).class("primary").part()
+    });
     let own = [
+        maybe(main),
         button("tour", "▶ The tour", Change::Tour).part(),
         button("open-author", "Write a lesson", Look::Tab(Tab::Author)).part(),
         button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
         Part::FilePicker,
     ];
-    several([row(own), block("shelves", [shelf("lessons/", "Lessons"), shelf("challenges/", "Challenges")])])
+    let chapters = Chapter::VARIANTS.iter().copied().map(Some).chain([None]).map(chapter);
+    let columns = block("chapter", [heading("Lessons"), heading("Challenges")]);
+    several([row(own), block("shelves", [columns, several(chapters)])])
 }
 
 pub fn branches(page: &Page) -> Part {

@@ -16,6 +16,7 @@ mod layers;
 mod lecture;
 mod legend;
 mod library;
+mod loading;
 mod more;
 mod panel;
 pub mod part;
@@ -23,6 +24,7 @@ pub mod pictures;
 mod search;
 mod setup;
 mod share;
+mod stacks;
 pub mod stage;
 pub mod timeline;
 mod verdicts;
@@ -114,6 +116,9 @@ pub fn stage_of(state: &State, sizes: Sizes) -> Part {
 }
 
 fn screen(state: &State, sizes: Sizes, is_whole: bool) -> Part {
+    if state.loading.holds_the_page() {
+        return loading::waiting_room(state);
+    }
     let page = &Page { state, frame: state.frame(), sizes, is_ours: true, inspection: OnceCell::new() };
     let (setup, view) = (page.frame.setup(), &state.view);
     let lasting = |part: fn(&Page) -> Part| Part::Lasting(is_whole.then(|| part(page).into()));
@@ -147,7 +152,8 @@ fn screen(state: &State, sizes: Sizes, is_whole: bool) -> Part {
             }),
         ]),
     };
-    let main = group(Role::Main, "", [main]).mark_if(state.busy().is_some(), "aria-busy", "true");
+    let is_busy = state.busy().is_some() || state.loading.fetch == super::state::Fetch::UnderWay;
+    let main = group(Role::Main, "", [main]).mark_if(is_busy, "aria-busy", "true");
     let blank =
         view.is_blank.then(|| button("unblank", "", Look::Blank(false)).called("Show the screen").class("blank"));
     let parts = [

@@ -1,6 +1,6 @@
 //! The menu with all that is not needed at first. It is in the page even while closed, so its keys work.
 
-use super::part::{Menu, Part, block, button, heading, maybe, offer, row, several};
+use super::part::{self, Part, block, button, heading, maybe, offer, row, several};
 use super::{Page, actions, dialogs, panel};
 use crate::page::action::{Look, Move};
 use crate::page::state::{Dialog, SPEEDS, Tab};
@@ -37,7 +37,7 @@ pub fn menu(page: &Page) -> Part {
         ]),
         heading("Playing"),
         row([
-            Part::Menu(Menu { name: "speed", label: "Speed", options, chosen: state.player.speed }.into()),
+            part::menu("speed", "Speed", options, state.player.speed),
             offer(faults::detection(&page.frame)),
             maybe(finish),
         ]),

@@ -3,7 +3,7 @@
 use super::part::{
     Part, Role, aside, block, button, card, group, heading, item, maybe, offer, rich, row, several, words,
 };
-use super::{Page, author, coding, compare, editor, insides, layers, library, pictures, search, setup, share};
+use super::{Page, author, coding, editor, insides, layers, library, pictures, search, setup, share};
 use crate::page::action::{Code, Look};
 use crate::page::state::{Mode, Tab};
 use crate::scenario::Panel;
@@ -50,7 +50,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Lessons => library::lessons(page),
         Tab::Author => author::tab(page),
         Tab::Search => search::tab(page),
-        Tab::Compare => compare::tab(page),
+        Tab::Compare => super::stacks::to_compare_with(page),
         Tab::Share => share::tab(page),
     };
     // Scripts find the logs and the listing whichever tab is up.

@@ -109,13 +109,21 @@ pub struct Tick {
     pub action: Action,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Menu {
     pub name: &'static str,
     pub label: &'static str,
     /// The value, the label and the action of each.
     pub options: Vec<(String, String, Action)>,
     pub chosen: usize,
+    /// Each heading, after the index of the first option under it. One with no options is not shown.
+    pub groups: Vec<(usize, &'static str)>,
+}
+
+impl Menu {
+    pub fn part(self) -> Part {
+        Part::Menu(self.into())
+    }
 }
 
 impl Part {
@@ -206,6 +214,10 @@ pub fn offer(Offer { name, target, label, called, pressed, tone, commands }: Off
     let mut button = button(name, &label, Change::Act(commands)).class(class).disabled(is_disabled);
     (button.target, button.called, button.pressed) = (target.map(|p| p.to_string()), called, pressed);
     button.part()
+}
+
+pub fn menu(name: &'static str, label: &'static str, options: Vec<(String, String, Action)>, chosen: usize) -> Part {
+    Menu { name, label, options, chosen, groups: Vec::new() }.part()
 }
 
 pub fn input(field: Field, label: &str, value: &str) -> Part {

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::part::{
-    Menu, Part, Role, alert, aside, block, button, input, lead, live, maybe, row, several, text, tick, words,
+    Part, Role, alert, aside, block, button, input, lead, live, maybe, menu, row, several, text, tick, words,
 };
 use crate::check::{Assumption, Property, Status};
 use crate::page::action::{Field, Search};
@@ -48,11 +48,7 @@ fn question(page: &Page, form: &SearchForm) -> Part {
     let chosen = starts.iter().position(|&other| other == start).unwrap_or(0);
     let from = match starts[..] {
         [_] => text(&format!("From {}, can", place(start))),
-        _ => several([
-            text("From"),
-            Part::Menu(Menu { name: "from", label: "Where to start", options, chosen }.into()),
-            text("can"),
-        ]),
+        _ => several([text("From"), menu("from", "Where to start", options, chosen), text("can")]),
     };
     let properties = Property::of(page.frame.setup());
     let option = |&it: &Property| (it.name().into(), it.title().into(), Search::Property(Some(it)).into());
@@ -63,9 +59,8 @@ fn question(page: &Page, form: &SearchForm) -> Part {
     if page.state.mode.challenge().is_some_and(has_other_goals) {
         options.push(("challenge".into(), "The challenge's goal".into(), Search::Property(None).into()));
     }
-    let menu =
-        Menu { name: "property", label: "Property to break", options, chosen: asked.unwrap_or(properties.len()) };
-    row([from, Part::Menu(menu.into()), text(if asked.is_some() { "be broken?" } else { "be reached?" })])
+    let properties = menu("property", "Property to break", options, asked.unwrap_or(properties.len()));
+    row([from, properties, text(if asked.is_some() { "be broken?" } else { "be reached?" })])
 }
 
 fn outcome(page: &Page, inquiry: &Inquiry) -> Part {

@@ -1,9 +1,11 @@
-//! "What if": other proposals, safeguards left out, and the order of delivery.
+//! "What if": other layers, other proposals or votes, safeguards left out, and the order of delivery.
 
 use std::rc::Rc;
 
-use super::Page;
-use super::part::{Part, Role, aside, block, group, heading, input, maybe, row, several, text, tick, words};
+use super::part::{Part, Role, aside, block, group, heading, input, menu, row, several, text, tick, words};
+use super::{Page, stacks};
+use crate::interface::{ABORT, COMMIT, PROPOSE, VOTE};
+use crate::model::{ProcessId, Value};
 use crate::page::action::{Change, Field};
 use crate::scenario::{Command, variation};
 use crate::scene::titles::{Purpose, purpose};
@@ -11,12 +13,6 @@ use crate::sim::{Order, Setting};
 
 pub fn tab(page: &Page) -> Part {
     let setup = page.frame.setup();
-    let proposals = setup.everyone().iter().map(|p| {
-        let value =
-            variation::first_proposal(page.frame.run.scene(), p).map_or(String::new(), |value| value.to_string());
-        let field = Field::Proposal(p.index());
-        input(field, &p.to_string(), &page.state.shown_in(field, &value))
-    });
     let safeguard = |name: Rc<str>| {
         let Purpose { title, instead } = purpose(&setup.stack, &name);
         let label =
@@ -36,11 +32,33 @@ pub fn tab(page: &Page) -> Part {
         aside(
             "A change here, or to the algorithm or the processes, replays this run with that change, as a new branch.",
         ),
-        maybe((!page.has_logs()).then(|| several([heading("Proposals"), block("proposals", [row(proposals)])]))),
+        stacks::layers(page),
+        proposals(page),
         heading("What is this safeguard for?"),
         block("safeguards", safeguards),
         aside(advice),
         heading("From this step on"),
         tick(None, text("Deliver in random order"), is_random, reorder.into()),
     ])
+}
+
+/// What each process first asks for, where each must ask.
+fn proposals(page: &Page) -> Part {
+    let (setup, first) = (page.frame.setup(), |p| variation::first_proposal(page.frame.run.scene(), p));
+    let proposal = |p: ProcessId| {
+        let (field, value) = (Field::Proposal(p.index()), first(p).map_or(String::new(), |value| value.to_string()));
+        input(field, &p.to_string(), &page.state.shown_in(field, &value))
+    };
+    let vote = |p: ProcessId| {
+        let votes = [("commit", Some(Value::word(COMMIT))), ("abort", Some(Value::word(ABORT))), ("nothing", None)];
+        let chosen = votes.iter().position(|(_, vote)| *vote == first(p)).unwrap_or(0);
+        let option = |(name, vote): (&str, _)| (name.into(), format!("{p} votes {name}"), Change::Vote(p, vote).into());
+        block("", [menu("vote", "Vote", votes.map(option).into(), chosen)]).mark("data-voter", &p.to_string())
+    };
+    let (title, each): (_, &dyn Fn(ProcessId) -> Part) = match setup.interface().verbs() {
+        [PROPOSE] => ("Proposals", &proposal),
+        [VOTE] => ("Votes", &vote),
+        _ => return Part::Nothing,
+    };
+    several([heading(title), block("proposals", [row(setup.everyone().iter().map(each))])])
 }

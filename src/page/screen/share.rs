@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::part::{
-    Menu, Part, Role, alert, block, button, heading, input, lead, maybe, row, several, text, tick, words,
+    Part, Role, alert, block, button, heading, input, lead, maybe, menu, row, several, text, tick, words,
 };
 use crate::page::action::{Field, Share, Sharing};
 use crate::page::state::FigureForm;
@@ -64,8 +64,7 @@ fn figures(page: &Page) -> Part {
     }
     options.extend(instances::are_in(&page.frame).then(|| option(FigureForm::INSTANCES, "Each instance as one box")));
     let chosen = options.iter().position(|(name, ..)| *name == form.layer).unwrap_or(0);
-    let menu =
-        (options.len() > 2).then(|| Part::Menu(Menu { name: "figure-layer", label: "Layer", options, chosen }.into()));
+    let menu = (options.len() > 2).then(|| menu("figure-layer", "Layer", options, chosen));
 
     let preview = match &figure {
         Err(error) => alert("alarm", &format!("No figure: {error}.")),

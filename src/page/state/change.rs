@@ -1,5 +1,7 @@
 //! Changing which run is on show: acting in it, varying it, and opening another.
 
+use super::loading::needs_the_library;
+use super::mode::compared_in;
 use super::{Cause, State, Tab};
 use crate::interface::{Request, View};
 use crate::model::{ProcessId, Value};
@@ -8,7 +10,7 @@ use crate::page::{Asset, Attention, Effect};
 use crate::scenario::link::Address;
 use crate::scenario::variation::{self, Keep};
 use crate::scenario::{Command, Cursor, Error, Line, Playback, Purpose, Script, parse_value};
-use crate::sim::{Action, Algorithm, Refusal};
+use crate::sim::{Action, Refusal, Setup};
 
 const TOUR: &str = include_str!("../../../static/tour.txt");
 
@@ -23,9 +25,18 @@ impl State {
             self.pause();
         }
         self.clear(Cause::Click);
-        if let Err(error) = self.try_change(change) {
-            self.refuse(error);
+        if !matches!(
+            change,
+            Change::Algorithm(_)
+                | Change::Swap(_)
+                | Change::Open { .. }
+                | Change::Link(_)
+                | Change::Switch(..)
+                | Change::Tour
+        ) {
+            return self.try_change(change).unwrap_or_else(|error| self.refuse(error));
         }
+        self.attempt(change.clone().into(), &|state| state.try_change(change.clone()));
     }
 
     fn try_change(&mut self, change: Change) -> Result<(), Error> {
@@ -36,7 +47,9 @@ impl State {
                 self.act_at(self.history.cursor().step, commands)
             }
             Change::ActAt(step, commands) => self.act_at(step, commands),
-            Change::Algorithm(algorithm) => self.vary(None, variation::with_algorithm(run, algorithm, keep))?,
+            Change::Algorithm(algorithm) => self.vary(None, variation::with_algorithm(run, algorithm, keep)?)?,
+            Change::Swap(swap) => self.vary(None, variation::with_module(run, &swap, keep)?)?,
+            Change::Vote(p, vote) => self.propose(p, vote)?,
             Change::Setup(setup) => self.vary(None, variation::with_setup(run, setup, keep))?,
             Change::ToggleSafeguard(name) => {
                 let setup = run.scene().setup.toggled(&name).map_err(Error::whole)?;
@@ -121,6 +134,10 @@ impl State {
     /// `typed` is blank for no proposal.
     pub(super) fn propose_instead(&mut self, p: ProcessId, typed: &str) -> Result<(), Error> {
         let value = (!typed.is_empty()).then(|| parse_value(typed)).transpose().map_err(Error::whole)?;
+        self.propose(p, value)
+    }
+
+    fn propose(&mut self, p: ProcessId, value: Option<Value>) -> Result<(), Error> {
         let run = self.history.run();
         if value == variation::first_proposal(run.scene(), p) {
             return Ok(());
@@ -160,18 +177,22 @@ impl State {
             step: address.step.unwrap_or(usize::MAX),
             caption: address.caption.map(from_zero),
         };
-        self.adopt_view(&address);
-        self.open("Opened from a link", address.text, Some(cursor))
+        let beside = compared_in(&address)?;
+        let opened = self.open("Opened from a link", address.text, Some(cursor));
+        if !opened.as_ref().is_err_and(needs_the_library) {
+            self.adopt_view(address.present, beside);
+        }
+        opened
     }
 
     /// Takes from a link how the run is to be shown.
-    pub(super) fn adopt_view(&mut self, address: &Address) {
+    pub(super) fn adopt_view(&mut self, presents: bool, beside: Option<Setup>) {
         // A browser gives the full screen only for a click or a key, so a link fills just the window.
-        if address.present {
+        if presents {
             self.view.is_presenting = true
         } else {
             self.look(Look::Present(false))
         }
-        self.compare(address.compare.as_deref().and_then(Algorithm::from_key));
+        self.put_beside(beside);
     }
 }

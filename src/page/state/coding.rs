@@ -8,6 +8,7 @@ use crate::listing::signatures::Signature;
 use crate::listing::{Layer, syntax};
 use crate::page::action::Code;
 use crate::page::{Attention, Effect, Timer};
+use crate::scenario::swap::{self, Swap};
 use crate::scenario::{Error, Run, variation};
 
 /// What has been typed over a listing, while that does not read or is still being worked on.
@@ -43,6 +44,10 @@ impl State {
         self.draft_place().map(|place| &self.coding.drafts[place])
     }
 
+    pub(super) fn listing_draft_mut(&mut self) -> Option<&mut ListingDraft> {
+        self.draft_place().map(|place| &mut self.coding.drafts[place])
+    }
+
     /// Of the text that the editor holds.
     pub fn markup(&self) -> Rc<Markup> {
         let (layer, mut kept) = (self.coded_layer().1, self.coding.markup.borrow_mut());
@@ -69,11 +74,10 @@ impl State {
             Code::Revert => {
                 self.discard_listing_draft();
                 self.clear(Cause::WhatIf);
-                let (layer, keep) = (self.coded_layer().0, self.kept_in_a_variation());
-                let book = variation::with_text(self.history.run(), layer, None, keep);
-                if let Err(error) = book.and_then(|book| self.vary(None, book)) {
-                    self.refuse(error);
-                }
+                self.attempt(Code::Revert.into(), &|state| {
+                    let (layer, keep) = (state.coded_layer().0, state.kept_in_a_variation());
+                    state.vary(None, variation::with_text(state.history.run(), layer, None, keep)?)
+                });
             }
             Code::Discard => self.discard_listing_draft(),
             // It was pressed before the text that has just been typed was found not to read.
@@ -84,6 +88,7 @@ impl State {
                 self.apply_listing_draft();
             }
             Code::New(signature) => self.start_from_a_skeleton(signature),
+            Code::NewBeneath(signature) => self.attempt(action.into(), &|state| state.start_beneath(signature)),
         }
     }
 
@@ -104,6 +109,18 @@ impl State {
             }
             Err(error) => self.refuse(error),
         }
+    }
+
+    fn start_beneath(&mut self, signature: &'static Signature) -> Result<(), Error> {
+        self.pause();
+        self.clear(Cause::WhatIf);
+        let swap = Swap { interface: signature.name, shelved: None, texts: vec![syntax::skeleton(signature).into()] };
+        let replay = variation::with_module(self.history.run(), &swap, self.kept_in_a_variation())?;
+        let places = swap::places(&replay.last().scene().setup.stack);
+        self.vary(None, replay)?;
+        self.work();
+        self.open_editor(places.iter().find(|place| place.interface.name == signature.name).map_or(0, |it| it.layer));
+        Ok(())
     }
 
     fn put_draft(&mut self, text: String) {
@@ -133,7 +150,7 @@ impl State {
     }
 
     pub(super) fn refuse_listing_draft(&mut self, error: Error) {
-        self.draft_place().into_iter().for_each(|place| self.coding.drafts[place].error = Some(error.clone()));
+        self.listing_draft_mut().into_iter().for_each(|draft| draft.error = Some(error.clone()));
     }
 
     /// The draft that was last tried now runs. It stays as it was typed, for as long as the typing goes on.

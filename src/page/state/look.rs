@@ -262,6 +262,7 @@ impl State {
             Look::Faster(true) => self.set_speed(self.player.speed + 1),
             Look::Faster(false) => self.set_speed(self.player.speed.saturating_sub(1)),
             Look::Compare(algorithm) => self.compare(algorithm),
+            Look::CompareOver(swap) => self.compare_over(swap),
             Look::Pick(choice) => self.player.reveal = Reveal::Picked(choice),
         }
     }

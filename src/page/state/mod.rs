@@ -9,6 +9,7 @@ mod change;
 mod coding;
 mod editor;
 mod fields;
+mod loading;
 mod look;
 mod markup;
 mod mode;
@@ -17,10 +18,12 @@ mod passage;
 mod saved;
 mod search;
 mod share;
+mod written;
 
 pub use author::{CaptionForm, Writing};
 pub use coding::{Coding, ListingDraft};
 pub use editor::{Draft, Editor};
+pub use loading::{Fetch, Loading};
 pub use look::{Dialog, Tab, View};
 pub use markup::Markup;
 pub use mode::Mode;
@@ -28,7 +31,8 @@ pub use motion::{Player, Reveal, SPEEDS};
 pub use passage::Passage;
 pub use saved::{Arrival, Saved};
 pub use search::{Inquiry, Outcome, SearchForm, Searching, Start};
-pub use share::{FigureForm, Site};
+pub use share::{FigureForm, Listed, Site};
+pub use written::Written;
 
 use super::action::{Action, Change, Field, Look, Report};
 use super::{Effect, Timer};
@@ -84,6 +88,8 @@ pub struct State {
     pub searching: Searching,
     pub site: Site,
     pub messages: Messages,
+    pub loading: Loading,
+    written: written::Found,
     /// What is to be broadcast.
     pub entry: String,
     /// A field that waits for Enter, and what it holds.
@@ -112,6 +118,8 @@ impl State {
             searching: Searching::default(),
             site,
             messages: Messages::default(),
+            loading: Loading::default(),
+            written: written::Found::default(),
             entry: String::new(),
             typing: None,
             cause: Cause::Click,
@@ -125,6 +133,10 @@ impl State {
 
     /// Changes the state, and returns what the browser must do about it.
     pub fn reduce(&mut self, mut action: Action) -> Vec<Effect> {
+        if self.loading.holds_the_page() {
+            self.reduce_while_held(action);
+            return std::mem::take(&mut self.effects);
+        }
         let is_users = !matches!(action, Action::Report(_));
         let is_leaving = matches!(action, Action::Report(Report::Leaving));
         if let Action::Change(Change::Act(commands)) = &mut action {
@@ -151,6 +163,7 @@ impl State {
             Action::Type(field, text) => self.fill(field, text),
             Action::Submit(field) => self.submit(field),
             Action::Escape => self.escape(),
+            Action::FetchLibrary => self.fetch_the_library(),
             Action::Report(report) => self.hear(report),
         }
         if !is_leaving {
@@ -212,6 +225,7 @@ impl State {
             Report::Woken(Timer::Remember) | Report::Leaving => self.remember(),
             Report::Woken(Timer::Toast) => self.messages.toast = None,
             Report::Catalogue(index) => self.shelve(&index),
+            Report::Library(file) => self.hear_library(&file),
             Report::Search(reply) => self.hear_search(reply),
             Report::Copied => self.toast("Copied to the clipboard."),
             Report::NotCopied(text) => self.look(Look::Dialog(Some(Dialog::CopyByHand(text)))),
@@ -234,6 +248,7 @@ impl State {
             self.take_in_text(branch == now.1);
         }
         if revision != now.0 || cursor.scene != now.2.scene {
+            self.keep_comparable();
             self.enter_mode();
             self.fit_view(branch != now.1 || cursor.scene != now.2.scene);
         }
@@ -251,6 +266,9 @@ impl State {
 
     fn refuse(&mut self, error: Error) {
         self.pause();
+        if loading::needs_the_library(&error) && self.loading.fetch != Fetch::Failed {
+            return self.wait_for_the_library();
+        }
         match std::mem::replace(&mut self.cause, Cause::Click) {
             Cause::Click | Cause::WhatIf => self.messages.error = Some(format!("That cannot happen: {}.", error.cause)),
             Cause::Typing => self.editor.draft.iter_mut().for_each(|draft| draft.error = Some(error.clone())),
@@ -293,6 +311,8 @@ impl State {
             self.history.cancel();
         } else if self.view.dialog.is_some() || self.messages.error.is_some() {
             (self.view.dialog, self.messages.error) = (None, None);
+        } else if self.loading.can_be_given_up() {
+            self.stop_waiting();
         } else if self.messages.warning.is_some() {
             self.messages.warning = None;
         } else if self.writing.correction.is_some() {

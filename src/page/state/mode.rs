@@ -1,7 +1,11 @@
 //! What the user is doing. There is one answer at a time, and all that differs between them asks it.
 
-use super::{SLICE, State};
-use crate::scenario::{Challenge, Comparison, Purpose};
+use super::loading::needs_the_library;
+use super::{Cause, SLICE, State};
+use crate::page::action::Look;
+use crate::scenario::link::Address;
+use crate::scenario::swap::Swap;
+use crate::scenario::{Challenge, Comparison, Error, Purpose, Scene, Script, are_comparable};
 use crate::scene::Chart;
 use crate::sim::{Algorithm, Setup};
 
@@ -22,9 +26,16 @@ impl Mode {
         if let Self::Attempting(challenge) = self { Some(challenge) } else { None }
     }
 
-    /// The algorithm beside the one on show.
-    pub fn compared(&self) -> Option<Algorithm> {
-        if let Self::Comparing(beside) = self { beside.0.run().scene().setup.algorithm() } else { None }
+    /// The set-up beside the one on show.
+    pub fn compared(&self) -> Option<&Setup> {
+        if let Self::Comparing(beside) = self { Some(&beside.0.run().scene().setup) } else { None }
+    }
+
+    /// What a link calls that set-up: the key of its algorithm if that says all, or else its lines.
+    pub(super) fn compared_in_a_link(&self) -> Option<String> {
+        let setup = self.compared()?;
+        let lines = || Script { scenes: vec![Scene::new(setup.clone())] }.text();
+        Some(setup.algorithm().filter(|it| it.recipe() == setup.stack.recipe).map_or_else(lines, Algorithm::key))
     }
 
     /// While the other run is being played out, how many steps it has come to.
@@ -32,6 +43,21 @@ impl Mode {
         let Self::Comparing(beside) = self else { return None };
         (!beside.0.is_played).then(|| beside.1.steps())
     }
+}
+
+/// The set-up that a link compares with. One that means nothing is passed over.
+pub(super) fn compared_in(address: &Address) -> Result<Option<Setup>, Error> {
+    let Some(name) = &address.compare else { return Ok(None) };
+    let setup = match Algorithm::from_key(name) {
+        Some(algorithm) => setup_of(algorithm),
+        None => Script::parse(name).map(|script| script.scenes[0].setup.clone()),
+    };
+    setup.map(Some).or_else(|error| if needs_the_library(&error) { Err(error) } else { Ok(None) })
+}
+
+/// A comparison gives it as many processes as the run that it follows.
+fn setup_of(algorithm: Algorithm) -> Result<Setup, Error> {
+    Setup::of(algorithm.recipe(), 3).map_err(Error::whole)
 }
 
 impl State {
@@ -58,13 +84,39 @@ impl State {
 
     /// Starts comparing with this algorithm, or with `None` stops.
     pub(super) fn compare(&mut self, algorithm: Option<Algorithm>) {
-        if algorithm == self.mode.compared() {
+        let Some(algorithm) = algorithm else { return self.put_beside(None) };
+        self.try_beside(Look::Compare(Some(algorithm)), setup_of(algorithm));
+    }
+
+    pub(super) fn compare_over(&mut self, swap: Swap) {
+        let setup = swap.applied_to(self.mode.compared().unwrap_or(&self.history.run().scene().setup));
+        self.try_beside(Look::CompareOver(swap), setup);
+    }
+
+    fn try_beside(&mut self, action: Look, setup: Result<Setup, Error>) {
+        self.attempt(action.into(), &|state| {
+            let setup = setup.clone().inspect_err(|_| state.cause = Cause::Click)?;
+            state.put_beside(Some(setup));
+            Ok(())
+        });
+    }
+
+    pub(super) fn put_beside(&mut self, setup: Option<Setup>) {
+        if setup.as_ref().map(|it| &it.stack) == self.mode.compared().map(|it| &it.stack) {
             return;
         }
-        let processes = self.history.run().scene().setup.processes;
-        let beside = |algorithm| (Comparison::new(Setup::new(algorithm, processes)), Chart::default());
-        self.mode = algorithm.map_or(Mode::Free, |algorithm| Mode::Comparing(beside(algorithm).into()));
+        let beside = |setup| Mode::Comparing((Comparison::new(setup), Chart::default()).into());
+        self.mode = setup.map_or(Mode::Free, beside);
         self.enter_mode();
+    }
+
+    /// Ends a comparison whose other side can make nothing of the requests of the run on show.
+    pub(super) fn keep_comparable(&mut self) {
+        let ours = self.history.run().scene().setup.interface();
+        if self.mode.compared().is_some_and(|other| !are_comparable(ours, other.interface())) {
+            self.mode = Mode::Free;
+            self.toast("The comparison is over: the other algorithm takes other requests.");
+        }
     }
 
     pub(super) fn compare_some_more(&mut self) {

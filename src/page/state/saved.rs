@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaptionForm, Cause, Draft, ListingDraft, Site, State, Tab};
+use super::mode::compared_in;
+use super::{CaptionForm, Cause, Draft, Fetch, ListingDraft, Site, State, Tab};
 use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::page::action::{Change, Field, Look};
-use crate::page::{Effect, Timer};
+use crate::page::{Attention, Effect, Timer};
 use crate::scenario::link::Address;
 use crate::scenario::{Branch, Command, Cursor, Line, Note, Purpose, Script, Staging};
 
@@ -29,6 +30,9 @@ pub struct Saved {
     caption: Vec<String>,
     #[serde(default)]
     desk: Desk,
+    /// A link that waits for the library. It stays in the address, so that a reload tries it again.
+    #[serde(skip)]
+    unopened: Option<String>,
 }
 
 /// All that is unfinished, and where the user was looking.
@@ -110,9 +114,9 @@ pub(super) struct Memory {
 }
 
 impl Saved {
-    /// The link to what was on show.
+    /// What the address is to hold.
     pub fn fragment(&self) -> &str {
-        &self.fragments[1]
+        self.unopened.as_ref().unwrap_or(&self.fragments[1])
     }
 
     pub fn is_of_version_1(&self) -> bool {
@@ -126,9 +130,8 @@ impl Saved {
 
 impl State {
     /// Takes up where the tab left off, and then opens the link that led here, if one did.
-    pub fn start(
-        Arrival { saved, fragment, is_return, is_framed, is_dark, is_still, site }: Arrival,
-    ) -> (Self, Vec<Effect>) {
+    pub fn start(arrival: Arrival) -> (Self, Vec<Effect>) {
+        let Arrival { saved, fragment, is_return, is_framed, is_dark, is_still, site } = arrival.clone();
         let mut state = Self::new(is_dark, site);
         state.player.is_still = is_still;
         let saved = saved.filter(|saved| (1..=VERSION).contains(&saved.version));
@@ -143,7 +146,10 @@ impl State {
         }
         state.memory.fragment = fragment;
         state.fetch_for_the_tab();
-        let effects = std::mem::take(&mut state.effects);
+        state.loading.arrival = (state.loading.fetch == Fetch::UnderWay).then(|| arrival.into());
+        let mut effects = std::mem::take(&mut state.effects);
+        // A page that has just loaded takes no focus: it may be one frame among many.
+        effects.retain(|effect| !matches!(effect, Effect::Attend(attention) if *attention != Attention::FaultyLine));
         (state, effects)
     }
 
@@ -154,7 +160,10 @@ impl State {
             self.refuse(error);
         }
         if let Ok(Some(address)) = Address::parse(&fragments[1]) {
-            self.adopt_view(&address);
+            match compared_in(&address) {
+                Ok(beside) => self.adopt_view(address.present, beside),
+                Err(_) => self.fetch_the_library(),
+            }
         }
         self.work();
         if let [text, choices @ ..] = &caption[..] {
@@ -256,6 +265,7 @@ impl State {
             fragments,
             caption: Vec::new(),
             desk,
+            unopened: self.loading.link().map(String::from),
         }
     }
 }

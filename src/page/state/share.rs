@@ -1,6 +1,7 @@
 //! Things to take away: links, the scenario as a file, and pictures.
 
 use super::{State, Tab};
+use crate::listing::library::{self, Chapter};
 use crate::page::action::{Share, Sharing};
 use crate::page::{Attention, Effect};
 use crate::scenario::Cursor;
@@ -17,9 +18,17 @@ pub struct Site {
     pub course: String,
     /// The user's choice of where a lesson's link opens, until the next move.
     pub from_the_top: Option<bool>,
-    /// The paths and titles of the lessons and challenges, once they have been fetched.
-    pub catalogue: Option<Vec<(String, String)>>,
+    /// The lessons and challenges, once their list has been fetched.
+    pub catalogue: Option<Vec<Listed>>,
     pub figure: FigureForm,
+}
+
+/// One of the site's lessons or challenges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub path: String,
+    pub title: String,
+    pub chapter: Option<Chapter>,
 }
 
 /// The choices for a figure, as they stand under Share.
@@ -68,7 +77,7 @@ impl State {
             step: Some(step),
             caption: caption.map(|caption| caption + 1),
             present: self.view.is_presenting,
-            compare: self.mode.compared().map(|algorithm| algorithm.key()),
+            compare: self.mode.compared_in_a_link(),
         }
     }
 
@@ -157,9 +166,15 @@ impl State {
         format!("{}{ending}", if name.is_empty() { self.history.run().scene().setup.name() } else { &name })
     }
 
+    /// Each line has a path, a title and, if known, the first algorithm or interface of the file, with tabs between.
     pub(super) fn shelve(&mut self, index: &str) {
-        let entries = index.lines().filter_map(|line| line.split_once('\t'));
-        self.site.catalogue = Some(entries.map(|(path, title)| (path.into(), title.trim().into())).collect());
+        let entry = |line: &str| {
+            let (path, rest) = line.split_once('\t')?;
+            let (title, subject) = rest.split_once('\t').unwrap_or((rest, ""));
+            let chapter = Chapter::of(library::find(subject.trim()).map_or(subject, |it| it.implements));
+            Some(Listed { path: path.into(), title: title.trim().into(), chapter })
+        };
+        self.site.catalogue = Some(index.lines().filter_map(entry).collect());
         self.messages.error = None;
         if self.view.tab == Tab::Lessons {
             self.ask(Effect::Attend(Attention::Shelf));

@@ -17,7 +17,7 @@ pub fn attend(attention: Attention) -> Option<()> {
         Attention::Panel => to_the_top(find("#panel")?),
         Attention::Shelf => {
             to_the_top(find("#panel")?);
-            focus(find(".shelf button").filter(|_| events::last_was_a_key())?);
+            focus(find("[data-action=main-lecture], .shelf button").filter(|_| events::last_was_a_key())?);
         }
         Attention::Dialog => focus(find(".popover .close")?),
         Attention::Copyable => {

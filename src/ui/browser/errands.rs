@@ -8,11 +8,13 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{CanvasRenderingContext2d, File, FileReader, HtmlCanvasElement, HtmlElement, HtmlImageElement};
 use yew::Callback;
 
-use super::{BlobUrl, asset_text, document, window};
+use super::{BlobUrl, asset_text, document, embedded, text_at, window};
+use crate::listing::library;
 use crate::page::Asset;
 use crate::page::action::{Action, Change, Report};
 use crate::scenario::{Error, limits};
 
+const LIBRARY: &str = "library.txt";
 /// Browsers refuse a canvas much wider than this, and iOS one with more pixels than this.
 const WIDEST_PNG: u32 = 16_000;
 const LARGEST_PNG: u64 = 4_096 * 4_096;
@@ -25,6 +27,10 @@ pub fn fetch(asset: Asset, emit: &Callback<Action>) {
                 Ok(index) => Report::Catalogue(index).into(),
                 Err(_) => failure("The list of lessons could not be loaded. Press Lessons to try again."),
             },
+            Asset::Library => {
+                let address = embedded(LIBRARY).unwrap_or_else(|| format!("{LIBRARY}?{}", library::edition()));
+                Report::Library(text_at(&address).await.unwrap_or_default()).into()
+            }
             Asset::Editor => match load_script("editor.js").await {
                 Ok(()) => return None,
                 Err(_) => failure(

@@ -51,17 +51,27 @@ pub fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
-/// One of the site's own files. The single-file build carries them as `data:` addresses.
-async fn asset(path: &str) -> Result<Response, JsValue> {
-    let embedded = document().get_element_by_id(&format!("asset:{path}")).and_then(|element| element.text_content());
-    let address =
-        embedded.unwrap_or_else(|| js_sys::encode_uri(path).replace_all("#", "%23").replace_all("?", "%3F").into());
-    let response: Response = JsFuture::from(window().fetch_with_str(&address)).await?.unchecked_into();
+/// The single-file build carries the site's files as `data:` addresses.
+fn embedded(path: &str) -> Option<String> {
+    document().get_element_by_id(&format!("asset:{path}"))?.text_content()
+}
+
+/// That of one of the site's own files.
+fn address_of(path: &str) -> String {
+    embedded(path).unwrap_or_else(|| js_sys::encode_uri(path).replace_all("#", "%23").replace_all("?", "%3F").into())
+}
+
+async fn fetch(address: &str) -> Result<Response, JsValue> {
+    let response: Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
     if response.ok() { Ok(response) } else { Err(JsValue::NULL) }
 }
 
+async fn text_at(address: &str) -> Result<String, JsValue> {
+    Ok(JsFuture::from(fetch(address).await?.text()?).await?.as_string().unwrap_or_default())
+}
+
 async fn asset_text(path: &str) -> Result<String, JsValue> {
-    Ok(JsFuture::from(asset(path).await?.text()?).await?.as_string().unwrap_or_default())
+    text_at(&address_of(path)).await
 }
 
 /// An address for some data, which stays valid until this is dropped.

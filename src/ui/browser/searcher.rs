@@ -13,7 +13,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
-use super::{BlobUrl, asset, asset_text};
+use super::{BlobUrl, address_of, asset_text, fetch};
 use crate::page::action::Reply;
 use crate::search::Request;
 
@@ -55,7 +55,7 @@ async fn launch(
     reply: &Callback<Reply>,
 ) -> Result<(), JsValue> {
     let script = BlobUrl::of_text(&[&asset_text("worker.js").await?, "\n", START], "text/javascript")?;
-    let code = JsFuture::from(asset("worker_bg.wasm").await?.array_buffer()?).await?;
+    let code = JsFuture::from(fetch(&address_of("worker_bg.wasm")).await?.array_buffer()?).await?;
     let Some(slot) = wanted.upgrade() else { return Ok(()) };
     let worker = Worker::new(&script.0)?;
     let on = |name: &'static str, read: fn(&web_sys::Event) -> Option<Reply>| {

@@ -5,7 +5,7 @@ use web_sys::{Event, HtmlInputElement, KeyboardEvent};
 use yew::{Callback, Html, html};
 
 use super::Painter;
-use super::markup::{element, flag, list, words};
+use super::markup::{element, flag, list, maybe, words};
 use crate::page::action::{Action, Field, Move};
 use crate::page::keys;
 use crate::page::screen::part::{Button, Input, Menu, Tick};
@@ -58,13 +58,25 @@ impl Painter<'_> {
         if placeholder.is_some() { input } else { element("label", "field", list([words("span", "", &label), input])) }
     }
 
-    pub fn menu(&self, Menu { name, label, options, chosen }: Menu) -> Html {
+    pub fn menu(&self, Menu { name, label, options, chosen, groups }: Menu) -> Html {
         // Once the user has picked an option, browsers ignore its `selected` attribute, so the chosen one is made anew.
-        let option = |(index, (value, text, _)): (usize, &(String, String, Action))| {
+        let option = |index: usize| {
+            let (value, text, _) = &options[index];
             html! { <option key={2 * index + usize::from(index == chosen)} value={value.clone()} selected={index == chosen}>{ text }</option> }
         };
-        let drawn = list(options.iter().enumerate().map(option));
-        let onchange = self.on_value(Box::new(move |picked| Some(options.iter().find(|it| it.0 == picked)?.2.clone())));
+        let start = |group: usize| groups.get(group).map_or(options.len(), |it| it.0);
+        let group = |index: usize| {
+            let (inside, label) = (start(index)..start(index + 1), groups[index].1);
+            maybe((!inside.is_empty()).then(|| html! { <optgroup {label}>{ list(inside.map(option)) }</optgroup> }))
+        };
+        let drawn = list([list((0..start(0)).map(option)), list((0..groups.len()).map(group))]);
+        let onchange = self.on_some(move |event: Event| {
+            let select = JsValue::from(event.target()?);
+            let picked = browser::property(&select, "value").as_string()?;
+            // It shows what the state holds, also if this choice is refused or has to wait.
+            _ = js_sys::Reflect::set(&select, &"selectedIndex".into(), &(chosen as u32).into());
+            Some(options.iter().find(|it| it.0 == picked)?.2.clone())
+        });
         html! { <select {name} aria-label={label} {onchange}>{ drawn }</select> }
     }
 

@@ -39,7 +39,7 @@ fn traps_are_pointed_out() {
 #[test]
 fn the_library_is_warned_only_of_known_names_in_patterns() {
     for shelved in library::ALL {
-        for warning in read(shelved.annotated).warnings {
+        for warning in read(shelved.annotated()).warnings {
             assert!(warning.cause.contains("matches only what equals it"), "{}, {warning}", shelved.name);
         }
     }

@@ -64,9 +64,9 @@ fn a_safeguard_takes_lines_away_and_leaves_the_others_in_place() {
 #[test]
 fn the_library_reads_with_each_safeguard_left_out() {
     for shelved in library::ALL {
-        let whole = read(shelved.annotated);
+        let whole = read(shelved.annotated());
         for safeguard in &whole.safeguards {
-            let without = syntax::read(shelved.annotated, std::slice::from_ref(safeguard)).unwrap();
+            let without = syntax::read(shelved.annotated(), std::slice::from_ref(safeguard)).unwrap();
             assert_ne!(without.absent_lines, whole.absent_lines);
         }
     }
@@ -116,7 +116,7 @@ fn each_skeleton_runs_and_sends_something_for_each_request() {
 
 #[test]
 fn a_listing_is_told_from_a_scenario() {
-    assert!(library::ALL.iter().all(|shelved| syntax::is_listing(shelved.annotated)));
+    assert!(library::ALL.iter().all(|shelved| syntax::is_listing(shelved.annotated())));
     assert!(syntax::is_listing("\u{FEFF}// listing one\nimplements:\n  Consensus"));
     assert!(syntax::is_listing("Algorithm: Mine\rImplements: Consensus\r"));
     assert!(!syntax::is_listing("algorithm flooding\n# Implements: nothing\nnote upon a time\npropose p1 1"));

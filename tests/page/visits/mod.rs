@@ -1,7 +1,9 @@
 //! What a user does one step off the prepared path, and what the page must then show.
 
 mod asking;
+mod choosing;
 mod coding;
+mod loading;
 mod moving;
 mod returning;
 mod sharing;
