@@ -3,6 +3,11 @@
 //!
 //! It leaves each request and the baseline's time in `target/search-bench.json`, from which `search.mjs`
 //! times the same questions in Chromium. `--no-baseline` reuses the baseline's times from that file.
+//!
+//! Then it times the rest of the library: what breaks each algorithm, and the slowest proof of one of its promises.
+
+#[path = "../tests/search/table.rs"]
+mod table;
 
 use std::path::Path;
 use std::process::Command;
@@ -10,7 +15,7 @@ use std::time::Instant;
 
 use roundtable::listing::Listing;
 use roundtable::scenario::Scene;
-use roundtable::search::{Request, Verdict, search};
+use roundtable::search::{Question, Request, Verdict, search};
 use roundtable::sim::{Algorithm, Setup};
 use serde::{Deserialize, Serialize};
 
@@ -75,9 +80,31 @@ fn main() {
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         println!("Geometric mean, {engine}: {mean:.0} times the baseline's speed");
     }
+    time_the_library();
     std::fs::create_dir_all(Path::new(ROOT).join("target")).expect("the target folder can be made");
     std::fs::write(record, serde_json::to_string(&rows).expect("rows are plain data"))
         .expect("the record can be written");
+}
+
+fn time_the_library() {
+    let time = |setup: &Setup, question: &Question, verdict| {
+        time(&Request { scenario: table::opening(setup), question: question.lines(), memory_bytes: 1 << 30 }, verdict)
+    };
+    let print = |name: &str, property: &str, verdict: Verdict, (states, seconds): (u64, f64)| {
+        println!("{name:<36} {property:<21} {:<9} {states:>8} {:>7.1} ms", verdict.name(), seconds * 1e3);
+    };
+    println!("\nNative, the rest of the library");
+    for setup in &table::interpreted() {
+        for &(name, property, terms) in table::BREAKS.iter().filter(|(name, ..)| *name == setup.name()) {
+            let (setup, verdict) = (&table::setup(name), Verdict::Violated);
+            print(name, property, verdict, time(setup, &table::breaking(setup, property, terms), verdict));
+        }
+        let proofs =
+            table::promises(setup).into_iter().map(|(it, question)| (it, time(setup, &question, Verdict::Holds)));
+        let (property, slowest) =
+            proofs.max_by(|one, other| one.1.1.total_cmp(&other.1.1)).expect("it promises something");
+        print(setup.name(), property.name(), Verdict::Holds, slowest);
+    }
 }
 
 /// The same stack, with every module edited.

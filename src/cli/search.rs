@@ -11,7 +11,7 @@ use super::{Failure, Passed, input};
 use crate::check::Property;
 use crate::scenario::{Challenge, Fault, Playback, Run};
 use crate::scene::text::and;
-use crate::search::{Answer, Budget, Options, Question, answer};
+use crate::search::{Answer, Budget, Options, Question, answer, up_to};
 use crate::sim::Setup;
 
 /// Try every continuation of a scenario for one that breaks a property
@@ -45,6 +45,10 @@ pub struct Arguments {
     /// An assumption that may be broken: clean-crash, timely-links or completeness
     #[arg(long, value_name = "ASSUMPTION")]
     lift: Vec<String>,
+    /// Where rounds or ballots can rise for ever: the one up to which to try every schedule. If omitted, as far as
+    /// the search gets in a moment
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
     /// How many times the usual work and memory (1 GiB) to spend before answering `unknown`
     #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     effort: u16,
@@ -66,8 +70,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         memory_bytes: usual.memory_bytes.saturating_mul(arguments.effort.into()),
         work: usual.work * u64::from(arguments.effort),
     };
-    let mut answer =
-        answer(&playback.text(), &playback, &question, Options { budget, ..Options::default() }, &mut |_| {})?;
+    let options = Options { budget, rounds: arguments.rounds, ..Options::default() };
+    let mut answer = answer(&playback.text(), &playback, &question, options, &mut |_| {})?;
     if !inherited.is_empty() {
         let lines: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
         answer.summary += &format!(" Taken from the file: {}.", and(&lines));
@@ -78,7 +82,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         writeln!(out, "{}", serde_json::to_string(&Json { answer, error })?)?;
     } else {
         // As comments, so that the output is itself a scenario.
-        writeln!(out, "# {} ({} states)\n# {}", answer.verdict.name(), answer.states, answer.summary)?;
+        let bound = answer.rounds().map_or(String::new(), |round| format!(" {}", up_to(setup, round)));
+        writeln!(out, "# {}{bound} ({} states)\n# {}", answer.verdict.name(), answer.states, answer.summary)?;
         write!(out, "{}", answer.scenario.unwrap_or_default())?;
     }
     Ok(true)

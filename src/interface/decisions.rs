@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Observation, Property, Referee, Witness};
+use super::{Focus, Observation, Property, Referee, Witness};
 use crate::model::{ProcessId, ProcessSet, Value};
 
 /// What makes a decision valid in one family.
@@ -81,12 +81,19 @@ impl<G: Grounds> Referee for Decisions<G> {
         self.grounds.observe(p, observation, self.current.len());
     }
 
-    fn forget_all_but(&mut self, correct: ProcessSet) {
-        let mut current = std::mem::take(&mut self.current);
-        ProcessSet::all(current.len() as u8).minus(correct).iter().for_each(|p| current[p.index()] = None);
-        self.grounds.forget();
-        *self = Self { grounds: self.grounds.clone(), proposers: self.proposers, ..Self::new(current.len()) };
-        self.current = current;
+    fn forget(&mut self, focus: &Focus, correct: ProcessSet) {
+        use Property::{Agreement, Integrity, Termination, UniformAgreement};
+        if focus.properties.iter().all(|it| matches!(it, Agreement | Integrity | Termination | UniformAgreement)) {
+            self.grounds.forget();
+        }
+        if !focus.has_any(&[Integrity, UniformAgreement]) {
+            self.first_ever.fill(None);
+        }
+        focus.keep(Integrity, &mut self.repeated);
+        focus.keep(UniformAgreement, &mut self.not_uniform);
+        for p in ProcessSet::all(self.current.len() as u8).minus(correct).iter().filter(|_| !focus.outcomes) {
+            self.current[p.index()] = None;
+        }
     }
 
     fn unmet(&self, property: Property, correct: ProcessSet, _: ProcessSet) -> Option<Witness> {

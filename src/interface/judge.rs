@@ -10,11 +10,33 @@ use std::hash::{Hash, Hasher};
 use super::{GroupView, Interface, Observation, Operation, Ordered, Property, Source, Status, Witness};
 use crate::model::{List, ProcessId, ProcessSet, Value};
 
+/// All that a judge will still be asked.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Focus {
+    pub properties: Vec<Property>,
+    /// Whether it is asked what each process has decided, delivered or read, and in which order.
+    pub outcomes: bool,
+}
+
+impl Focus {
+    pub fn has_any(&self, properties: &[Property]) -> bool {
+        properties.iter().any(|property| self.properties.contains(property))
+    }
+
+    /// Drops the record of a breach that nobody will ask about.
+    pub fn keep(&self, property: Property, breach: &mut Option<Witness>) {
+        if !self.has_any(&[property]) {
+            *breach = None;
+        }
+    }
+}
+
 /// One family's part of a [`Judge`]. `correct` are the processes that are up, and `steadfast` those that never crashed.
 pub trait Referee: Derived {
     fn observe(&mut self, p: ProcessId, observation: &Observation);
 
-    fn forget_all_but(&mut self, correct: ProcessSet);
+    /// See [`Judge::forget`].
+    fn forget(&mut self, _: &Focus, _correct: ProcessSet) {}
 
     fn unmet(&self, property: Property, correct: ProcessSet, steadfast: ProcessSet) -> Option<Witness>;
 
@@ -122,10 +144,15 @@ impl Judge {
         self.referee.observe(p, observation);
     }
 
-    /// Erases what crashed processes did, and all history, so that more judges are equal. From then on it
-    /// can judge only `agreement`, `termination`, `total-order` and the `validity` of broadcast.
-    pub fn forget_all_but_the_correct(&mut self) {
-        self.referee.forget_all_but(self.correct);
+    /// Erases what does not bear on the focus, so that more judges are equal. From then on it can answer nothing else,
+    /// and it can tell whether a property holds but not always why.
+    pub fn forget(&mut self, focus: &Focus) {
+        self.referee.forget(focus, self.correct);
+    }
+
+    /// The processes that have never crashed.
+    pub fn steadfast(&self) -> ProcessSet {
+        self.steadfast
     }
 
     /// `quiet` says that nothing is due and nothing is in flight.

@@ -26,7 +26,7 @@ pub use broadcast::{BROADCAST, READ};
 pub use commit::{ABORT, COMMIT, VOTE};
 pub use consensus::PROPOSE;
 pub use faults::{Fault, Faults};
-pub use judge::{Judge, Referee};
+pub use judge::{Focus, Judge, Referee};
 pub use membership::GroupView;
 pub use observation::{Observation, Ordered};
 pub use property::{Property, Status};
@@ -99,6 +99,11 @@ pub trait Interface {
 
     /// Whether the property says that something good happens in the end, rather than that nothing bad ever does.
     fn is_liveness(&self, property: Property) -> bool;
+
+    /// Whether a crash can allow what the property otherwise forbids, so that it matters which came first.
+    fn is_eased_by_a_crash(&self, _: Property) -> bool {
+        false
+    }
 
     /// What one of its properties says. Correct means up now.
     fn meaning(&self, property: Property) -> &'static str;

@@ -97,8 +97,13 @@ pub trait Automaton: Any + Debug {
         Relevance::Live
     }
 
-    /// Whether a message that it sent only asks for an answer that it will never use.
+    /// Whether a message that it sent asks for an answer, and it will never use any.
     fn is_moot(&self, _: &Message, _: Outlook) -> bool {
+        false
+    }
+
+    /// Whether a message, whenever it comes in this life, changes nothing that matters and is at most answered.
+    fn only_answers(&self, _from: ProcessId, _: &Message, _: Outlook) -> bool {
         false
     }
 }

@@ -1,8 +1,10 @@
 //! What the search tells a process about the rest of a run, and what the process then knows of its inputs.
 
-/// What the rest of a run may hold. No request comes any more, and nobody asks which round it is.
+/// What the rest of a run may hold. Nobody asks which round it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outlook {
+    /// This process may still get a request.
+    pub requests: bool,
     /// A suspicion may be withdrawn.
     pub restores: bool,
     /// This process may crash and recover.

@@ -171,4 +171,8 @@ impl Automaton for Compiled {
     fn is_moot(&self, message: &Message, outlook: Outlook) -> bool {
         self.wiring.read(message).is_some_and(|message| self.memory.is_moot(&message, outlook))
     }
+
+    fn only_answers(&self, _: ProcessId, message: &Message, _: Outlook) -> bool {
+        self.wiring.read(message).is_some_and(|message| self.memory.only_answers(&message))
+    }
 }

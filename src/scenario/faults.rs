@@ -62,7 +62,10 @@ impl Tally {
             self.foul.get_or_insert("a challenge allows no crash in the middle of a step");
         }
         // An idle input, such as a repeated suspicion, would otherwise be a free crash at any time.
-        let is_news = step.message.is_some() || step.suspicion.is_some() || matches!(step.action, Action::Recover(_));
+        let is_news = step.message.is_some()
+            || step.suspicion.is_some()
+            || step.was_queued
+            || matches!(step.action, Action::Recover(_));
         if step.crashed() && !(pending.is_some() && is_news) {
             self.spent[Fault::Crashes] += 1;
         }

@@ -12,7 +12,7 @@ pub fn hint(answer: &Answer, step: usize) -> Rich {
         return format!("No hint: {error}.");
     }
     let Some(playback) = answer.scenario.as_deref().and_then(|text| Playback::load(text).ok()) else {
-        return if answer.verdict == Verdict::Holds {
+        return if answer.verdict == Verdict::Holds && answer.rounds().is_none() {
             "It can no longer be done from here. Go back, and try another way.".into()
         } else {
             format!("No hint: {}", answer.summary)

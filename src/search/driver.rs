@@ -11,6 +11,7 @@ use super::rules::{Outcome, Rules};
 use super::shrink::{self, Example};
 use super::{Answer, Budget, Engine, Progress, Question, Request, Verdict, story, summary};
 use crate::listing::analysis::Analysis;
+use crate::model::Round;
 use crate::scenario::Playback;
 use crate::sim::Step;
 
@@ -29,6 +30,8 @@ pub struct Options {
     pub budget: Budget,
     pub method: Method,
     pub engine: Engine,
+    /// The round or ballot up to which to try every schedule. Without one, the search goes as far as it can afford.
+    pub rounds: Option<Round>,
 }
 
 /// The work of one turn of the exhaustive search, and of the random runs that follow each.
@@ -61,10 +64,10 @@ pub fn answer(
     text: &str,
     playback: &Playback,
     question: &Question,
-    Options { budget, method, engine }: Options,
+    Options { budget, method, engine, rounds }: Options,
     report: &mut dyn FnMut(&Progress),
 ) -> Result<Answer, String> {
-    let rules = &Rules::new(playback.last(), question, engine)?;
+    let rules = &Rules::new(playback.last(), question, engine, rounds)?;
     let report = RefCell::new(report);
     let report = |progress: &Progress| report.borrow_mut()(progress);
     let meter = &Meter::new(&report);
@@ -72,7 +75,7 @@ pub fn answer(
     let mut search =
         Search { rules, playback, budget, method, meter, hunt, scout: None, cleared: 0, second_best: None };
     let (conclusion, states) = (search.conclude(), meter.states.get());
-    let mut error = None;
+    let (mut error, mut bounds) = (None, None);
     let (verdict, scenario, summary) = match conclusion {
         Some(Conclusion::Reached(example)) => match story::play(playback, rules, &example) {
             Ok(replay) => {
@@ -82,17 +85,21 @@ pub fn answer(
             }
             Err(cause) => (Verdict::Unknown, None, format!("The search found a way, but cannot show it: {cause}.")),
         },
-        Some(Conclusion::Unreachable) => (Verdict::Holds, None, summary::holds(question, rules)),
+        Some(Conclusion::Unreachable(rounds)) => {
+            bounds = Some(rules.bounds(rounds));
+            (Verdict::Holds, None, summary::holds(question, rules, rounds))
+        }
         Some(Conclusion::Endless) => (Verdict::Unknown, None, summary::endless(rules)),
         None => (Verdict::Unknown, None, summary::unknown(rules, states, search.hunt.runs, search.cleared)),
     };
     // What it quotes may mark names as code, and a summary is plain words.
-    Ok(Answer { verdict, states, scenario, error, summary: summary.replace('`', "") })
+    Ok(Answer { verdict, states, scenario, error, bounds, summary: summary.replace('`', "") })
 }
 
 enum Conclusion {
     Reached(Box<Example>),
-    Unreachable,
+    /// At all, or within this round.
+    Unreachable(Option<Round>),
     Endless,
 }
 
@@ -129,7 +136,7 @@ impl Search<'_> {
         };
         match exhaustive {
             // A state is kept with only one of the runs that lead to it, so a better run may have been passed over.
-            Ok(Conclusion::Unreachable | Conclusion::Endless) if self.second_best.is_some() => self.hunt(TURN),
+            Ok(Conclusion::Unreachable(_) | Conclusion::Endless) if self.second_best.is_some() => self.hunt(TURN),
             Ok(conclusion) => Some(conclusion),
             Err(_) => {
                 self.meter.phase.set("trying random schedules");
@@ -147,11 +154,13 @@ impl Search<'_> {
         let analysis = Analysis::of(&rules.start.world().hosts[0].node.process);
         if self.method == Method::Best && self.is_early() {
             let scope = Scope::without_recoveries(rules);
-            self.scout = scope.and_then(|scope| Reduced::new(rules, scope, &analysis, memory / 8, meter));
+            self.scout = scope.and_then(|scope| {
+                Reduced::new(rules, scope, &analysis, Budget { memory_bytes: memory / 8, ..self.budget }, meter)
+            });
         }
         for scope in std::iter::successors(widest, Scope::punctual) {
-            let Some(mut reduced) = Reduced::new(rules, scope, &analysis, memory, meter) else {
-                return Ok(Conclusion::Unreachable);
+            let Some(mut reduced) = Reduced::new(rules, scope, &analysis, self.budget, meter) else {
+                return Ok(Conclusion::Unreachable(None));
             };
             match self.take_turns(|| reduced.advance()) {
                 Err(Setback::Mistaken) => {}
@@ -184,7 +193,7 @@ impl Search<'_> {
                             return Ok(conclusion);
                         }
                     }
-                    Outcome::Exhausted => return Ok(Conclusion::Unreachable),
+                    Outcome::Exhausted(rounds) => return Ok(Conclusion::Unreachable(rounds)),
                     Outcome::Endless => return Ok(Conclusion::Endless),
                     Outcome::Stuck => return Err(Setback::Spent),
                     Outcome::Paused => break,
@@ -217,7 +226,7 @@ impl Search<'_> {
                     self.scout = Some(scout);
                     return None;
                 }
-                Outcome::Exhausted | Outcome::Endless | Outcome::Stuck => return None,
+                Outcome::Exhausted(_) | Outcome::Endless | Outcome::Stuck => return None,
             }
         }
     }

@@ -43,6 +43,8 @@ struct Plan {
     drop: u64,
     notice: u64,
     mend: u64,
+    /// A queued request.
+    ask: u64,
     /// Whether each process gets its messages oldest first, apart from those that are kept back.
     in_order: bool,
     /// No fault happens before this step.
@@ -136,6 +138,11 @@ impl<'a> Hunt<'a> {
             drop: self.pick(&[1, USUAL, USUAL * 16]),
             notice: self.pick(&[USUAL / 16, USUAL, USUAL * 16]),
             mend: self.pick(&[USUAL / 64, USUAL / 4, USUAL * 4]),
+            ask: if world.later().is_empty() {
+                USUAL
+            } else {
+                self.pick(&[KEPT_BACK * 4, USUAL / 16, USUAL, USUAL * 16])
+            },
             in_order: self.below(3) == 0,
             calm: self.below(horizon) as usize,
         };
@@ -212,6 +219,7 @@ impl Plan {
                 Some(_) | None => self.crash / 8 + 1,
             }),
             Action::Recover(_) | Action::Restore { .. } => self.mend,
+            Action::Request(..) => self.ask,
             _ => USUAL,
         }
     }

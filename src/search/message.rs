@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Round;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
     /// The search goes on from the end of its last scene.
@@ -46,6 +48,28 @@ pub struct Answer {
     /// When the scenario ends in a rule that cannot run instead, which one and why. It then has no `expect`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// When it holds: within which bounds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Bounds>,
     /// A sentence or two for the reader: the bounds of a `holds`, or how far an `unknown` got.
     pub summary: String,
+}
+
+impl Answer {
+    /// The round up to which it holds, if some schedules go further and were not tried.
+    pub fn rounds(&self) -> Option<Round> {
+        self.bounds?.rounds
+    }
+}
+
+/// The faults are those on top of what the scenario has had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub processes: u8,
+    pub crashes: u32,
+    pub false_suspicions: u32,
+    pub restores: u32,
+    pub recoveries: u32,
+    /// The round, ballot or epoch. `None` if no schedule was left out for going too far.
+    pub rounds: Option<Round>,
 }

@@ -11,6 +11,7 @@ mod meter;
 mod plain;
 mod question;
 mod reduced;
+mod rounds;
 mod rules;
 mod shrink;
 mod story;
@@ -18,6 +19,7 @@ mod summary;
 
 pub use driver::{Method, Options, answer, search};
 pub use engine::Engine;
-pub use message::{Answer, Progress, Request, Verdict};
+pub use message::{Answer, Bounds, Progress, Request, Verdict};
 pub use meter::Budget;
 pub use question::Question;
+pub use rounds::up_to;

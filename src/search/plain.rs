@@ -11,9 +11,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use strum::VariantArray;
 
 use super::meter::{Meter, STEP};
+use super::rounds::Limit;
 use super::rules::{Outcome, Rules, Trial};
 use crate::check::{Assumption, Judge};
-use crate::model::{Message, ProcessSet, size_of_state};
+use crate::model::{Message, ProcessSet, Round, size_of_state};
 use crate::scenario::{Expectation, Fault};
 use crate::sim::{Action, Envelope, Link, Node, Step};
 
@@ -42,6 +43,8 @@ pub(super) struct Plain<'a> {
     memory_bytes: usize,
     was_cut_short: bool,
     has_looped: bool,
+    /// The limit, once a run has gone beyond it.
+    passed: Option<Round>,
 }
 
 impl<'a> Plain<'a> {
@@ -59,6 +62,7 @@ impl<'a> Plain<'a> {
             memory_bytes: memory_bytes / 2,
             was_cut_short: false,
             has_looped: false,
+            passed: None,
         }
     }
 
@@ -69,7 +73,7 @@ impl<'a> Plain<'a> {
                 return match (self.was_cut_short, self.has_looped) {
                     (true, _) => Outcome::Stuck,
                     (false, true) => Outcome::Endless,
-                    (false, false) => Outcome::Exhausted,
+                    (false, false) => Outcome::Exhausted(self.passed),
                 };
             };
             let Some(action) = frame.untried.next() else {
@@ -98,7 +102,11 @@ impl<'a> Plain<'a> {
             if self.bytes + 4 * size_of::<Action>() * untried > self.memory_bytes {
                 return Outcome::Stuck;
             }
-            if self.path.len() < DEEPEST && !self.rules.is_flooded(&trial) {
+            if let Limit::Fixed(limit) = self.rules.limit
+                && trial.rounds().any(|round| round > limit)
+            {
+                self.passed = Some(limit);
+            } else if self.path.len() < DEEPEST && !self.rules.is_flooded(&trial) {
                 let untried = self.rules.options(&trial).into_iter();
                 self.path.push(Frame { trial, key, step, untried });
             } else {
@@ -138,6 +146,7 @@ impl<'a> Plain<'a> {
                 self.nodes.number(&host.node, |node| node.process.size(), self.meter, bytes),
                 bits(host.suspected) << 16 | bits(host.timed_out),
                 u32::from(world.settings().interrupts[p.index()].is_some()),
+                world.later().at(p).count() as u32,
                 ordered * trial.last_arrived(p),
             ]);
             // Only the first drop counts, unless a stubborn link can still undo it.

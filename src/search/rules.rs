@@ -4,9 +4,10 @@
 
 use std::rc::Rc;
 
-use super::{Engine, Question};
+use super::rounds::{Limit, furthest};
+use super::{Bounds, Engine, Question};
 use crate::check::{Assumption, Moment, Property, Status};
-use crate::model::{ProcessId, ProcessSet};
+use crate::model::{ProcessId, ProcessSet, Round};
 use crate::scenario::{Challenge, Expectation, Fault, Run, Tally};
 use crate::sim::{Action, Detection, Setting, Setup, Step, Which, World};
 
@@ -22,6 +23,7 @@ pub(super) struct Rules {
     /// The `heal` and `release` that lead from the end of the scenario to `start`.
     pub opening: Vec<Action>,
     pub start: Trial,
+    pub limit: Limit,
 }
 
 /// A continuation that has kept the rules so far.
@@ -32,11 +34,12 @@ pub(super) struct Trial {
 }
 
 impl Rules {
-    pub fn new(run: &Run, question: &Question, engine: Engine) -> Result<Self, String> {
+    pub fn new(run: &Run, question: &Question, engine: Engine, rounds: Option<Round>) -> Result<Self, String> {
         let (setup, has_failed) = (run.scene().setup.clone(), run.end().world.error.is_some());
         let is_asked = |step: &Rc<Step>| matches!(&step.action, Action::Request(_, it) if it.verb.event.is_some());
-        if !has_failed && !run.steps().iter().any(is_asked) {
-            let verb = setup.interface().verbs()[0].keyword;
+        let has_requests = run.end().world.later().ever_queued() > 0 || run.steps().iter().any(is_asked);
+        if let Some(verb) = setup.interface().verbs().first().filter(|_| !has_failed && !has_requests) {
+            let verb = verb.keyword;
             return Err(format!(
                 "the search makes no requests of its own, and this run has none: add a `{verb}` first"
             ));
@@ -53,11 +56,30 @@ impl Rules {
         for action in &opening {
             start.moment.apply(action).map_err(|refusal| refusal.to_string())?;
         }
-        let mut rules = Self { setup, original: None, challenge, opening, start };
+        let seeks_a_round = question.goals.iter().any(|goal| matches!(goal, Expectation::Reaches(_)));
+        let limit = match rounds {
+            // No schedule stays within a round that the start is beyond.
+            Some(rounds) => Limit::Fixed(start.rounds().fold(rounds, Round::max)),
+            None if seeks_a_round => Limit::None,
+            None => Limit::usual(&setup),
+        };
+        let mut rules = Self { setup, original: None, challenge, opening, start, limit };
         if rules.to_violate().next().is_some() {
             rules.original = original(&rules.setup).map(|original| engine.set_up(original));
         }
         Ok(rules)
+    }
+
+    pub fn bounds(&self, rounds: Option<Round>) -> Bounds {
+        let allowed = self.challenge.allowed;
+        Bounds {
+            processes: self.setup.processes,
+            crashes: allowed[Fault::Crashes],
+            false_suspicions: allowed[Fault::FalseSuspicions],
+            restores: allowed[Fault::Restores],
+            recoveries: allowed[Fault::Recoveries],
+            rounds,
+        }
     }
 
     pub fn can_fail(&self) -> bool {
@@ -150,6 +172,7 @@ impl Rules {
         let changes_of_mind = |observer| everyone.without(observer).iter().map(move |p| change_of_mind(observer, p));
         let all = (flying.iter().map(|envelope| Action::Deliver(envelope.link, Which::Id(envelope.id))))
             .chain(world.stubborn.dropped().map(|envelope| Action::Resend(envelope.link, Which::Id(envelope.id))))
+            .chain(world.ready_requests())
             .chain(flying.iter().map(|envelope| Action::Drop(envelope.link, Which::Id(envelope.id))))
             .chain(world.up().iter().flat_map(changes_of_mind))
             .chain(everyone.iter().map(|p| if world.is_up(p) { Action::Crash(p) } else { Action::Recover(p) }));
@@ -214,6 +237,11 @@ impl Trial {
         &self.moment.world
     }
 
+    /// How far each process that is up has come, as a [`Limit`] counts it.
+    pub fn rounds(&self) -> impl Iterator<Item = Round> {
+        self.world().up().iter().map(|p| furthest(&self.world().host(p).node.process))
+    }
+
     /// The number of this sender's earliest send of which a copy was dropped and not sent again.
     pub fn first_dropped(&self, sender: ProcessId) -> Option<u32> {
         self.moment.monitor.dropped(sender).next().map(|(send, _)| send)
@@ -228,8 +256,8 @@ impl Trial {
 pub(super) enum Outcome {
     /// Steps from the start that are meant to reach the goals.
     Found(Vec<Rc<Step>>),
-    /// Every continuation has been tried.
-    Exhausted,
+    /// Every continuation has been tried, or every one that stays within this round.
+    Exhausted(Option<Round>),
     /// The same, but one of them may never fall quiet, and the goals are judged only then.
     Endless,
     /// It can go on.

@@ -6,7 +6,7 @@ use super::meter::{Meter, STEP};
 use super::rules::{Rules, Trial};
 use crate::model::ProcessId;
 use crate::scenario::limits;
-use crate::sim::{Action, Detection, Envelope, Step, Which, World};
+use crate::sim::{Action, Detection, Envelope, Observation, Step, Which, World};
 
 /// The work after which a story stays as it is. Only one with thousands of steps, or very slow ones, comes near it.
 const MOST_WORK: u64 = 1_000_000_000;
@@ -120,7 +120,7 @@ impl Shrinker<'_> {
     }
 }
 
-/// Whether swapping these two steps could change what either does.
+/// Whether swapping these two steps could change what either does, or which operation came first.
 fn must_precede(earlier: &Step, later: &Step) -> bool {
     let depends_on_being_up = |step: &Step, p| match step.action {
         Action::Suspect { target, .. } => target == p,
@@ -137,7 +137,10 @@ fn must_precede(earlier: &Step, later: &Step) -> bool {
     };
     let place = |step: &Step| step.actor().or(step.message.as_ref().map(|envelope| envelope.link.to));
     let is_drop = matches!(later.action, Action::Drop(..));
+    let shows = |step: &Step, is_it: fn(&Observation) -> bool| step.observations.iter().any(is_it);
     (place(earlier) == place(later) && !is_drop)
+        || shows(earlier, |it| matches!(it, Observation::Returned(_)))
+            && shows(later, |it| matches!(it, Observation::Called(_)))
         || later.message.as_ref().is_some_and(|message| earlier.sent.iter().any(|sent| sent.id == message.id))
         || is_upset_by(earlier, later)
         || is_upset_by(later, earlier)

@@ -2,10 +2,11 @@
 
 use strum::VariantArray;
 
-use super::Question;
 use super::rules::Rules;
 use super::shrink::Example;
-use crate::check::{Assumption, Property};
+use super::{Question, up_to};
+use crate::check::{Assumption, Property, Status};
+use crate::model::{ProcessId, Round};
 use crate::scenario::{Fault, Faults, Run};
 use crate::sim::Setup;
 
@@ -14,7 +15,7 @@ pub(super) fn violated(question: &Question, rules: &Rules, example: &Example, ru
     if let Some(error) = &run.end().world.error {
         return format!("The run stops with an error{}: {}.", distance(rules, example), error.describe(&rules.setup));
     }
-    let outcome = match question.property() {
+    let outcome = match promise(question, rules) {
         Some(property) => format!("{} is violated", capitalised(property.name())),
         None => "The goal is reached".into(),
     };
@@ -81,12 +82,14 @@ fn distance(rules: &Rules, example: &Example) -> String {
     }
 }
 
-pub(super) fn holds(question: &Question, rules: &Rules) -> String {
-    let outcome = match question.property() {
+pub(super) fn holds(question: &Question, rules: &Rules, rounds: Option<Round>) -> String {
+    let keeping = list(rules.to_keep().map(|kept| kept.name().into()), "and");
+    let keeping = keeping.map_or(String::new(), |kept| format!(" that keeps {kept}"));
+    let outcome = match promise(question, rules) {
         Some(property) if rules.needs_quiet() => {
-            format!("No schedule from here falls quiet with {} unmet", property.name())
+            format!("No schedule from here{keeping} falls quiet with {} unmet", property.name())
         }
-        Some(property) => format!("No schedule from here violates {}", property.name()),
+        Some(property) => format!("No schedule from here{keeping} violates {}", property.name()),
         None => "No schedule from here reaches the goal".into(),
     };
     let anyone_can_be_down = rules.challenge.allowed[Fault::Crashes] > 0
@@ -95,17 +98,27 @@ pub(super) fn holds(question: &Question, rules: &Rules) -> String {
     let matters =
         |kept: &&Assumption| anyone_can_be_down && (**kept != Assumption::Completeness || rules.needs_quiet());
     let kept = list(rules.challenge.kept().iter().filter(matters).map(|kept| kept.name().into()), "or");
-    let untried = (["more faults", "new requests", "losing a live process's messages"].into_iter())
+    let requests = if rules.start.world().later().is_empty() { "new requests" } else { "requests that are not queued" };
+    let untried = (rounds.map(|_| "the schedules that go further").into_iter())
+        .chain(["more faults"])
+        .chain((!rules.setup.interface().verbs().is_empty()).then_some(requests))
+        .chain(["losing a live process's messages"])
         .chain(rules.setup.is_logged().then_some("wiped disks"))
         .chain(rules.shuns_quiet().then_some("partitions"))
         .map(String::from)
         .chain(kept.map(|kept| format!("breaking {kept}")));
     format!(
-        "{outcome}, {}.{} Not tried: {}.",
+        "{outcome}{}, {}.{} Not tried: {}.",
+        rounds.map_or(String::new(), |round| format!(" {}", up_to(&rules.setup, round))),
         bounds(rules),
         proviso(question, rules),
         list(untried, "and").unwrap_or_default()
     )
+}
+
+/// The property to violate, if all the other goals are assumptions to keep.
+fn promise(question: &Question, rules: &Rules) -> Option<Property> {
+    rules.to_violate().next().filter(|_| rules.to_keep().count() + 1 == question.goals.len())
 }
 
 pub(super) fn endless(rules: &Rules) -> String {
@@ -115,13 +128,17 @@ pub(super) fn endless(rules: &Rules) -> String {
     )
 }
 
-/// Termination is owed only once everyone has proposed, which a bare "holds" would hide.
+/// Termination may be owed only once a request has been made, which a bare "holds" would hide.
 fn proviso(question: &Question, rules: &Rules) -> &'static str {
-    let lacks_a_proposal = rules.start.world().up().iter().any(|p| !rules.start.moment.judge.has_proposed(p));
-    if question.property() == Some(Property::Termination)
-        && (lacks_a_proposal || rules.challenge.allowed[Fault::Recoveries] > 0)
-    {
+    let (world, judge) = (rules.start.world(), &rules.start.moment.judge);
+    let all_must_ask = rules.setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_some();
+    let is_shy = |p| !judge.has_proposed(p) && world.later().next_at(p).is_none();
+    if promise(question, rules) != Some(Property::Termination) {
+        ""
+    } else if all_must_ask && (world.up().iter().any(is_shy) || rules.challenge.allowed[Fault::Recoveries] > 0) {
         " A run may still stall while a live process has not proposed, or has forgotten its proposal: that counts as pending."
+    } else if world.later().is_empty() && judge.status(Property::Termination, true) == Status::Pending {
+        " A run may still stall while the request that it waits for has not been made: that counts as pending."
     } else {
         ""
     }

@@ -36,6 +36,20 @@ fn either_verdict_exits_with_0() {
 }
 
 #[test]
+fn a_bound_on_rounds_is_part_of_the_verdict() {
+    let (paxos, arguments) = (proposals("paxos", 3), "--break agreement --false-suspicions 1 --rounds 3");
+    assert!(search(&paxos, arguments).1.starts_with("# holds up to ballot 3 ("));
+    let bounds = |text, arguments: &str| {
+        serde_json::from_str::<serde_json::Value>(&search(text, &format!("{arguments} --json")).1).unwrap()["bounds"]
+            .take()
+    };
+    let mut expected = serde_json::json!({ "processes": 3, "crashes": 0, "false_suspicions": 1, "restores": 0, "recoveries": 0, "rounds": 3 });
+    assert_eq!(bounds(&paxos, arguments), expected);
+    expected["rounds"] = serde_json::Value::Null;
+    assert_eq!(bounds("algorithm group-membership\n", "--break monotonicity --false-suspicions 1"), expected);
+}
+
+#[test]
 fn an_error_is_given_as_a_run_of_the_story_gives_it() {
     let text = consensus(2, "upon event ⟨ c, Init ⟩ do x := 0\nupon event ⟨ P, Crash | p ⟩ do x := min(∅)");
     let json = |said: String| serde_json::from_str::<serde_json::Value>(said.lines().next().unwrap()).unwrap();

@@ -3,26 +3,37 @@
 use std::collections::HashSet;
 
 use roundtable::check::{Assumption, Property, Status};
-use roundtable::interface::View;
+use roundtable::interface::{ABORT, FAILED, GroupView, View};
 use roundtable::model::{ProcessId, ProcessSet, Value};
 use roundtable::scenario::{Challenge, Expectation, Fault, Faults, Playback};
-use roundtable::search::{Engine, Method, Question, Verdict};
+use roundtable::search::{Budget, Engine, Method, Options, Question, Verdict};
 use roundtable::sim::{Action, Detection, Link, Setting, Setup};
 use strum::VariantArray;
 
 use crate::random::{Walk, seeds, stacks};
-use crate::{ask_by, ask_on, load, solves, steps_after};
+use crate::table::interpreted;
+use crate::{ask_by, ask_on, ask_with, load, solves, steps_after};
 
 #[test]
 fn reduced_and_unreduced_agree_from_random_starting_points() {
+    compare_from_random_starting_points(&stacks(), 1800, 100);
+}
+
+#[test]
+fn reduced_and_unreduced_agree_on_every_family() {
+    compare_from_random_starting_points(&interpreted(), 700, 85);
+}
+
+/// At least `percent` of the pairs of a stack and a property must get compared.
+fn compare_from_random_starting_points(stacks: &[Setup], usual: u64, percent: usize) {
     let (mut compared, mut verdicts, mut unfinished) = (HashSet::new(), Vec::new(), 0);
-    for seed in seeds(1800) {
-        let mut walk = Walk::new(seed, &[2, 2, 3, 3]);
+    for seed in seeds(usual) {
+        let mut walk = Walk::among(stacks, seed, &[2, 2, 3, 3]);
         let processes = walk.moment.world.hosts.len();
         walk.set_out(if processes == 2 { 8 } else { 30 });
         let setup = &walk.moment.setup().clone();
         let properties = Property::of(setup);
-        let property = properties[seed as usize / stacks().len() % properties.len()];
+        let property = properties[seed as usize / stacks.len() % properties.len()];
         let mut question = Question { lifted: walk.lifted(), ..Question::breaking(property, walk.faults()) };
         let is_about_outcomes = walk.one_in(3);
         if is_about_outcomes {
@@ -46,38 +57,68 @@ fn reduced_and_unreduced_agree_from_random_starting_points() {
     let violated = verdicts.iter().filter(|&&verdict| verdict == Verdict::Violated).count();
     println!("{} compared, {violated} violated, {unfinished} unfinished", verdicts.len());
     assert!(violated * 10 > verdicts.len() && violated * 2 < verdicts.len() && unfinished * 100 < violated);
-    assert_eq!(compared.len(), stacks().iter().flat_map(Property::of).count());
+    assert!(
+        compared.len() * 100 >= stacks.iter().flat_map(Property::of).count() * percent,
+        "{} compared",
+        compared.len()
+    );
 }
 
 fn engine(walk: &mut Walk) -> Engine {
     walk.pick(&[Engine::Fastest, Engine::Listings])
 }
 
-/// Decisions or logs for most of the processes, which may be easy, rare or impossible.
+/// Outcomes for most of the processes, which may be easy, rare or impossible.
 pub fn guess_outcomes(walk: &mut Walk) -> Vec<Expectation> {
-    let requests: Vec<Action> = load(&walk.text).last().steps().iter().map(|step| step.action.clone()).collect();
+    let (setup, world) = (walk.moment.setup().clone(), walk.moment.world.clone());
+    let made = load(&walk.text).last().steps().iter().map(|step| step.action.clone()).collect::<Vec<_>>();
     let value = |action| if let Action::Request(_, request) = action { Some(request.value) } else { None };
-    let requests: Vec<Value> = requests.into_iter().filter_map(value).collect();
-    let everyone = walk.moment.world.setup.everyone();
+    let queued = setup.everyone().iter().flat_map(|p| world.later().at(p)).map(|request| request.value.clone());
+    let mut values: Vec<Value> = made.into_iter().filter_map(value).chain(queued).collect();
+    values.extend(Property::of(&setup).contains(&Property::AbortValidity).then(|| Value::word(ABORT)));
+    if values.is_empty() || setup.interface().is_eased_by_a_crash(Property::Validity) {
+        values.push(Value::word(FAILED));
+    }
     let left_out = walk.one_in(2).then(|| walk.process());
-    let guess = |p| match (walk.pick(&requests), walk.pick(&requests)) {
-        (Value::Word(one), Value::Word(other)) => {
+    let guess = |p| match (setup.view(), walk.pick(&values), walk.pick(&values)) {
+        (View::Log, Value::Word(one), Value::Word(other)) => {
             let length = walk.below(if one == other { 2 } else { 3 });
             Expectation::Log(p, [one, other][..length].to_vec())
         }
-        (value, _) if !walk.one_in(4) => Expectation::Decision(p, Some(value)),
-        _ => Expectation::Decision(p, None),
+        (View::Operations, one, _) => Expectation::Reads(p, vec![one; walk.below(2)]),
+        (View::Membership, ..) => {
+            let id = walk.below(2) as i64;
+            let members = if id == 0 { setup.everyone() } else { setup.everyone().without(walk.process()) };
+            Expectation::View(p, Some(GroupView { id, members }))
+        }
+        (_, value, _) => Expectation::Decision(p, Some(value).filter(|_| !walk.one_in(4))),
     };
-    everyone.iter().filter(|&p| Some(p) != left_out).map(guess).collect()
+    setup.everyone().iter().filter(|&p| Some(p) != left_out).map(guess).collect()
 }
 
 /// This reaches sizes that the unreduced search cannot: whatever a run has really done, with exactly the
 /// faults that it used, the reduced search must be able to do too.
 #[test]
 fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
+    let met = follow_random_runs(&stacks(), 1200, false);
+    for assumption in [Assumption::CleanCrash, Assumption::TimelyLinks, Assumption::Accuracy, Assumption::Majority] {
+        for at_the_start in [true, false] {
+            assert!(met.contains(&(assumption, at_the_start)), "no run broke {assumption:?} ({at_the_start})");
+        }
+    }
+}
+
+/// It is told to go no further than the run's own rounds.
+#[test]
+fn whatever_a_random_run_of_any_family_reaches_the_reduced_search_reaches() {
+    follow_random_runs(&interpreted(), 500, true);
+}
+
+/// Returns the assumptions that runs broke freely, each with whether that was before the start.
+fn follow_random_runs(stacks: &[Setup], usual: u64, is_bounded: bool) -> HashSet<(Assumption, bool)> {
     let (mut asked, mut found, mut met) = (0, 0, HashSet::new());
-    for seed in seeds(1200) {
-        let mut walk = Walk::new(seed, &[2, 3, 3, 3, 4]);
+    for seed in seeds(usual) {
+        let mut walk = Walk::among(stacks, seed, &[2, 3, 3, 3, 4]);
         let most = walk.pick(&[0, 10, 30]);
         walk.set_out(most);
         let (text, start) = (walk.text.clone(), walk.moment.clone());
@@ -87,7 +128,9 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
         {
             met.extend(walk.moment.breach(assumption).map(|_| (assumption, start.breach(assumption).is_some())));
         }
-        let answer = ask_on(engine(&mut walk), Method::Reduced, 10_000_000, &text, &question);
+        let (budget, rounds) = (Budget { work: 10_000_000, ..Budget::default() }, is_bounded.then_some(walk.furthest));
+        let answer =
+            ask_with(Options { budget, rounds, method: Method::Reduced, engine: engine(&mut walk) }, &text, &question);
         let report = || format!("seed {seed}:\n{text}{}{}", question.lines(), &walk.text[text.len()..]);
         assert_ne!(answer.verdict, Verdict::Holds, "{}", report());
         asked += 1;
@@ -109,12 +152,8 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
         }
     }
     println!("{asked} asked, {found} found");
-    assert!(asked * 2 > seeds(1200).count() && found * 10 > asked * 9);
-    for assumption in [Assumption::CleanCrash, Assumption::TimelyLinks, Assumption::Accuracy, Assumption::Majority] {
-        for at_the_start in [true, false] {
-            assert!(met.contains(&(assumption, at_the_start)), "no run broke {assumption:?} ({at_the_start})");
-        }
-    }
+    assert!(asked * 2 > seeds(usual).count() && found * 10 > asked * 9);
+    met
 }
 
 /// Goes on at random, and returns a question to which that is an answer, unless it has broken a rule.
@@ -147,9 +186,10 @@ fn continue_fairly(walk: &mut Walk, lifted: &[Assumption]) {
     let everyone = walk.moment.world.setup.everyone();
     walk.act(&Action::Heal);
     everyone.iter().for_each(|p| walk.act(&Action::Release(p)));
-    let is_whimsical = walk.one_in(4);
+    let (is_whimsical, eagerness) = (walk.one_in(4), walk.pick(&[2, 8, 30]));
     let (mut left, slow, pace) = (walk.faults(), walk.process(), walk.pick(&[2, 4, 12]));
     for _ in 0..walk.pick(&[10, 40, 400, 400]) {
+        walk.ask_now(eagerness);
         let (p, q) = (walk.process(), if walk.one_in(2) { slow } else { walk.process() });
         let (world, suspect) = (&walk.moment.world, Action::Suspect { observer: p, target: q, auto: false });
         let is_drained = world.network.count(Link { from: q, to: p }) == 0 || lifted.contains(&Assumption::TimelyLinks);
@@ -212,17 +252,26 @@ fn do_what_no_search_does(walk: &mut Walk, p: ProcessId, q: ProcessId) {
 /// Some claims that are true now, of one kind or another, so that each of the search's scopes gets its turn.
 fn describe(walk: &mut Walk) -> Vec<Expectation> {
     let setup = &walk.moment.setup().clone();
-    let outcome = |p: ProcessId| {
-        if setup.view() == View::Log { Expectation::Log(p, Vec::new()) } else { Expectation::Decision(p, None) }
+    let outcome = |p: ProcessId| match setup.view() {
+        View::Decision => Expectation::Decision(p, None),
+        View::Log => Expectation::Log(p, Vec::new()),
+        View::Operations => Expectation::Reads(p, Vec::new()),
+        View::Membership => Expectation::View(p, None),
     };
     let of_the_correct = |property: &Property| match property {
-        Property::Agreement | Property::Termination | Property::TotalOrder => true,
+        Property::Agreement | Property::Termination | Property::TotalOrder | Property::ViewCompleteness => true,
         _ => *property == Property::Validity && setup.view() == View::Log,
     };
-    let kind = walk.below(4);
-    let properties = Property::of(setup).iter().filter(|property| kind > 0 || of_the_correct(property));
+    let kind = walk.below(5);
+    // A judge forgets most when it is asked about few properties and no outcome.
+    let is_asked = |property: &&Property| match kind {
+        0 => of_the_correct(property),
+        1 => walk.moment.status(**property) == Status::Violated || walk.one_in(4),
+        _ => true,
+    };
+    let properties = Property::of(setup).iter().filter(is_asked);
     let mut claims: Vec<_> = properties.map(|&property| Expectation::Property(property, Status::Holds)).collect();
-    claims.extend(walk.moment.world.setup.everyone().iter().map(outcome).filter(|_| kind > 0));
+    claims.extend(walk.moment.world.setup.everyone().iter().map(outcome).filter(|_| kind > 1));
     claims.extend((walk.one_in(6) && setup.has_rounds()).then_some(Expectation::Reaches(u32::MAX)));
     for &assumption in Assumption::VARIANTS {
         let odds = if walk.moment.breach(assumption).is_none() { 5 } else { 20 };

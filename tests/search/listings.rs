@@ -29,7 +29,7 @@ fn ask_naturally(text: &str) -> Answer {
 
 /// Both exhaustive searches must give the verdict, and random runs must find a violation too.
 #[track_caller]
-fn check(text: &str, lines: &str, verdict: Verdict) -> Answer {
+pub fn check(text: &str, lines: &str, verdict: Verdict) -> Answer {
     let question = question(text, lines);
     let methods = [Method::Unreduced, Method::Reduced, Method::Random];
     for method in methods.into_iter().filter(|&method| method != Method::Random || verdict == Violated) {

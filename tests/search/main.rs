@@ -5,6 +5,7 @@
 mod answers;
 mod changes;
 mod command;
+mod course;
 mod differential;
 mod hints;
 mod listings;
@@ -12,6 +13,7 @@ mod mutants;
 mod random;
 mod reduction;
 mod safeguards;
+mod table;
 
 use roundtable::scenario::{Challenge, Command, Playback, Scene, Standing};
 use roundtable::search::{Answer, Budget, Engine, Method, Options, Question, Verdict, answer};
@@ -39,10 +41,10 @@ fn question(text: &str, lines: &str) -> Question {
 }
 
 /// Searches, and checks any counterexample.
-fn ask_on(engine: Engine, method: Method, work: u64, text: &str, question: &Question) -> Answer {
-    let options = Options { budget: Budget { work, ..Budget::default() }, method, engine };
+fn ask_with(options: Options, text: &str, question: &Question) -> Answer {
     let answer = answer(text, &load(text), question, options, &mut |_| {}).unwrap();
     assert_eq!(answer.scenario.is_some(), answer.verdict == Verdict::Violated);
+    assert_eq!(answer.bounds.is_some(), answer.verdict == Verdict::Holds);
     if let Some(story) = &answer.scenario {
         let is_right = match answer.error {
             Some(_) => load(story).last().end().world.error.is_some(),
@@ -53,12 +55,19 @@ fn ask_on(engine: Engine, method: Method, work: u64, text: &str, question: &Ques
     answer
 }
 
+/// What holds only up to a round counts as unknown, so that two searches can be compared.
+fn ask_on(engine: Engine, method: Method, work: u64, text: &str, question: &Question) -> Answer {
+    let options = Options { budget: Budget { work, ..Budget::default() }, method, engine, rounds: None };
+    let answer = ask_with(options, text, question);
+    if answer.rounds().is_some() { Answer { verdict: Verdict::Unknown, ..answer } } else { answer }
+}
+
 fn ask_by(method: Method, work: u64, text: &str, question: &Question) -> Answer {
     ask_on(Engine::Fastest, method, work, text, question)
 }
 
 fn ask(text: &str, question: &Question) -> Answer {
-    ask_by(Method::Best, Budget::default().work, text, question)
+    ask_with(Options::default(), text, question)
 }
 
 /// The scenario with the question's lines beneath it, as a lecturer would set it.

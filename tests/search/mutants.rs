@@ -14,6 +14,7 @@ use roundtable::sim::Setup;
 use crate::changes::changes;
 use crate::differential::{guess_outcomes, reach};
 use crate::random::{Walk, stacks};
+use crate::table::interpreted;
 use crate::{ask_by, load, setup_text};
 
 /// Each module, and the algorithms beneath or on top of which its mutants take turns to run.
@@ -33,6 +34,7 @@ const HOSTS: &[(&str, &[&str])] = &[
 ];
 /// The usual sample is one slice of this many.
 const SAMPLE: u64 = 29;
+const SAMPLE_OF_THE_REST: u64 = 181;
 /// The work that each search may do on one question.
 const UNREDUCED: u64 = 3_000_000;
 const REDUCED: u64 = 30_000_000;
@@ -49,9 +51,9 @@ struct Mutant {
 }
 
 /// The number of a slice, and how many there are.
-fn slice() -> (u64, u64) {
+fn slice(sample: u64) -> (u64, u64) {
     match std::env::var("MUTANTS").as_deref() {
-        Err(_) => (0, SAMPLE),
+        Err(_) => (0, sample),
         Ok("all") => (0, 1),
         Ok(slice) => {
             let (index, count) = slice.split_once('/').expect("MUTANTS is `all`, or a slice such as 2/8");
@@ -60,23 +62,29 @@ fn slice() -> (u64, u64) {
     }
 }
 
-fn mutants() -> impl Iterator<Item = Mutant> {
+/// Each module, with the stacks that it is part of and its place in each.
+type Modules = Vec<(String, Vec<(Setup, usize)>)>;
+
+fn compiled_modules() -> Modules {
     let place = |module: &str, key: &str| {
         let setup = stacks().into_iter().find(|setup| setup.algorithm().unwrap().key() == key).unwrap();
         let is_it = |name: &str| name == module || name.strip_prefix("logged-") == Some(module);
         let layer = setup.stack.layers.iter().position(|layer| is_it(layer.shelved.unwrap().name)).unwrap();
         (setup, layer)
     };
-    let all = HOSTS.iter().flat_map(move |&(module, keys)| {
-        let (setup, layer) = place(module, keys[0]);
-        changes(&setup.stack.layers[layer].listing).into_iter().map(move |change| (module, keys, change))
+    HOSTS.iter().map(|&(module, keys)| (module.into(), keys.iter().map(|key| place(module, key)).collect())).collect()
+}
+
+fn mutants(modules: &Modules, sample: u64) -> impl Iterator<Item = Mutant> {
+    let all = modules.iter().flat_map(|(module, hosts)| {
+        let (setup, layer) = &hosts[0];
+        changes(&setup.stack.layers[*layer].listing).into_iter().map(move |change| (module, hosts, change))
     });
-    let (index, count) = slice();
-    all.zip(0..).filter(move |(_, number)| number % count == index).map(move |((module, keys, change), number)| {
-        let key = keys[number as usize % keys.len()];
-        let (host, layer) = place(module, key);
-        let name = format!("{module}, {}, in {key}", change.name);
-        Mutant { number, name, setup: host.with_text(layer as u8, Some(&change.text)).ok() }
+    let (index, count) = slice(sample);
+    all.zip(0..).filter(move |(_, number)| number % count == index).map(move |((module, hosts, change), number)| {
+        let (host, layer) = &hosts[number as usize % hosts.len()];
+        let name = format!("{module}, {}, in {}", change.name, host.algorithm().unwrap().key());
+        Mutant { number, name, setup: host.with_text(*layer as u8, Some(&change.text)).ok() }
     })
 }
 
@@ -98,12 +106,22 @@ struct Counts {
     mismatches: u32,
 }
 
-/// Each mutant gets a random question from each of the [`STARTS`]. To go where the unreduced search cannot, the reduced
-/// one must also reach what some random runs among three processes have reached.
 #[test]
 fn the_reduced_search_agrees_with_the_unreduced_one_on_every_mutant() {
+    compare(&compiled_modules(), SAMPLE);
+}
+
+#[test]
+fn the_reduced_search_agrees_with_the_unreduced_one_on_the_mutants_of_every_family() {
+    let modules = interpreted().into_iter().map(|setup| (setup.name().into(), vec![(setup, 0)]));
+    compare(&modules.collect(), SAMPLE_OF_THE_REST);
+}
+
+/// Each mutant gets a random question from each of the [`STARTS`]. To go where the unreduced search cannot, the reduced
+/// one must also reach what some random runs among three processes have reached.
+fn compare(modules: &Modules, sample: u64) {
     let (mut counts, mut mismatches) = (Counts::default(), String::new());
-    for Mutant { number, name, setup } in mutants() {
+    for Mutant { number, name, setup } in mutants(modules, sample) {
         counts.made += 1;
         let Some(setup) = setup else { continue };
         counts.read += 1;
@@ -184,7 +202,7 @@ fn promises(setup: &Setup) -> impl Iterator<Item = Question> {
 fn how_long_it_takes_to_break_the_mutants() {
     let options = Options { budget: Budget { work: 60_000_000, ..Budget::default() }, ..Options::default() };
     let (mut read, mut unknown, mut broken) = (0, 0, Vec::new());
-    for (name, setup) in mutants().filter_map(|mutant| Some((mutant.name, mutant.setup?))) {
+    for (name, setup) in mutants(&compiled_modules(), SAMPLE).filter_map(|mutant| Some((mutant.name, mutant.setup?))) {
         let scenario = setup_text(&setup)
             + match setup.view() {
                 View::Decision => "propose p1 1\npropose p2 2\npropose p3 3\n",

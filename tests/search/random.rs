@@ -5,8 +5,9 @@ use std::ops::Range;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 use roundtable::check::{Assumption, Moment};
-use roundtable::interface::View;
-use roundtable::model::{ProcessId, ProcessSet};
+use roundtable::interface::{ABORT, Argument, COMMIT, Request, View};
+use roundtable::listing::analysis::largest;
+use roundtable::model::{ProcessId, ProcessSet, Value};
 use roundtable::scenario::{Command, Faults};
 use roundtable::sim::{Action, Algorithm, Detection, Link, Order, Setting, Setup, Which};
 
@@ -16,7 +17,7 @@ pub fn seeds(usual: u64) -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// All that the library offers, among three processes.
+/// The stacks that are compiled, among three processes.
 pub fn stacks() -> Vec<Setup> {
     thread_local!(static ALL: Vec<Setup> = Algorithm::all().into_iter().map(|it| Setup::new(it, 3)).filter(|it| roundtable::protocol::engine_for(&it.stack).is_some()).collect());
     ALL.with(Vec::clone)
@@ -27,12 +28,18 @@ pub struct Walk {
     random: Pcg32,
     pub text: String,
     pub moment: Moment,
+    /// The furthest round or ballot that any interpreted process has been in.
+    pub furthest: u32,
 }
 
 impl Walk {
     /// Successive seeds take the algorithms in turn, and leave out some safeguards.
     pub fn new(seed: u64, sizes: &[u8]) -> Self {
-        let (mut random, stacks) = (Pcg32::seed_from_u64(!seed), stacks());
+        Self::among(&stacks(), seed, sizes)
+    }
+
+    pub fn among(stacks: &[Setup], seed: u64, sizes: &[u8]) -> Self {
+        let mut random = Pcg32::seed_from_u64(!seed);
         let mut setup = stacks[seed as usize % stacks.len()].clone();
         for safeguard in setup.stack.safeguards().iter().filter(|_| random.next_u32() % 5 == 0) {
             setup = setup.toggled(safeguard).unwrap();
@@ -40,16 +47,18 @@ impl Walk {
         Self::on(seed, &setup.with_processes(sizes[random.next_u32() as usize % sizes.len()]))
     }
 
-    /// Some requests have been made.
+    /// Some requests have been made, or queued.
     pub fn on(seed: u64, setup: &Setup) -> Self {
         let (text, moment) = (crate::setup_text(setup), Moment::new(setup.clone()));
-        let mut walk = Self { random: Pcg32::seed_from_u64(seed), text, moment };
-        if setup.view() == View::Log {
-            (0..=walk.below(2)).for_each(|_| walk.request(None));
+        let mut walk = Self { random: Pcg32::seed_from_u64(seed), text, moment, furthest: 0 };
+        if setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_none() {
+            let most = if setup.view() == View::Operations { 3 } else { 2 };
+            (0..=walk.below(most)).for_each(|_| walk.request(None));
         } else {
             let shy = walk.one_in(8).then(|| walk.process());
             setup.everyone().iter().filter(|&p| Some(p) != shy).for_each(|p| walk.request(Some(p)));
         }
+        walk.note_round();
         walk
     }
 
@@ -84,12 +93,31 @@ impl Walk {
         let spelled = self.moment.world.spell(action);
         if self.moment.apply(action).is_ok() {
             self.text += &format!("{}\n", Command::Act(spelled));
+            self.note_round();
         }
     }
 
+    fn note_round(&mut self) {
+        let rounds =
+            self.moment.world.hosts.iter().filter_map(|host| largest(&host.node.process, &["round", "ballot", "ets"]));
+        self.furthest = rounds.fold(self.furthest, |furthest, round| furthest.max(round as u32));
+    }
+
+    /// Now and then, makes one of the queued requests.
+    pub fn ask_now(&mut self, odds: usize) -> bool {
+        let ready: Vec<Action> = self.moment.world.ready_requests().collect();
+        let asks = !ready.is_empty() && self.one_in(odds);
+        if asks {
+            let request = self.pick(&ready);
+            self.act(&request);
+        }
+        asks
+    }
+
     pub fn set(&mut self, setting: Setting) {
-        self.moment.world.configure(self.moment.world.settings().with(setting.clone()));
-        self.text += &format!("{}\n", Command::Set(setting));
+        if self.moment.world.set(setting.clone()).is_ok() {
+            self.text += &format!("{}\n", Command::Set(setting));
+        }
     }
 
     pub fn some_message(&mut self) -> Option<(Link, Which)> {
@@ -101,6 +129,9 @@ impl Walk {
     pub fn wander(&mut self, most: usize) {
         let calm = self.pick(&[3, 6, 20]);
         for _ in 0..self.below(most + 1) {
+            if self.ask_now(10) {
+                continue;
+            }
             if self.one_in(calm) {
                 self.meddle();
             } else if let Some((link, which)) = self.some_message() {
@@ -118,7 +149,7 @@ impl Walk {
                 (0..3, Some((link, which))) if link.from == victim => self.act(&Action::Drop(link, which)),
                 (3..5, _) if self.moment.world.stubborn.dropped().next().is_some() => self.resend(),
                 (5, _) if self.one_in(2) => self.act(&Action::Crash(victim)),
-                (6, _) if !self.moment.world.is_up(victim) => {
+                (6..9, _) if !self.moment.world.is_up(victim) => {
                     let suspect = Action::Suspect { observer, target: victim, auto: false };
                     let action = self.pick(&[suspect.clone(), suspect, Action::Recover(victim)]);
                     self.act(&action)
@@ -147,6 +178,7 @@ impl Walk {
         if let Some(due) = self.moment.world.first_due() {
             self.moment.apply(&due).unwrap();
             self.text += "step\n";
+            self.note_round();
         }
     }
 
@@ -154,6 +186,7 @@ impl Walk {
     pub fn quarrel(&mut self, most: usize) {
         let (calm, slow, forgiving) = (self.pick(&[2, 4, 10]), self.process(), self.one_in(3));
         for _ in 0..self.below(most + 1) {
+            self.ask_now(20);
             let (observer, target) = (self.process(), self.process());
             if self.one_in(calm) {
                 self.act(&Action::Suspect { observer, target, auto: false });
@@ -190,13 +223,27 @@ impl Walk {
         }
     }
 
+    /// One that its process cannot make goes to p1.
     fn request(&mut self, at: Option<ProcessId>) {
-        let p = at.unwrap_or_else(|| self.process());
-        let action = if self.moment.setup().view() == View::Log {
-            Action::broadcast(p, self.pick(&["a", "b", "c"]))
-        } else {
-            Action::propose(p, self.below(9) as i64)
+        let interface = self.moment.setup().interface();
+        let verbs: Vec<_> = interface.verbs().iter().filter(|verb| verb.event.is_some()).collect();
+        if verbs.is_empty() {
+            return;
+        }
+        let verb = *self.pick(&verbs);
+        let value = match verb.argument {
+            Argument::Text => Value::word(self.pick(&["a", "b", "c"])),
+            Argument::Vote => Value::word(self.pick(&[COMMIT, COMMIT, COMMIT, COMMIT, ABORT])),
+            Argument::Value | Argument::Position => Value::Number(self.below(9) as i64),
+            Argument::Nothing => Value::Nil,
         };
-        self.act(&action);
+        let (p, request) = (at.unwrap_or_else(|| self.process()), Request { verb, value });
+        let p = if interface.refuses(p, &request).is_some() { ProcessId::FIRST } else { p };
+        let odds = if at.is_some() { 6 } else { 2 };
+        if self.one_in(odds) || self.moment.world.host(p).node.is_busy {
+            self.set(Setting::Later(p, request));
+        } else {
+            self.act(&Action::Request(p, request));
+        }
     }
 }

@@ -22,9 +22,9 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
         walk.quarrel(150);
         let playback = load(&walk.text);
         let (run, steps) = (playback.last(), playback.last().steps());
-        let start = steps.iter().rposition(|step| step.action.is_request()).unwrap() + 1;
+        let last_request = steps.iter().rposition(|step| step.action.is_request()).map_or(0, |last| last + 1);
+        let start = if walk.one_in(2) { last_request } else { walk.below(last_request + 1) };
         let restores = steps[start..].iter().any(|step| matches!(step.action, Action::Restore { .. }));
-        let outlook = Outlook { restores, recoveries: true, amnesia: true, send_order: true };
 
         let moment = compiled(run, start);
         for p in run.scene().setup.everyone().iter() {
@@ -34,7 +34,9 @@ fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
             let life =
                 life.take_while(|step| !step.crashed() && !matches!(step.action, Action::Recover(_) | Action::Wipe(_)));
             let life: Vec<_> = life.map(|step| (input_of(&twin, step), step)).collect();
-            for (input, step) in &life {
+            for (index, (input, step)) in life.iter().enumerate() {
+                let requests = life[index..].iter().any(|(_, step)| step.action.is_request());
+                let outlook = Outlook { requests, restores, recoveries: true, amnesia: true, send_order: true };
                 let before = twin.clone();
                 twin.forget(outlook);
                 forgotten += usize::from(twin != before);
@@ -70,7 +72,13 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
         walk.quarrel(most);
         let amnesia =
             [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&a| walk.moment.breach(a).is_some());
-        let outlook = Outlook { restores: walk.one_in(4), recoveries: true, amnesia, send_order: walk.one_in(2) };
+        let outlook = Outlook {
+            requests: walk.one_in(4),
+            restores: walk.one_in(4),
+            recoveries: true,
+            amnesia,
+            send_order: walk.one_in(2),
+        };
         let world = compiled(load(&walk.text).last(), walk.moment.world.steps).world;
         for p in world.up().iter().cycle().take(12) {
             let process = &world.host(p).node.process;
@@ -79,6 +87,8 @@ fn inputs_that_can_wait_do_the_same_after_the_next_one() {
             let suspicions =
                 suspicions.chain(process.suspected().iter().filter(|_| outlook.restores).map(Input::Restore));
             let inputs = inbox.map(|copy| Input::Receive(copy.link.from, copy.message.clone())).chain(suspicions);
+            let (_, request) = &world.setup.interface().first_requests(1)[0];
+            let inputs = inputs.chain(outlook.requests.then(|| request.input(p)));
             let (mut waiting, others): (Vec<_>, Vec<_>) =
                 inputs.partition(|input| matches!(relevance(process, input, outlook), Relevance::Deferrable { .. }));
             waiting.retain(|_| !walk.one_in(3));

@@ -3,8 +3,8 @@
 //! Only the first breach of each counts. Until then every log holds the whole past of each of its entries, so it is
 //! enough to look at what its sender did since its broadcast before.
 
-use crate::interface::{Property, Witness};
-use crate::model::{Entry, List, Map, ProcessId};
+use crate::interface::{Focus, Property, Witness};
+use crate::model::{Entry, List, Map, ProcessId, Set};
 
 /// What comes directly before a broadcast at its sender.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -47,6 +47,23 @@ impl Causes {
         if self.not_causal.is_none() {
             self.not_causal = earlier.or_else(|| past.delivered.iter().find(|cause| !holds(cause))).map(witness);
             self.next[p.index()].delivered.push_back_mut(entry.clone());
+        }
+    }
+
+    pub fn forget(&mut self, focus: &Focus) {
+        if !focus.has_any(&[Property::FifoOrder, Property::CausalOrder]) {
+            *self = Self::default();
+        }
+        focus.keep(Property::FifoOrder, &mut self.not_fifo);
+        focus.keep(Property::CausalOrder, &mut self.not_causal);
+        // The order of the deliveries only decides which one a witness names.
+        for next in &mut self.next {
+            let mut sorted = Set::new();
+            for entry in std::mem::take(&mut next.delivered).iter().filter(|_| focus.has_any(&[Property::CausalOrder]))
+            {
+                sorted.insert_mut((entry.clone(), false));
+            }
+            sorted.iter().for_each(|(entry, _)| next.delivered.push_back_mut(entry.clone()));
         }
     }
 

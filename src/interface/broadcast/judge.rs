@@ -4,7 +4,7 @@
 //! entry scans a log.
 
 use super::causes::Causes;
-use crate::interface::{Observation, Ordered, Property, Referee, Witness};
+use crate::interface::{Focus, Observation, Ordered, Property, Referee, Witness};
 use crate::model::{Entry, List, ProcessId, ProcessSet, Set};
 
 /// An entry, and whether it is made up. One that is can read just like one that was broadcast.
@@ -199,12 +199,28 @@ impl Referee for Logs {
         }
     }
 
-    fn forget_all_but(&mut self, correct: ProcessSet) {
-        for crashed in (0..self.current.len()).filter(|&index| !correct.contains(ProcessId::at(index))) {
-            self.erase(crashed);
+    fn forget(&mut self, focus: &Focus, correct: ProcessSet) {
+        use Property::{Durability, NoCreation, NoDuplication, TotalOrder, UniformAgreement, UniformTotalOrder};
+        if !focus.outcomes && !focus.has_any(&[Durability, UniformTotalOrder]) {
+            ProcessSet::all(self.current.len() as u8).minus(correct).iter().for_each(|p| self.erase(p.index()));
+            for log in self.current.iter_mut().filter(|_| !focus.has_any(&[TotalOrder])) {
+                log.entries = List::new();
+                for (entry, is_made_up) in log.members.iter().cloned() {
+                    log.entries.push_back_mut(Ordered { round: 0, entry, is_made_up });
+                }
+                log.prefix.fill(0);
+            }
         }
-        let (broadcast, current) = (std::mem::take(&mut self.broadcast), std::mem::take(&mut self.current));
-        *self = Self { broadcast, current, ..Self::new(0) };
+        if !focus.has_any(&[UniformTotalOrder]) {
+            (self.longest, self.forked) = (List::new(), None);
+        }
+        if !focus.has_any(&[UniformAgreement]) {
+            self.ever_logged = Set::new();
+        }
+        focus.keep(NoCreation, &mut self.created);
+        focus.keep(NoDuplication, &mut self.duplicated);
+        focus.keep(Durability, &mut self.shortened);
+        self.causes.forget(focus);
     }
 
     fn is_met(&self, property: Property, correct: ProcessSet, steadfast: ProcessSet) -> bool {

@@ -53,6 +53,10 @@ impl Interface for Commit {
         property == Termination
     }
 
+    fn is_eased_by_a_crash(&self, property: Property) -> bool {
+        property == AbortValidity
+    }
+
     fn meaning(&self, property: Property) -> &'static str {
         match property {
             CommitValidity => "COMMIT is decided only if all have proposed it.",

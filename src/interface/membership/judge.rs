@@ -70,8 +70,6 @@ impl Referee for Views {
         }
     }
 
-    fn forget_all_but(&mut self, _: ProcessSet) {}
-
     fn unmet(&self, property: Property, correct: ProcessSet, _: ProcessSet) -> Option<Witness> {
         match property {
             Property::UniformAgreement => self.differing.clone(),

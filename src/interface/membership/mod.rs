@@ -74,6 +74,10 @@ impl Interface for Membership {
         property == ViewCompleteness
     }
 
+    fn is_eased_by_a_crash(&self, property: Property) -> bool {
+        property == ViewAccuracy
+    }
+
     fn meaning(&self, property: Property) -> &'static str {
         match property {
             UniformAgreement => "Views with the same number have the same members, even at a process that crashes.",

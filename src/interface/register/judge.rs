@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::order::Order;
 use super::{Operation, Source};
-use crate::interface::{Observation, Property, Referee, Witness};
+use crate::interface::{Focus, Observation, Property, Referee, Witness};
 use crate::model::{List, ProcessId, ProcessSet, Value, ValueSet};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -95,9 +95,12 @@ impl Referee for History {
         }
     }
 
-    fn forget_all_but(&mut self, _: ProcessSet) {
-        self.standings.clear();
-        self.clients.iter_mut().for_each(|client| client.reads = List::new());
+    fn forget(&mut self, focus: &Focus, _: ProcessSet) {
+        self.standings.retain(|&(property, _)| focus.has_any(&[property]));
+        self.orders().for_each(Order::forget_witnesses);
+        for client in self.clients.iter_mut().filter(|_| !focus.outcomes) {
+            client.reads = List::new();
+        }
     }
 
     fn unmet(&self, property: Property, correct: ProcessSet, _: ProcessSet) -> Option<Witness> {

@@ -62,6 +62,10 @@ impl Order {
         &self.sources.0
     }
 
+    pub fn forget_witnesses(&mut self) {
+        self.settled.iter_mut().for_each(|version| version.first_return = None);
+    }
+
     pub fn begin(&mut self, Operation { id, is_write, value }: &Operation) {
         let now = self.settled.len();
         if *is_write {

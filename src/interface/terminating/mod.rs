@@ -54,6 +54,10 @@ impl Interface for Terminating {
         property == Termination
     }
 
+    fn is_eased_by_a_crash(&self, property: Property) -> bool {
+        property == Validity
+    }
+
     fn meaning(&self, property: Property) -> &'static str {
         match property {
             Validity => "What is delivered is the sender's entry, or FAILED if the sender has crashed.",

@@ -107,11 +107,17 @@ impl Future {
 
     /// Whether this event will do nothing that matters, whenever it comes to a module that has these variables today.
     pub fn is_dead(&self, event: &Signal, today: &[Value], survey: &Survey) -> bool {
+        self.only_signals(event, today, survey).is_some_and(|signals| signals.is_empty())
+    }
+
+    /// The signals that it can then set off, if it will do nothing else that matters.
+    pub fn only_signals(&self, event: &Signal, today: &[Value], survey: &Survey) -> Option<Vec<Signal>> {
         let from_today = |((shape, &(trend, of_cells)), value): ((&Shape, _), &Value)| {
             let is_about_it = trend == Trend::Fixed || of_cells == matches!(value, Value::Table(_));
             shape.starting_at(value, if is_about_it { trend } else { Trend::Free }, &survey.tags)
         };
         let variables: Vec<Shape> = self.variables.iter().zip(&self.trends).zip(today).map(from_today).collect();
-        Walker::new(self.premise.given(survey), &self.needs, Mode::Probe).is_harmless(&variables, event)
+        let mut walker = Walker::new(Given { today, ..self.premise.given(survey) }, &self.needs, Mode::Probe);
+        walker.only_signals(&variables, event).then_some(walker.found.signals)
     }
 }

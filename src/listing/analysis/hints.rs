@@ -4,11 +4,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::Knowledge;
-use super::range::Range;
+use super::range::{PROCESS, Range};
 use super::shape::Shape;
 use super::view::{Prospect, View};
 use super::walk::{Mode, Signal, Walker};
+use super::{Answers, Knowledge};
 use crate::listing::Below;
 use crate::listing::program::Port;
 use crate::listing::runtime::{Interpreter, Module, Status};
@@ -39,6 +39,47 @@ impl View<'_> {
             Prospect::Halted => true,
             Prospect::Known(future) => future.is_dead(event, &module.variables, &self.knowledge.survey),
         }
+    }
+
+    /// The signals that the event can set off, if it does nothing else that matters.
+    fn only_signals(&self, address: &Address, event: &Signal) -> Option<Vec<Signal>> {
+        // A message for a module that is not there would make it, and those above it.
+        let (survey, module) = (&self.knowledge.survey, self.process.modules.get(address)?);
+        match self.prospect(address) {
+            Prospect::Halted => Some(Vec::new()),
+            Prospect::Known(future) => future.only_signals(event, &module.variables, survey),
+            Prospect::Unknown => {
+                let account = &survey.layers[usize::from(address.layer)];
+                let mut walker = Walker::new(survey.given(address.layer.into()), &account.needs, Mode::Probe);
+                walker.only_signals(&account.variables, event).then_some(walker.found.signals)
+            }
+        }
+    }
+
+    /// Whom the signal is sent to, and what it says, if it is a message on a link.
+    fn as_letter<'s>(&self, layer: u8, signal: &'s Signal) -> Option<(Range, &'s Shape)> {
+        let (Port::Below(place), [to, body]) = (signal.port, &signal.values[..]) else { return None };
+        let is_link = self.process.setting.layer(layer).below[usize::from(place)] == Below::BuiltIn(BuiltIn::Links);
+        is_link.then_some((to.range, body))
+    }
+
+    /// All that any process in any state may send back to this one, in the rule that takes its message.
+    fn answers(&self, message: &Message) -> Option<Answers> {
+        let key = (self.process.me(), message.clone());
+        if let Some(known) = self.knowledge.answers.borrow().get(&key) {
+            return known.clone();
+        }
+        let (survey, layer, me) = (&self.knowledge.survey, message.module.layer, Range::process(key.0));
+        let account = &survey.layers[usize::from(layer)];
+        let question = self.delivery(Port::Below(message.port), me.into(), Shape::exactly(&message.body, &survey.tags));
+        let mut recipient = Walker::new(survey.given(layer.into()), &account.needs, Mode::Try);
+        let is_understood = recipient.only_signals(&account.variables, &question);
+        let answer = |signal: &Signal| {
+            let (_, body) = self.as_letter(layer, signal).filter(|(to, _)| to.meets(me))?;
+            Some(self.delivery(signal.port, Shape::kinds(PROCESS), body.clone()))
+        };
+        let answers = is_understood.then(|| recipient.found.signals.iter().filter_map(answer).collect());
+        self.knowledge.answers.borrow_mut().entry(key).or_insert(answers).clone()
     }
 
     /// The module without what it does not need, unless that is all of it.
@@ -192,7 +233,7 @@ impl Automaton for Hinted {
         if view.is_dead(&message.module, &event) {
             return Relevance::Dead;
         }
-        let rounds = self.knowledge.rounds.as_ref().filter(|_| !outlook.amnesia);
+        let rounds = self.knowledge.rounds.as_ref().filter(|_| !outlook.amnesia && !outlook.requests);
         rounds.and_then(|rounds| rounds.defers_message(&self.process, message)).unwrap_or(Relevance::Live)
     }
 
@@ -200,30 +241,23 @@ impl Automaton for Hinted {
         if self.view(outlook).ignored().contains(target) {
             return Relevance::Dead;
         }
-        let rounds = self.knowledge.rounds.as_ref().filter(|_| !outlook.amnesia && !outlook.restores);
+        let rounds =
+            self.knowledge.rounds.as_ref().filter(|_| !outlook.amnesia && !outlook.requests && !outlook.restores);
         rounds.and_then(|rounds| rounds.defers_suspicion(&self.process, target)).unwrap_or(Relevance::Live)
     }
 
     fn is_moot(&self, message: &Message, outlook: Outlook) -> bool {
+        let view = self.view(outlook);
         // After a recovery, a stubborn link would bring the answer again.
-        if outlook.recoveries {
-            return false;
-        }
-        let (survey, view, me) = (&self.knowledge.survey, self.view(outlook), Range::process(self.process.me()));
-        let layer = usize::from(message.module.layer);
-        let (account, given) = (&survey.layers[layer], survey.given(layer));
-        let mut recipient = Walker::new(given, &account.needs, Mode::Probe);
-        let question = view.delivery(Port::Below(message.port), me.into(), self.exactly(&message.body));
-        let is_dead_answer = |answer: &Signal| match (answer.port, &answer.values[..]) {
-            (Port::Below(place), [to, body])
-                if given.layer.below[usize::from(place)] == Below::BuiltIn(BuiltIn::Links) =>
-            {
-                to.range == me
-                    && view.is_dead(&message.module, &view.delivery(answer.port, given.everyone.into(), body.clone()))
-            }
-            _ => false,
-        };
-        recipient.only_signals(&account.variables, &question) && recipient.found.signals.iter().all(is_dead_answer)
+        let answers = view.answers(message).filter(|answers| !outlook.recoveries && !answers.is_empty());
+        answers.is_some_and(|answers| answers.iter().all(|answer| view.is_dead(&message.module, answer)))
+    }
+
+    fn only_answers(&self, from: ProcessId, message: &Message, outlook: Outlook) -> bool {
+        let (view, sender) = (self.view(outlook), Range::process(from));
+        let question = view.delivery(Port::Below(message.port), sender.into(), self.exactly(&message.body));
+        let is_answer = |it: &Signal| view.as_letter(message.module.layer, it).is_some_and(|(to, _)| to == sender);
+        view.only_signals(&message.module, &question).is_some_and(|signals| signals.iter().all(is_answer))
     }
 }
 

@@ -12,6 +12,7 @@
 mod forms;
 mod future;
 mod hints;
+mod marks;
 mod need;
 mod range;
 mod rounds;
@@ -29,8 +30,9 @@ use self::future::{Future, Premise};
 use self::hints::Hinted;
 use self::rounds::Rounds;
 use self::survey::Survey;
+use self::walk::Signal;
 use super::runtime::Interpreter;
-use crate::model::Process;
+use crate::model::{Message, Process, ProcessId, Value};
 
 /// Once futures have taken this much of a walker's work, no more are worked out. That takes a few seconds.
 const MOST_WORK: u64 = 30_000_000;
@@ -39,10 +41,14 @@ const MOST_WORK: u64 = 30_000_000;
 #[derive(Clone)]
 pub struct Analysis(Option<Rc<Knowledge>>);
 
+type Answers = Rc<[Signal]>;
+
 struct Knowledge {
     survey: Survey,
     rounds: Option<Rounds>,
     futures: RefCell<FxHashMap<Premise, Option<Rc<Future>>>>,
+    /// To each message of each sender. `None` if they are not known.
+    answers: RefCell<FxHashMap<(ProcessId, Message), Option<Answers>>>,
     work: Cell<u64>,
 }
 
@@ -52,7 +58,13 @@ impl Analysis {
         let survey = process.inside::<Interpreter>().and_then(|process| Survey::of(process.stack()));
         Self(survey.map(|survey| {
             let rounds = Rounds::of(&survey);
-            Rc::new(Knowledge { survey, rounds, futures: RefCell::default(), work: Cell::new(0) })
+            Rc::new(Knowledge {
+                survey,
+                rounds,
+                futures: RefCell::default(),
+                answers: RefCell::default(),
+                work: Cell::new(0),
+            })
         }))
     }
 
@@ -65,6 +77,17 @@ impl Analysis {
             _ => process.clone(),
         }
     }
+}
+
+/// The largest number in a variable with one of these names, in any module. `None` unless the process is interpreted.
+pub fn largest(process: &Process, names: &[&str]) -> Option<i64> {
+    let process: &Interpreter =
+        process.inside::<Hinted>().map(|hinted| &hinted.process).or_else(|| process.inside())?;
+    let values = process.modules.iter().flat_map(|(address, module)| {
+        let listing = process.setting.listing(address.layer);
+        names.iter().filter_map(|name| module.variables.get(listing.variable(name)?))
+    });
+    Some(values.map(|value| if let Value::Number(number) = *value { number } else { 0 }).max().unwrap_or(0))
 }
 
 impl Knowledge {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::forms::constants;
+use super::marks::marks;
 use super::range::{ENTRY, NIL, NUMBER, PROCESS, Range, Tags, WORD};
 use super::shape::Shape;
 use super::walk::{Findings, Given, MOST_BITS, Mode, Needs, Signal, Walker};
@@ -31,6 +32,7 @@ pub struct Account {
     pub sources: Vec<Source>,
     /// Its `retrieves` leaves out `Recovery`.
     pub found: Findings,
+    pub marks: Vec<Vec<usize>>,
     /// The requests that surely halt it.
     pub halting: Vec<Rc<str>>,
     /// Messages that wait for a member count once if they are equal, so those of such a member have to stay whole.
@@ -70,6 +72,7 @@ impl Survey {
                 events: Vec::new(),
                 sources: Vec::new(),
                 found: Findings::of(listing),
+                marks: marks(listing),
                 halting: Vec::new(),
                 keeps_messages_whole: is_awaited || is_above_awaited,
             });
@@ -98,6 +101,8 @@ impl Survey {
             disk: Some(&account.found.stored[..]).filter(|_| self.stack.is_logged),
             stores_matter: self.stack.is_logged,
             until: None,
+            marks: &account.marks,
+            today: &[],
         }
     }
 

@@ -115,7 +115,7 @@ impl<'a> View<'a> {
             };
             let is_it = |signal: &Signal| signal.site == event.site;
             let may_come = match source {
-                Source::Outside => holds_events,
+                Source::Outside => holds_events || self.outlook.requests,
                 Source::Withdrawal => holds_events || self.outlook.restores,
                 Source::Above => user.may(|signal| is_it(signal) && signal.member.meets(key)),
                 Source::Below(_) => below.may(is_it),

@@ -8,7 +8,7 @@ use crate::check::{Assumption, Property, Status};
 use crate::page::action::{Field, Search};
 use crate::page::state::{Inquiry, Outcome, SearchForm, Start};
 use crate::scenario::{Challenge, Expectation};
-use crate::search::{Answer, Verdict};
+use crate::search::{Answer, Verdict, up_to};
 
 const FAULTS: [&str; 4] = ["Crashes", "False suspicions", "Withdrawals", "Recoveries"];
 
@@ -70,11 +70,12 @@ fn outcome(page: &Page, inquiry: &Inquiry) -> Part {
                 .mark("data-progress", &progress.states.to_string())
                 .mark("aria-hidden", "true")
         }
-        Outcome::Answered(Answer { verdict, summary, error, .. }) => {
+        Outcome::Answered(answer @ Answer { verdict, summary, error, .. }) => {
+            let bounded = answer.rounds().map(|round| format!("✓ Not {}", up_to(&inquiry.setup, round)));
             let headline = match verdict {
                 Verdict::Violated if error.is_some() => "✗ A rule cannot run",
                 Verdict::Violated => "✗ Yes: violated",
-                Verdict::Holds => "✓ No: it holds",
+                Verdict::Holds => bounded.as_deref().unwrap_or("✓ No: it holds"),
                 Verdict::Unknown => "? Unknown",
             };
             let watch =

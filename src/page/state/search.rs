@@ -11,7 +11,7 @@ use crate::scenario::{Challenge, Command, Cursor, Expectation, Fault, Faults, Sc
 use crate::scene::hint::hint;
 use crate::scene::text::{Rich, counted};
 use crate::search::{Answer, Progress, Question, Request, Verdict};
-use crate::sim::Setup;
+use crate::sim::{Setting, Setup};
 
 const MEMORY_BYTES: usize = 1 << 30;
 /// More faults than this of one kind are of no use among twelve processes.
@@ -65,7 +65,7 @@ pub struct Searching {
 pub struct Inquiry {
     request: Request,
     pub is_hint: bool,
-    setup: Setup,
+    pub setup: Setup,
     pub start: Start,
     /// How many steps the scenario that it starts from has.
     step: usize,
@@ -96,7 +96,8 @@ impl State {
         // Nothing can go wrong in a run that is over, and a green answer to that would be read as a proof.
         let is_over = step == run.steps().len() && run.is_settled() || self.mode.challenge().is_some_and(has_failed);
         let likeliest = asked.or(is_over.then_some(Start::Beginning));
-        let has_a_beginning = step != first && beginning.commands().any(is_request);
+        let asks_nothing = run.scene().setup.interface().verbs().is_empty();
+        let has_a_beginning = step != first && (asks_nothing || beginning.commands().any(is_request));
         let mut starts = Vec::new();
         for start in likeliest.into_iter().chain([Start::Step(step), Start::Beginning]) {
             if !starts.contains(&start) && (start != Start::Beginning || has_a_beginning) {
@@ -217,6 +218,7 @@ impl State {
             states,
             scenario: None,
             error: None,
+            bounds: None,
             summary,
         }));
     }
@@ -264,6 +266,7 @@ impl State {
 
 fn is_request(command: &Command) -> bool {
     matches!(command, Command::Act(action) if action.is_request())
+        || matches!(command, Command::Set(Setting::Later(..)))
 }
 
 /// How many steps a scene has, if each is a line of its own.

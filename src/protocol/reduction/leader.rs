@@ -22,6 +22,10 @@ impl Reducible for LeaderDriven {
         }
     }
 
+    fn only_asks(message: &Message) -> bool {
+        matches!(message, Message::Epoch(_, epoch_consensus::Message::Read))
+    }
+
     fn is_moot(&self, message: &Message, view: &View) -> bool {
         let is_reading = |ts| self.ep.epoch.ts == ts && self.ep.phase == Phase::Reading;
         !view.outlook.amnesia

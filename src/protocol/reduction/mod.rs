@@ -23,7 +23,7 @@ struct View {
     setup: Setup,
     suspected: ProcessSet,
     outlook: Outlook,
-    /// Whether total order may still propose to this instance.
+    /// Whether total order, or the application, may still propose to this instance.
     may_propose: bool,
 }
 
@@ -44,8 +44,12 @@ trait Reducible: Consensus {
         Relevance::Live
     }
 
-    /// Whether a message of its own only asks for an answer, and it will never use that answer. Handling
-    /// such a message must change nothing at the recipient.
+    /// Whether a message changes nothing at any recipient, which at most answers it.
+    fn only_asks(_: &Self::Message) -> bool {
+        false
+    }
+
+    /// Whether it will never use the answer to such a message of its own.
     fn is_moot(&self, _: &Self::Message, _: &View) -> bool {
         false
     }

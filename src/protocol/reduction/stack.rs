@@ -33,6 +33,10 @@ macro_rules! forward_to {
                 match self { $(Self::$name(c) => c.relevance_of_suspicion(target, view),)* }
             }
 
+            fn only_asks(message: &ConsensusMessage) -> bool {
+                match message { $(ConsensusMessage::$name(m) => crate::protocol::$module::$name::only_asks(m),)* }
+            }
+
             fn reduce(message: &mut ConsensusMessage) {
                 match message { $(ConsensusMessage::$name(m) => crate::protocol::$module::$name::reduce(m),)* }
             }
@@ -98,6 +102,9 @@ impl Process {
             Message::Consensus { instance, message } => {
                 let view = self.view(*instance, outlook);
                 match self.consensus.by_round.get(instance) {
+                    Some(alone) if *instance == STANDALONE => {
+                        before_a_request(alone.relevance_of_message(from, message, &view), outlook)
+                    }
                     Some(instance) => instance.relevance_of_message(from, message, &view),
                     None if self.consensus.leadership.is_some() => {
                         self.new_instance().relevance_of_message(from, message, &view)
@@ -115,6 +122,12 @@ impl Process {
         self.consensus.by_round.get(instance).is_some_and(|own| own.is_moot(message, &self.view(*instance, outlook)))
     }
 
+    /// A message for an instance that it does not have yet would create that.
+    pub fn only_answers(&self, message: &Message) -> bool {
+        let Message::Consensus { instance, message } = message else { return false };
+        Instance::only_asks(message) && self.consensus.by_round.contains_key(instance)
+    }
+
     /// Of raising a suspicion against this peer, or of withdrawing it.
     pub fn relevance_of_suspicion(&self, target: ProcessId, outlook: Outlook) -> Relevance {
         if self.consensus.leadership.is_some() {
@@ -122,7 +135,7 @@ impl Process {
         }
         // Beneath total order there is always a next instance, which may begin in any step.
         let Some(instance) = self.consensus.by_round.get(&STANDALONE) else { return Relevance::Live };
-        instance.relevance_of_suspicion(target, &self.view(STANDALONE, outlook))
+        before_a_request(instance.relevance_of_suspicion(target, &self.view(STANDALONE, outlook)), outlook)
     }
 
     /// The instance that a message for an unknown round would create.
@@ -139,7 +152,12 @@ impl Process {
             setup: self.setup,
             suspected: if is_connected { self.suspected } else { ProcessSet::EMPTY },
             outlook,
-            may_propose: self.ordering.as_ref().is_some_and(|(_, order)| order.round <= instance),
+            may_propose: self.ordering.as_ref().map_or(outlook.requests, |(_, order)| order.round <= instance),
         }
     }
+}
+
+/// Nothing is claimed about moving an input past a proposal from the application.
+fn before_a_request(relevance: Relevance, outlook: Outlook) -> Relevance {
+    if outlook.requests && relevance != Relevance::Dead { Relevance::Live } else { relevance }
 }

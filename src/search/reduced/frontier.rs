@@ -3,18 +3,24 @@
 //! Those with the fewest faults spent go first, so that a counterexample needs no more faults than it must.
 //! In a large space that would put off the deep failures for ever, so the search can also dive at random.
 //! Either way each state is expanded once, and no dive is wasted on the way to `holds`.
+//!
+//! A state beyond the bound on rounds is parked until the bound has risen.
+
+use std::collections::BTreeMap;
 
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::state::State;
+use super::state::{Left, State};
 use super::store::{Place, Visited};
+use crate::model::Round;
 
 #[derive(Clone, Copy)]
 pub struct Pending {
     pub place: Place,
     /// Macro-steps from the start.
     pub depth: u32,
+    pub round: Round,
 }
 
 pub struct Frontier {
@@ -22,6 +28,11 @@ pub struct Frontier {
     /// By level, which is the number of faults spent, plus one for each `stretch` of macro-steps. An endless run
     /// therefore climbs, and cannot hold up the rest.
     waiting: Vec<Vec<Pending>>,
+    pub bound: Round,
+    /// By round.
+    parked: BTreeMap<Round, Vec<Pending>>,
+    /// The furthest round of any state so far.
+    pub furthest: Round,
     stretch: u32,
     lowest: usize,
     /// The levels of the states added since the last one was taken.
@@ -32,10 +43,13 @@ pub struct Frontier {
 }
 
 impl Frontier {
-    pub fn new(start: &State) -> Self {
+    pub fn new(start: &State, round: Round, bound: Round) -> Self {
         let mut frontier = Self {
             visited: Visited::default(),
             waiting: Vec::new(),
+            bound,
+            parked: BTreeMap::new(),
+            furthest: 0,
             stretch: 16 * start.machines.len() as u32,
             lowest: 0,
             fresh: Vec::new(),
@@ -43,12 +57,13 @@ impl Frontier {
             random: Pcg32::seed_from_u64(0),
             words: Vec::new(),
         };
-        frontier.add(start, None);
+        frontier.add(start, round, None);
         frontier
     }
 
     pub fn bytes(&self) -> usize {
-        self.visited.bytes() + self.waiting.iter().map(|stack| size_of::<Pending>() * stack.capacity()).sum::<usize>()
+        let stacks = self.waiting.iter().chain(self.parked.values());
+        self.visited.bytes() + size_of::<Pending>() * stacks.map(Vec::capacity).sum::<usize>()
     }
 
     pub fn faults_spent(&self, state: &State) -> usize {
@@ -57,26 +72,56 @@ impl Frontier {
 
     /// Every schedule with fewer faults than this has been tried.
     pub fn cleared(&self) -> usize {
-        let left = self.waiting.iter().flatten().map(|pending| self.visited.get(pending.place).left.total());
+        let left = self
+            .waiting
+            .iter()
+            .chain(self.parked.values())
+            .flatten()
+            .map(|pending| self.visited.get(pending.place).left.total());
         left.max().map_or(0, |left| self.faults_allowed - left)
     }
 
     /// Returns its place if it is new.
     #[inline]
-    pub fn add(&mut self, state: &State, parent: Option<Pending>) -> Option<Place> {
+    pub fn add(&mut self, state: &State, round: Round, parent: Option<Pending>) -> Option<Place> {
         state.pack(&mut self.words);
         let place = self.visited.insert(state.left, parent.map(|parent| parent.place), &self.words)?;
-        self.put(state, Pending { place, depth: parent.map_or(0, |parent| parent.depth + 1) });
+        self.furthest = self.furthest.max(round);
+        self.put(state.left, Pending { place, round, depth: parent.map_or(0, |parent| parent.depth + 1) });
         Some(place)
     }
 
-    pub fn put(&mut self, state: &State, pending: Pending) {
-        let level = self.faults_spent(state) + (pending.depth / self.stretch) as usize;
+    pub fn put(&mut self, left: Left, pending: Pending) {
+        let level = self.faults_allowed - left.total() + (pending.depth / self.stretch) as usize;
+        self.lowest = self.lowest.min(level);
         if self.waiting.len() <= level {
             self.waiting.resize(level + 1, Vec::new());
         }
         self.waiting[level].push(pending);
         self.fresh.push(level);
+    }
+
+    pub fn park(&mut self, pending: Pending) {
+        self.parked.entry(pending.round).or_default().push(pending);
+    }
+
+    /// Each parked state's round and faults left, from the lowest round up.
+    pub fn parked(&self) -> impl Iterator<Item = (Round, Left)> {
+        let records = self.parked.values().flatten().map(|pending| (pending.round, self.visited.get(pending.place)));
+        records.filter(|(_, record)| !record.is_superseded).map(|(round, record)| (round, record.left))
+    }
+
+    /// The newest parked state of the furthest round.
+    pub fn take_furthest(&mut self) -> Option<Pending> {
+        self.parked.values_mut().rev().find_map(Vec::pop)
+    }
+
+    pub fn raise(&mut self, bound: Round) {
+        self.bound = bound;
+        while let Some(stack) = self.parked.first_entry().filter(|stack| *stack.key() <= bound) {
+            stack.remove().into_iter().for_each(|pending| self.put(self.visited.get(pending.place).left, pending));
+        }
+        self.fresh.clear();
     }
 
     /// The newest state of the lowest level, if that is below `ceiling`.

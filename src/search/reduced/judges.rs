@@ -50,9 +50,7 @@ impl<'a> Judges<'a> {
     }
 
     pub fn intern(&mut self, mut judge: Judge) -> JudgeId {
-        if self.scope.only_the_correct {
-            judge.forget_all_but_the_correct();
-        }
+        judge.forget(&self.scope.focus);
         let size = size_of_state(&judge);
         let (id, is_new) = self.judges.insert_full(judge);
         self.bytes += usize::from(is_new) * (2 * size_of::<Judge>() + 24 * size as usize);
@@ -103,6 +101,12 @@ impl<'a> Judges<'a> {
             Expectation::Property(property, status) => judge.status(property, self.scope.quiet) == status,
             Expectation::Assumption { assumption: Assumption::Majority, kept } => {
                 kept == (up.len() >= self.scope.setup.majority())
+            }
+            Expectation::Assumption { assumption: Assumption::CoordinatorUp, kept } => {
+                kept == judge.steadfast().contains(ProcessId::FIRST)
+            }
+            Expectation::Assumption { assumption: Assumption::NoCrash, kept } => {
+                kept == (judge.steadfast() == self.scope.setup.everyone())
             }
             // These are the scope's or the state's business, or else are left to the replay.
             Expectation::Assumption { .. } | Expectation::Reaches(_) => true,

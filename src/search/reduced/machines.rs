@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::scope::Scope;
 use crate::model::{Effect, Input, Message, Outlook, Process, ProcessId, ProcessSet, Relevance, Round, size_of_state};
 use crate::search::meter::{Meter, STEP};
+use crate::search::rounds::{Limit, furthest};
 use crate::sim::{Node, Observation, Reaction};
 
 pub type MachineId = u32;
@@ -42,6 +43,8 @@ pub enum Event {
     Receive(Letter),
     Suspect(ProcessId),
     Restore(ProcessId),
+    /// The next one in its queue.
+    Request,
     Crash,
     Recover,
     /// No real step: the machine learns that no withdrawal, or no recovery, can come any more.
@@ -60,6 +63,7 @@ impl Event {
             Self::Recover => (4, 0),
             Self::LastRestore => (5, 0),
             Self::LastRecovery => (6, 0),
+            Self::Request => (7, 0),
         };
         u64::from(machine) << 32 | kind << 16 | u64::from(detail)
     }
@@ -70,6 +74,8 @@ pub struct Machine {
     pub node: Node,
     /// A pending `interrupt`.
     pub cut: Option<u16>,
+    /// How many requests are still queued.
+    pub requests: usize,
     pub may_be_restored: bool,
     pub may_recover: bool,
 }
@@ -84,6 +90,10 @@ pub struct Traits {
     /// The least such limit among the latter.
     pub suspicion_limit: u8,
     pub round: Round,
+    /// As the scope's limit counts it, or 0 without one.
+    pub furthest: Round,
+    /// Whether a queued request can be made now.
+    pub is_ready: bool,
     size: u32,
 }
 
@@ -113,6 +123,10 @@ pub struct Machines<'a> {
     outputs: IndexSet<Output, FxBuildHasher>,
     steps: FxHashMap<u64, (MachineId, OutputId)>,
     relevances: FxHashMap<u64, Relevance>,
+    /// Whether a machine only answers a letter.
+    answerers: FxHashMap<u64, bool>,
+    /// Whether any letter has been moot so far.
+    pub has_met_moot: bool,
     bytes: usize,
     /// A sender has run out of numbers for its letters or sent too many at once, so nothing since can be trusted.
     pub has_overflowed: bool,
@@ -131,13 +145,16 @@ impl<'a> Machines<'a> {
             outputs: IndexSet::from_iter([Output::default(), Output { fails: true, ..Output::default() }]),
             steps: FxHashMap::default(),
             relevances: FxHashMap::default(),
+            answerers: FxHashMap::default(),
+            has_met_moot: false,
             bytes: 0,
             has_overflowed: false,
         }
     }
 
     pub fn is_full(&self) -> bool {
-        self.bytes + 17 * (self.steps.capacity() + self.relevances.capacity()) + 256 * self.outputs.len() > self.room
+        let entries = self.steps.capacity() + self.relevances.capacity() + self.answerers.capacity();
+        self.bytes + 17 * entries + 256 * self.outputs.len() > self.room
     }
 
     pub fn steps_known(&self) -> usize {
@@ -191,7 +208,7 @@ impl<'a> Machines<'a> {
         let (id, is_new) = self.machines.insert_full(machine);
         if is_new {
             let machine = &self.machines[id];
-            let traits = traits_of(&machine.node, self.scope.setup.everyone(), outlook);
+            let traits = traits_of(machine, &self.scope, outlook);
             self.bytes += MACHINE_BYTES + 16 * traits.size as usize;
             self.traits.push(traits);
         }
@@ -208,6 +225,19 @@ impl<'a> Machines<'a> {
     #[inline]
     pub fn is_moot(&mut self, sender: MachineId, letter: Letter) -> bool {
         self.relevance(sender, letter) == Relevance::Dead
+    }
+
+    /// Whether this machine will never do more with the letter than answer it.
+    pub fn only_answers(&mut self, id: MachineId, letter: Letter) -> bool {
+        let key = Event::Receive(letter).key(id);
+        if let Some(&known) = self.answerers.get(&key) {
+            return known;
+        }
+        let machine = &self.machines[id as usize];
+        let is_so = |outlook| machine.node.process.only_answers(letter.from(), self.message(letter), outlook);
+        let is_so = self.outlook(machine).is_some_and(is_so);
+        self.meter.spend(STEP / 8);
+        *self.answerers.entry(key).or_insert(is_so)
     }
 
     #[inline]
@@ -233,7 +263,7 @@ impl<'a> Machines<'a> {
     /// `None` where reduction hints do not apply. An interrupted process crashes on any input, however idle.
     fn outlook(&self, machine: &Machine) -> Option<Outlook> {
         let applies = machine.node.up && machine.cut.is_none() && self.scope.round.is_none();
-        applies.then(|| self.scope.outlook(machine.may_be_restored, machine.may_recover))
+        applies.then(|| self.scope.outlook(machine.requests > 0, machine.may_be_restored, machine.may_recover))
     }
 
     #[cold]
@@ -250,6 +280,7 @@ impl<'a> Machines<'a> {
                 Relevance::Live
             }
         });
+        self.has_met_moot |= letter.from() == machine.node.me && relevance == Relevance::Dead;
         self.meter.spend(STEP / 8);
         self.relevances.insert(Event::Receive(letter).key(id), relevance);
         relevance
@@ -263,10 +294,14 @@ impl<'a> Machines<'a> {
             Event::Receive(letter) => Some(Input::Receive(letter.from(), self.message(letter).clone())),
             Event::Suspect(target) => Some(Input::Suspect(target)),
             Event::Restore(target) => Some(Input::Restore(target)),
+            Event::Request => {
+                machine.requests -= 1;
+                Some(self.scope.later[node.me.index()][machine.requests].input(node.me))
+            }
             Event::Recover => Some(Input::Recover),
             Event::Crash => {
                 node.crash();
-                machine.cut = None;
+                (machine.cut, machine.requests) = (None, 0);
                 None
             }
             Event::LastRestore => {
@@ -331,14 +366,16 @@ impl<'a> Machines<'a> {
     }
 }
 
-fn traits_of(node: &Node, everyone: ProcessSet, outlook: Option<Outlook>) -> Traits {
-    let process = &node.process;
+fn traits_of(Machine { node, requests, .. }: &Machine, scope: &Scope, outlook: Option<Outlook>) -> Traits {
+    let (process, everyone) = (&node.process, scope.setup.everyone());
     let mut traits = Traits {
         suspected: process.suspected(),
         watched_now: ProcessSet::EMPTY,
         watched_later: ProcessSet::EMPTY,
         suspicion_limit: u8::MAX,
         round: process.round().unwrap_or(0),
+        furthest: if scope.limit == Limit::None || !node.up { 0 } else { furthest(process) },
+        is_ready: *requests > 0 && !node.is_busy,
         size: process.size() as u32 + 1,
     };
     for peer in everyone.without(node.me).iter() {

@@ -108,7 +108,9 @@ impl MacroSteps {
             let (stop, output, origin) = self.walk.exits[index];
             let is_redundant = one_fewer(stop.inputs, situation.timely, inbox).any(|(fewer, event)| {
                 by_inputs.get(&(fewer, output)).into_iter().flatten().any(|&(end, dropped)| {
-                    dropped & !stop.dropped == 0 && machines.follows(end, event) == Some(stop.machine)
+                    dropped & !stop.dropped == 0
+                        && machines.follows(end, event) == Some(stop.machine)
+                        && machines.traits(end).furthest <= machines.traits(stop.machine).furthest
                 })
             });
             machines.meter.spend(8);
@@ -157,7 +159,7 @@ impl MacroSteps {
 
 /// Each input that could come after the others instead, with those others.
 fn one_fewer(inputs: Inputs, timely: bool, inbox: &[Send]) -> impl Iterator<Item = (Inputs, Event)> {
-    let Inputs { taken, noticed, accused, restored } = inputs;
+    let Inputs { taken, noticed, accused, restored, .. } = inputs;
     // On a timely link nothing can follow the suspicion.
     let messages = places(taken).filter(move |&place| !timely || !noticed.contains(inbox[place].from()));
     let messages = messages

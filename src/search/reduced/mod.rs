@@ -4,6 +4,7 @@
 mod ending;
 mod frontier;
 mod judges;
+mod ladder;
 mod loops;
 mod machines;
 mod macro_steps;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 use ending::Ending;
 use frontier::{Frontier, Pending};
+use ladder::{Ladder, Rung};
 use loops::Loops;
 pub(super) use scope::Scope;
 use state::State;
@@ -25,7 +27,7 @@ use store::Place;
 use transitions::TransitionSystem;
 use walk::Halt;
 
-use super::meter::Meter;
+use super::meter::{Budget, Meter};
 use super::rules::{Outcome, Rules};
 use crate::listing::analysis::Analysis;
 use crate::sim::Step;
@@ -41,6 +43,7 @@ pub(super) struct Reduced<'a> {
     meter: &'a Meter<'a>,
     system: TransitionSystem<'a>,
     frontier: Frontier,
+    ladder: Ladder,
     loops: Option<Loops>,
     /// Room to work in: the state being expanded, and a successor.
     state: State,
@@ -63,19 +66,22 @@ impl<'a> Reduced<'a> {
         rules: &'a Rules,
         scope: Scope,
         analysis: &Analysis,
-        memory_bytes: usize,
+        Budget { memory_bytes, work }: Budget,
         meter: &'a Meter,
     ) -> Option<Self> {
         let mut system = TransitionSystem::new(scope, rules, analysis.clone(), meter);
         let start = system.start(rules);
         let state = start.filter(|_| !system.scope.is_hopeless)?;
-        let (frontier, next) = (Frontier::new(&state), state.clone());
+        let round = system.furthest(&state);
+        let ladder = Ladder::new(rules, &system.scope, work);
+        let (frontier, next) = (Frontier::new(&state, round, ladder.first), state.clone());
         // A table that grows needs its old room and twice as much again, and the old is not always reused.
         Some(Self {
             rules,
             meter,
             system,
             frontier,
+            ladder,
             loops: rules.minds_loops().then(Loops::default),
             state,
             next,
@@ -105,6 +111,9 @@ impl<'a> Reduced<'a> {
             if self.has_overflowed() || self.system.machines.is_full() || !self.frontier.visited.has_room() {
                 break Outcome::Stuck;
             }
+            if let Some(round) = self.ladder.settle(&self.frontier, self.meter.work()) {
+                break Outcome::Exhausted(Some(round));
+            }
             if self.meter.is_turn_over() {
                 break Outcome::Paused;
             }
@@ -113,17 +122,38 @@ impl<'a> Reduced<'a> {
                 None => self.frontier.take(usize::MAX),
                 Some(best) => self.frontier.take(best.faults),
             };
-            let Some(pending) = pending else { break Outcome::Exhausted };
+            let is_free = is_diving && self.best.is_none() && !self.ladder.runs_away(&self.frontier);
+            let pending = match pending {
+                Some(pending) if pending.round > self.frontier.bound && !is_free => {
+                    self.frontier.park(pending);
+                    continue;
+                }
+                Some(pending) => pending,
+                None if self.best.is_some() => break Outcome::Paused,
+                None => match self.ladder.next(&mut self.frontier, &self.system.scope, self.meter.work()) {
+                    Rung::Climb if let Some(pending) = self.frontier.take_furthest() => pending,
+                    Rung::Climb | Rung::Raised => continue,
+                    Rung::Top(round) => break Outcome::Exhausted(round),
+                },
+            };
             if let Err(halt) = self.expand(pending) {
-                self.frontier.put(&self.state, pending);
-                if halt == Halt::TooLarge {
-                    break Outcome::Stuck;
+                self.frontier.put(self.state.left, pending);
+                match halt {
+                    Halt::TooLarge if pending.round > self.frontier.bound => self.ladder.give_up_climbing(),
+                    Halt::TooLarge => break Outcome::Stuck,
+                    Halt::Interrupted => {}
                 }
             }
         };
+        let outcome = match outcome {
+            Outcome::Stuck if let Some(round) = self.ladder.settle(&self.frontier, u64::MAX) => {
+                if self.has_overflowed() { Outcome::Stuck } else { Outcome::Exhausted(Some(round)) }
+            }
+            outcome => outcome,
+        };
         match self.best.take().filter(|_| !self.has_overflowed()) {
             Some(find) => Outcome::Found(self.witness(&find).unwrap_or_default()),
-            None if matches!(outcome, Outcome::Exhausted) && self.loops.as_mut().is_some_and(Loops::exist) => {
+            None if matches!(outcome, Outcome::Exhausted(_)) && self.loops.as_mut().is_some_and(Loops::exist) => {
                 Outcome::Endless
             }
             None => outcome,
@@ -162,7 +192,7 @@ impl<'a> Reduced<'a> {
         system.successors(state, next, |system, _, next| {
             meter.spend(8 + next.sends.len() as u64 / 2);
             loops.iter_mut().for_each(|loops| loops.note(state, next));
-            match frontier.add(next, Some(pending)) {
+            match frontier.add(next, system.furthest(next), Some(pending)) {
                 Some(place) if is_cheap => judge(system, next, place, frontier.faults_spent(next)),
                 Some(_) | None => Ok(()),
             }

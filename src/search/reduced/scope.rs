@@ -4,9 +4,10 @@
 //! counterexample has to be confirmed on the real simulator.
 
 use crate::check::{Assumption, Property, Status};
-use crate::interface::View;
-use crate::model::{Outlook, ProcessSet, Round};
+use crate::interface::{Focus, Request, View};
+use crate::model::{Outlook, ProcessId, ProcessSet, Round};
 use crate::scenario::{Expectation, Fault, Faults};
+use crate::search::rounds::Limit;
 use crate::search::rules::Rules;
 use crate::sim::Setup;
 
@@ -14,6 +15,11 @@ use crate::sim::Setup;
 pub struct Scope {
     pub setup: Setup,
     pub allowed: Faults,
+    /// By process: the requests that are queued, last first.
+    pub later: Vec<Vec<Request>>,
+    pub limit: Limit,
+    /// All that the goals ask of the judge.
+    pub focus: Focus,
     /// The assumptions that bind.
     pub clean: bool,
     pub timely: bool,
@@ -25,6 +31,10 @@ pub struct Scope {
     pub round: Option<Round>,
     /// Whether the goals ignore all that a crashed process decided or delivered.
     pub only_the_correct: bool,
+    /// Whether a goal may need a crash to come before anyone notices it.
+    pub early_crashes: bool,
+    /// Those that the goals keep from crashing.
+    pub spared: ProcessSet,
     pub interrupted: ProcessSet,
     /// Those that a postponed false suspicion may name although they are down by then. Without any, every
     /// false suspicion is raised on time, which takes more states and admits no impossible run.
@@ -54,12 +64,20 @@ impl Scope {
         let (setup, start, goals) = (&rules.setup, &rules.start, &rules.challenge.goals);
         let has_goal = |assumption, kept| goals.contains(&Expectation::Assumption { assumption, kept });
         let binds = |assumption| rules.keeps(assumption) || has_goal(assumption, true);
-        let is_logged = setup.is_logged();
+        let (is_logged, assumes_no_restart) =
+            (setup.is_logged(), Assumption::of(setup).contains(&Assumption::NoRestart));
 
         if has_goal(Assumption::Accuracy, true) {
             allowed[Fault::FalseSuspicions] = 0;
         }
-        if has_goal(Assumption::NoRestart, true) && !is_logged {
+        let mut spared = ProcessSet::EMPTY;
+        if has_goal(Assumption::CoordinatorUp, true) {
+            spared.insert(ProcessId::FIRST);
+        }
+        if has_goal(Assumption::NoCrash, true) {
+            (spared, allowed[Fault::Crashes]) = (setup.everyone(), 0);
+        }
+        if has_goal(Assumption::NoRestart, true) && assumes_no_restart {
             allowed[Fault::Recoveries] = 0;
         }
         // An error counts whatever the goals are, but for the assumptions that they keep.
@@ -78,8 +96,10 @@ impl Scope {
         let lasting = [
             (Assumption::Accuracy, allowed[Fault::FalseSuspicions] > 0),
             (Assumption::TimelyLinks, !binds(Assumption::TimelyLinks)),
-            (Assumption::NoRestart, allowed[Fault::Recoveries] > 0 && !is_logged),
+            (Assumption::NoRestart, allowed[Fault::Recoveries] > 0 && assumes_no_restart),
             (Assumption::StableStorage, false),
+            (Assumption::CoordinatorUp, may_crash),
+            (Assumption::NoCrash, may_crash),
         ];
         let is_broken = |assumption| start.moment.breach(assumption).is_some();
         let cannot_keep = lasting.iter().any(|&(it, _)| has_goal(it, true) && is_broken(it));
@@ -92,9 +112,16 @@ impl Scope {
         let drops = if has_dropped { !is_logged } else { timely || quiet };
         let may_backdate = timely && may_crash && allowed[Fault::FalseSuspicions] > 0;
         let may_be_up = if allowed[Fault::Recoveries] > 0 { setup.everyone() } else { start.world().up() };
+        let queue = |p| Vec::from_iter(start.world().later().at(p)).into_iter().rev().cloned().collect();
+        let is_eased = |goal: &Expectation| matches!(*goal, Expectation::Property(it, Status::Holds) if setup.interface().is_eased_by_a_crash(it));
         Self {
             setup: setup.clone(),
             allowed,
+            later: setup.everyone().iter().map(queue).collect(),
+            limit: rules.limit,
+            focus: focus(goals, setup),
+            early_crashes: goals.iter().any(is_eased),
+            spared,
             clean: binds(Assumption::CleanCrash) && drops && (may_crash || !down.is_empty()),
             timely,
             complete: binds(Assumption::Completeness),
@@ -107,7 +134,7 @@ impl Scope {
             only_the_correct: goals.iter().all(|goal| is_about_the_correct(goal, setup)),
             interrupted: rules.interrupted(),
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
-            amnesia: (allowed[Fault::Recoveries] > 0 && !is_logged)
+            amnesia: (allowed[Fault::Recoveries] > 0 && assumes_no_restart)
                 || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&it| is_broken(it)),
             survivors,
             only_errors: cannot_break,
@@ -120,9 +147,25 @@ impl Scope {
         (!self.backdated.is_empty()).then(|| Self { backdated: ProcessSet::EMPTY, ..self.clone() })
     }
 
-    pub fn outlook(&self, restores: bool, recoveries: bool) -> Outlook {
-        Outlook { restores, recoveries, amnesia: self.amnesia, send_order: self.clean }
+    pub fn outlook(&self, requests: bool, restores: bool, recoveries: bool) -> Outlook {
+        Outlook { requests, restores, recoveries, amnesia: self.amnesia, send_order: self.clean }
     }
+}
+
+fn focus(goals: &[Expectation], setup: &Setup) -> Focus {
+    let mut focus = Focus::default();
+    for goal in goals {
+        match *goal {
+            Expectation::Property(property, _) => focus.properties.push(property),
+            Expectation::Decision(..) | Expectation::Log(..) | Expectation::Reads(..) | Expectation::View(..) => {
+                focus.outcomes = true;
+            }
+            Expectation::Assumption { .. } | Expectation::Reaches(_) => {}
+        }
+    }
+    // A log that comes back from a disk is told from new deliveries by the one that the judge has.
+    focus.outcomes |= setup.is_logged() && focus.has_any(&[Property::FifoOrder, Property::CausalOrder]);
+    focus
 }
 
 /// How many processes must be up for this goal to be met.
@@ -136,7 +179,10 @@ fn survivors_needed(goal: &Expectation, setup: &Setup) -> u32 {
 
 fn is_about_the_correct(goal: &Expectation, setup: &Setup) -> bool {
     match *goal {
-        Expectation::Property(Property::Agreement | Property::Termination | Property::TotalOrder, _) => true,
+        Expectation::Property(
+            Property::Agreement | Property::Termination | Property::TotalOrder | Property::ViewCompleteness,
+            _,
+        ) => true,
         Expectation::Property(Property::Validity, _) => setup.view() == View::Log,
         Expectation::Assumption { .. } | Expectation::Reaches(_) => true,
         Expectation::Property(..)

@@ -10,9 +10,9 @@ use super::machines::{Event, Letter, Machine, Machines, OutputId};
 use super::macro_steps::{Enabled, MacroStep, MacroSteps};
 use super::scope::Scope;
 use super::state::{Class, Left, Send, State};
-use super::walk::{Halt, Inputs, Situation, places};
+use super::walk::{Halt, Situation, places};
 use crate::listing::analysis::Analysis;
-use crate::model::{Map, ProcessId, ProcessSet, Relevance};
+use crate::model::{Map, ProcessId, ProcessSet, Relevance, Round};
 use crate::scenario::Fault;
 use crate::search::meter::Meter;
 use crate::search::rules::Rules;
@@ -21,8 +21,6 @@ use crate::sim::{Envelope, Link, Node};
 #[derive(Clone, Copy, Debug)]
 pub enum Transition {
     MacroStep(ProcessId, MacroStep),
-    /// A macro-step that only answers a moot message.
-    Formality(ProcessId, MacroStep),
     Crash(ProcessId),
     Recover(ProcessId),
 }
@@ -61,6 +59,7 @@ impl<'a> TransitionSystem<'a> {
         let machine = |p: ProcessId| Machine {
             node: Node { process: self.analysis.wrap(&world.host(p).node.process), ..world.host(p).node.clone() },
             cut: world.settings().interrupts[p.index()],
+            requests: self.scope.later[p.index()].len(),
             may_be_restored: allowed[Fault::Restores] > 0,
             may_recover,
         };
@@ -104,6 +103,7 @@ impl<'a> TransitionSystem<'a> {
         if self.scope.quiet && may_recover {
             state.down.iter().for_each(|p| orphan(&mut state, p));
         }
+        self.drop_the_moot(&mut state, everyone);
         self.normalise(&mut state).then_some(state)
     }
 
@@ -152,6 +152,10 @@ impl<'a> TransitionSystem<'a> {
         self.macro_steps.enabled(&situation, &self.inbox, &mut self.machines)
     }
 
+    pub fn furthest(&self, state: &State) -> Round {
+        state.machines.iter().map(|&machine| self.machines.traits(machine).furthest).max().unwrap_or(0)
+    }
+
     /// Calls `visit` with each state that can follow.
     pub fn successors(
         &mut self,
@@ -162,13 +166,14 @@ impl<'a> TransitionSystem<'a> {
         let mut take = |system: &mut Self, transition| {
             next.copy_from(state);
             system.apply(next, transition);
+            let changed = |p: &ProcessId| next.machines[p.index()] != state.machines[p.index()];
+            let (Transition::MacroStep(actor, _) | Transition::Crash(actor) | Transition::Recover(actor)) = transition;
+            let changed = system.scope.setup.everyone().iter().filter(changed).collect::<ProcessSet>().with(actor);
+            system.drop_the_moot(next, changed);
             if system.normalise(next) { visit(system, transition, next) } else { Ok(()) }
         };
         if state.judge == FAILED {
             return Ok(());
-        }
-        if let Some(formality) = self.formality(state)? {
-            return take(self, formality);
         }
         let may_recover = state.left.get(Fault::Recoveries) > 0;
         for p in self.scope.setup.everyone().iter() {
@@ -178,7 +183,7 @@ impl<'a> TransitionSystem<'a> {
                 }
                 continue;
             }
-            if may_recover && state.left.get(Fault::Crashes) > 0 {
+            if (may_recover || self.scope.early_crashes) && state.left.get(Fault::Crashes) > 0 {
                 take(self, Transition::Crash(p))?;
             }
             for index in self.enabled(state, p)?.steps {
@@ -188,30 +193,24 @@ impl<'a> TransitionSystem<'a> {
         Ok(())
     }
 
-    /// A delivery that nothing else depends on and that loses no choice, so that it may as well come first.
-    fn formality(&mut self, state: &State) -> Result<Option<Transition>, Halt> {
-        for (place, &send) in state.sends.iter().enumerate().filter(|(_, send)| send.class() == Class::MustArrive) {
-            if !self.machines.is_moot(state.machines[send.from().index()], send.letter()) {
-                continue;
-            }
-            for p in send.recipients().iter() {
-                let steps = self.enabled(state, p)?.steps;
-                let alone = self
-                    .inbox_places
-                    .iter()
-                    .position(|&other| other == place)
-                    .map(|index| Inputs { taken: 1 << index, ..Inputs::default() });
-                let is_formality = |way: &&MacroStep| {
-                    Some(way.inputs) == alone
-                        && way.end == state.machines[p.index()]
-                        && !self.machines.output(way.output).is_interrupted
-                };
-                if let Some(&way) = self.macro_steps.steps[steps].iter().find(is_formality) {
-                    return Ok(Some(Transition::Formality(p, way)));
+    /// Takes away each message that would only get an answer of no use. That is news only where a process has `changed`.
+    fn drop_the_moot(&mut self, state: &mut State, changed: ProcessSet) {
+        let gone = if state.left.get(Fault::Recoveries) == 0 { state.down } else { ProcessSet::EMPTY };
+        for place in 0..state.sends.len() {
+            let (send, machines) = (state.sends[place], &mut self.machines);
+            let (from, letter) = (send.from(), send.letter());
+            let to = if changed.contains(from) { send.recipients() } else { send.recipients().intersection(changed) };
+            let may_be_moot = changed.contains(from) || machines.has_met_moot;
+            if !to.is_empty()
+                && (gone.contains(from) || may_be_moot && machines.is_moot(state.machines[from.index()], letter))
+            {
+                for p in to.iter() {
+                    if machines.only_answers(state.machines[p.index()], letter) {
+                        state.remove(place, p);
+                    }
                 }
             }
         }
-        Ok(None)
     }
 
     /// Takes a macro-step's messages off the network, and pays for its false suspicions.
@@ -244,10 +243,6 @@ impl<'a> TransitionSystem<'a> {
                 if !way.inputs.restored.is_empty() {
                     self.spend_and_tell(state, Fault::Restores, Event::LastRestore);
                 }
-            }
-            Transition::Formality(p, way) => {
-                self.take_inputs(state, p, &way, &self.inbox_places);
-                self.emit(state, p, way.output);
             }
             Transition::Crash(p) => {
                 state.left.spend(Fault::Crashes, 1);
@@ -333,13 +328,14 @@ impl<'a> TransitionSystem<'a> {
     }
 
     fn normalise(&self, state: &mut State) -> bool {
-        state.normalise(if !self.scope.clean {
-            ProcessSet::EMPTY
-        } else if state.left.get(Fault::Crashes) > 0 {
-            self.scope.setup.everyone()
-        } else {
-            state.down.union(self.scope.interrupted)
-        })
+        state.down.intersection(self.scope.spared).is_empty()
+            && state.normalise(if !self.scope.clean {
+                ProcessSet::EMPTY
+            } else if state.left.get(Fault::Crashes) > 0 {
+                self.scope.setup.everyone()
+            } else {
+                state.down.union(self.scope.interrupted)
+            })
     }
 }
 

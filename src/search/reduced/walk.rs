@@ -62,6 +62,7 @@ pub enum MicroStep {
     Notice(ProcessId),
     Accuse(ProcessId),
     Restore(ProcessId),
+    Request,
 }
 
 /// Choices, without their order.
@@ -71,6 +72,7 @@ pub struct Inputs {
     pub noticed: ProcessSet,
     pub accused: ProcessSet,
     pub restored: ProcessSet,
+    pub is_asked: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -211,7 +213,9 @@ impl Walk {
                 choose(stop, MicroStep::Restore(peer), true);
             }
         }
-        if situation.quiet {
+        if traits.is_ready {
+            choose(stop, MicroStep::Request, true);
+        } else if situation.quiet {
             self.pauses.push(Pause { stop: index, unread: pressing, unsuspected: unsuspected.minus(can_wait) });
         }
     }
@@ -234,6 +238,10 @@ impl Walk {
             MicroStep::Restore(peer) => {
                 stop.inputs.restored.insert(peer);
                 Event::Restore(peer)
+            }
+            MicroStep::Request => {
+                stop.inputs.is_asked = true;
+                Event::Request
             }
         };
         let output;

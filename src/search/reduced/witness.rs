@@ -35,7 +35,7 @@ pub fn steps(
     }
     for (state, transition) in path {
         match *transition {
-            Transition::MacroStep(p, way) | Transition::Formality(p, way) => draft.take_macro_step(state, p, &way)?,
+            Transition::MacroStep(p, way) => draft.take_macro_step(state, p, &way)?,
             Transition::Crash(p) => draft.act(Action::Crash(p))?,
             Transition::Recover(p) => draft.act(Action::Recover(p))?,
         }
@@ -99,6 +99,7 @@ impl Draft<'_> {
                 }
                 MicroStep::Notice(peer) | MicroStep::Accuse(peer) => suspect(p, peer),
                 MicroStep::Restore(peer) => restore(p, peer),
+                MicroStep::Request => Action::Request(p, self.moment.world.later().next_at(p)?.clone()),
             })?;
         }
         Some(())
@@ -130,7 +131,8 @@ impl Fair<'_> {
             self.take(action)?;
         }
         if scope.quiet && self.trial.world().error.is_none() {
-            self.clear(|_| true)?;
+            // The second time is for the answers to moot messages.
+            (0..2).try_for_each(|_| self.clear(|_| true))?;
             let up = self.trial.world().up();
             for observer in up.iter().filter(|_| scope.complete) {
                 for target in scope.setup.everyone().minus(up).minus(self.trial.world().host(observer).suspected).iter()

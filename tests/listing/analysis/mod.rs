@@ -139,9 +139,32 @@ fn nothing_waits_that_cannot() {
     }
 }
 
+/// A stale WRITE is only answered, for as long as nothing can take the timestamp back.
+#[test]
+fn a_mark_is_trusted_only_if_it_never_falls() {
+    let name = "read-impose-write-consult-majority";
+    let cases: &[&[(&str, &str)]] = &[
+        &[],
+        &[("(ts', wr') > (ts, wr)", "(ts', wr') ≥ (ts, wr)")],
+        &[("(ts', wr') > (ts, wr)", "(ts', wr') < (ts, wr)")],
+        &[(":= (ts', wr', v')\n", ":= (ts', 0, v')\n")],
+        &[("phase := IDLE; acks := ∅\n", "phase := IDLE; acks := ∅; ts := 0\n")],
+    ];
+    for changes in cases {
+        let (text, mut tally) = (edited(name, changes), Tally::default());
+        check(&text, &stack(None, &[&text]).unwrap(), 0..60 * effort(), &mut tally);
+        assert!(tally.moot > 10, "{tally:?}");
+    }
+}
+
 #[test]
 fn a_false_hint_is_caught() {
-    let lies = [("flooding", Lie::NoRestores), ("flooding", Lie::NoLimit), ("logged-total-order", Lie::NoRecoveries)];
+    let lies = [
+        ("flooding", Lie::NoRestores),
+        ("flooding", Lie::NoLimit),
+        ("logged-total-order", Lie::NoRecoveries),
+        ("majority-voting", Lie::NoRequests),
+    ];
     for (algorithm, lie) in lies {
         let stack = stack(Some(algorithm), &[]).unwrap();
         assert!((0..1000).any(|seed| twins::run(&stack, seed, lie, &mut Tally::default()).is_err()), "{lie:?}");

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
+use roundtable::interface::{self, ABORT, Argument, COMMIT, Request};
 use roundtable::listing::Stack;
 use roundtable::listing::analysis::Analysis;
 use roundtable::listing::runtime::Interpreter;
 use roundtable::model::{
-    Effect, Entry, Indication, Input, Message, Outlook, Process, ProcessId, Reaction, Relevance, RunError, Value,
+    Effect, Indication, Input, Message, Outlook, Process, ProcessId, Reaction, Relevance, RunError, Value,
 };
 
 pub struct Dice(Pcg32);
@@ -47,6 +48,7 @@ pub struct Tally {
 pub enum Lie {
     None,
     /// The twins are told that these will not come.
+    NoRequests,
     NoRestores,
     NoRecoveries,
     /// Whatever can wait is taken to do so however many suspicions are raised.
@@ -57,8 +59,10 @@ struct Flight {
     from: ProcessId,
     to: usize,
     message: Rc<Message>,
-    /// Whether its recipient, in its present life, has called it dead, and whether its sender has called it moot.
+    /// Whether its recipient, in its present life, has called it dead or said that it will only answer it, and whether
+    /// its sender has called it moot.
     is_dead: bool,
+    is_only_answered: bool,
     is_moot: bool,
 }
 
@@ -66,8 +70,10 @@ struct Run<'a> {
     dice: Dice,
     stack: &'a Rc<Stack>,
     real: Vec<Process>,
-    /// None until the last request has been made.
+    /// None in the first few steps.
     twins: Vec<Process>,
+    /// By process: the requests that are still to come.
+    queues: Vec<Vec<Input>>,
     flights: Vec<Flight>,
     /// Who has called the suspicion of whom dead.
     ignored: Vec<(usize, ProcessId)>,
@@ -88,10 +94,11 @@ pub fn run(stack: &Rc<Stack>, seed: u64, lie: Lie, tally: &mut Tally) -> Result<
     let mut dice = Dice::new(seed);
     let (processes, recoveries) = (dice.pick(&[2, 3, 3, 3, 4, 4]), dice.one_in(5));
     let amnesia = !stack.is_logged && (recoveries || dice.one_in(8));
-    let outlook = Outlook { restores: dice.one_in(4), recoveries, amnesia, send_order: true };
+    let outlook = Outlook { requests: false, restores: dice.one_in(4), recoveries, amnesia, send_order: true };
     let process = |p| Process::new(Interpreter::new(ProcessId::at(p), processes as u8, stack.clone()));
     let (real, twins, flights, ignored) = ((0..processes).map(process).collect(), vec![], vec![], vec![]);
-    let mut run = Run { dice, stack, real, twins, flights, ignored, outlook, lie, tally };
+    let mut run =
+        Run { dice, stack, real, twins, queues: vec![Vec::new(); processes], flights, ignored, outlook, lie, tally };
     match run.play() {
         Err(Stop::Mismatch(what)) => Err(format!("seed {seed}, {:?}: {what}", run.outlook)),
         Ok(()) | Err(Stop::Error) => Ok(()),
@@ -99,23 +106,39 @@ pub fn run(stack: &Rc<Stack>, seed: u64, lie: Lie, tally: &mut Tally) -> Result<
 }
 
 impl Run<'_> {
-    fn told(&self) -> Outlook {
+    fn told(&self, p: usize) -> Outlook {
+        let requests = !self.queues[p].is_empty() && self.lie != Lie::NoRequests;
         let restores = self.outlook.restores && self.lie != Lie::NoRestores;
-        Outlook { restores, recoveries: self.outlook.recoveries && self.lie != Lie::NoRecoveries, ..self.outlook }
+        Outlook {
+            requests,
+            restores,
+            recoveries: self.outlook.recoveries && self.lie != Lie::NoRecoveries,
+            ..self.outlook
+        }
     }
 
     fn play(&mut self) -> Result<(), Stop> {
         let processes = self.real.len();
         (0..processes).try_for_each(|p| self.step(p, Input::Start, false))?;
-        let request = self.stack.top().listing.implements.signature.unwrap().requests.first().map(|it| it.name);
+        let verbs = interface::named(&self.stack.top().listing.implements.name).unwrap().0.verbs();
+        let verbs: Vec<_> = verbs.iter().filter(|verb| verb.event.is_some()).collect();
         let (patience, rarity) = (self.dice.pick(&[1, 1, 6]), self.dice.pick(&[4, 10, 40]));
+        let queues = verbs.len() > 1 || self.dice.one_in(3);
         for p in 0..processes {
-            let value = match request {
-                Some("Broadcast") => Value::Entry(Rc::new(Entry { from: ProcessId::at(p), text: "a".into() })),
-                _ => Value::Number(self.dice.below(5) as i64),
-            };
-            if let Some(request) = request.filter(|_| !self.dice.one_in(8)) {
-                self.step(p, Input::Request(request, vec![value]), false)?;
+            let count = if queues { self.dice.below(3) } else { usize::from(!self.dice.one_in(8)) };
+            for _ in 0..count.min(2 * verbs.len()) {
+                let verb = *self.dice.pick(&verbs);
+                let value = match verb.argument {
+                    Argument::Text => Value::word(self.dice.pick(&["a", "b"])),
+                    Argument::Vote => Value::word(self.dice.pick(&[COMMIT, COMMIT, COMMIT, ABORT])),
+                    _ => Value::Number(self.dice.below(5) as i64),
+                };
+                let request = Request { verb, value }.input(ProcessId::at(p));
+                if queues && !self.dice.one_in(3) {
+                    self.queues[p].push(request);
+                } else {
+                    self.step(p, request, false)?;
+                }
             }
             (0..self.dice.below(patience)).try_for_each(|_| self.act(rarity))?;
         }
@@ -133,9 +156,17 @@ impl Run<'_> {
     fn act(&mut self, rarity: usize) -> Result<(), Stop> {
         let p = self.dice.below(self.real.len());
         self.defer(p)?;
+        if !self.twins.is_empty()
+            && (self.flights.is_empty() || self.dice.one_in(8))
+            && let Some(request) = self.queues[p].pop()
+        {
+            return self.step(p, request, false);
+        }
         if self.outlook.recoveries && self.dice.one_in(15) {
             self.real.get_mut(p).into_iter().chain(self.twins.get_mut(p)).for_each(|process| process.crash());
-            self.flights.iter_mut().for_each(|it| (it.is_dead, it.is_moot) = (it.is_dead && it.to != p, it.is_moot));
+            for flight in self.flights.iter_mut().filter(|flight| flight.to == p) {
+                (flight.is_dead, flight.is_only_answered) = (false, false);
+            }
             self.ignored.retain(|&(observer, _)| observer != p);
             return self.step(p, Input::Recover, false);
         }
@@ -151,18 +182,21 @@ impl Run<'_> {
         // One process lags, so that it gets messages that are early for it.
         let places = [(); 2].map(|()| self.dice.below(self.flights.len()));
         let place = places.into_iter().max_by_key(|&place| self.flights[place].to).unwrap();
-        let Flight { from, to, ref message, is_dead, is_moot } = self.flights[place];
+        let Flight { from, to, ref message, is_dead, is_only_answered, is_moot } = self.flights[place];
         let (input, known) = (Input::Receive(from, message.clone()), self.flights.len());
         let repeats = (self.stack.is_logged || self.outlook.amnesia) && self.dice.one_in(6);
-        let before = is_moot.then(|| self.twins[to].clone());
+        let before = is_only_answered.then(|| self.twins[to].clone());
         self.step(to, input, is_dead)?;
-        // A moot message might as well have changed nothing, and its answers might as well not come. That is not
-        // claimed of one that is held, or that makes a member.
+        // What is only answered might as well have changed nothing, and the answers to a moot message might as well not
+        // come. That is not checked of one that is held, or that may wake others.
         let is_plain = |before: &Process| self.stack.layers.len() == 1 || *before == self.twins[to];
         if let Some(before) = before.filter(|before| self.flights.len() > known && is_plain(before)) {
-            self.tally.moot += 1;
+            if self.flights[known..].iter().any(|answer| answer.to != from.index()) {
+                return Err(Stop::Mismatch(format!("more than an answer came from\n{before:?}")));
+            }
+            self.tally.moot += usize::from(is_moot);
             self.twins[to] = before;
-            self.flights[known..].iter_mut().for_each(|answer| answer.is_dead = true);
+            self.flights[known..].iter_mut().for_each(|answer| answer.is_dead |= is_moot);
         }
         if !repeats {
             self.flights.swap_remove(place);
@@ -194,8 +228,14 @@ impl Run<'_> {
                 Effect::Broadcast(message) => ((0..self.real.len()).filter(|&to| to != p).collect(), message),
                 Effect::Store(_) | Effect::Indicate(_) | Effect::Answer(_) => continue,
             };
-            let flight =
-                |to| Flight { from: ProcessId::at(p), to, message: message.clone(), is_dead: false, is_moot: false };
+            let flight = |to| Flight {
+                from: ProcessId::at(p),
+                to,
+                message: message.clone(),
+                is_dead: false,
+                is_only_answered: false,
+                is_moot: false,
+            };
             self.flights.extend(recipients.into_iter().map(flight));
         }
         if self.flights.len() > 300 {
@@ -207,7 +247,7 @@ impl Run<'_> {
 
     /// Has a twin forget, and notes what it calls dead or moot.
     fn consult(&mut self, p: usize) {
-        let (outlook, twin) = (self.told(), &mut self.twins[p]);
+        let (outlook, twin) = (self.told(p), &mut self.twins[p]);
         let before = twin.clone();
         twin.forget(outlook);
         twin.forget_on_disk(outlook.recoveries);
@@ -218,6 +258,7 @@ impl Run<'_> {
             let message = twin.reduced(&flight.message).map_or(flight.message.clone(), Rc::new);
             if flight.to == p {
                 flight.is_dead = twin.relevance_of_message(flight.from, &message, outlook) == Relevance::Dead;
+                flight.is_only_answered |= twin.only_answers(flight.from, &message, outlook);
             } else {
                 flight.is_moot = twin.is_moot(&message, outlook);
             }
@@ -259,7 +300,7 @@ impl Run<'_> {
     /// Inputs that can wait, and then any other: some order with that other first must end the same way.
     fn defer(&mut self, p: usize) -> Result<(), Stop> {
         let Some(twin) = self.twins.get(p).cloned() else { return Ok(()) };
-        let outlook = self.told();
+        let outlook = self.told(p);
         let relevance = |process: &Process, input: &Input| match input {
             Input::Receive(from, message) => process.relevance_of_message(*from, message, outlook),
             Input::Suspect(peer) | Input::Restore(peer) => process.relevance_of_suspicion(*peer, outlook),

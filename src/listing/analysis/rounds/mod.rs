@@ -12,7 +12,7 @@
 //! An early message then changes nothing until its round has begun. That round's gate stays shut until the process has
 //! taken its own message, which is the last thing in that step, and until one more peer is heard that it still trusts.
 //! No peer sends twice for a round, so that peer's message can come last. To suspect a peer that has been heard in the
-//! present round likewise matters only at the next gate.
+//! present round likewise matters only at the next gate. None of this is claimed while a request is still to come.
 
 mod conduct;
 mod filing;

@@ -3,6 +3,7 @@
 use super::path::either;
 use super::{Mode, Path, Walker};
 use crate::listing::analysis::forms::binds;
+use crate::listing::analysis::marks::Comparison;
 use crate::listing::analysis::need::{Level, Need};
 use crate::listing::analysis::range::{BOOL, COLLECTION, FALSE, Range, TABLE, TRUE};
 use crate::listing::analysis::shape::{Shape, Trend};
@@ -56,7 +57,11 @@ impl<'a> Walker<'a> {
             Form::Binary(operator @ (Equal | Unequal), sides) => swap_if(*operator == Unequal, self.equal(sides, path)),
             Form::Binary(operator @ (In | NotIn), sides) => swap_if(*operator == NotIn, self.member(sides, path)),
             Form::Binary(operator @ (Less | AtMost | Greater | AtLeast), sides) => {
-                let [left, right] = sides.each_ref().map(|side| self.value(side, Need::ALL, &mut path).range);
+                let shapes = sides.each_ref().map(|side| self.value(side, Need::ALL, &mut path));
+                if self.is_overtaken(condition, &shapes) {
+                    return (None, Some(path));
+                }
+                let [left, right] = shapes.map(|shape| shape.range);
                 let gap = i64::from(matches!(operator, Less | AtLeast));
                 let (smaller, larger) = (
                     [left.below(right, gap), right.above(left, gap)],
@@ -79,6 +84,14 @@ impl<'a> Walker<'a> {
                 part(path, std::slice::from_ref(condition), &yes, &no)
             }
         }
+    }
+
+    /// Whether this asks if a value is above a mark that has risen too far for that, for good.
+    fn is_overtaken(&self, condition: &Expression, sides: &[Shape; 2]) -> bool {
+        let Some(test) = Comparison::of(condition).filter(|_| !self.given.today.is_empty()) else { return false };
+        let mark = Value::sequence(test.mark.iter().map(|&variable| self.given.today[variable].clone()));
+        let is_below = |new: Value| new < mark || (test.is_strict && new == mark);
+        self.given.marks.contains(&test.mark) && sides[test.side].value(self.given.tags).is_some_and(is_below)
     }
 
     fn junction(&mut self, [left, right]: &'a [Expression; 2], is_or: bool, mut path: Path<'a>) -> Ways<'a> {

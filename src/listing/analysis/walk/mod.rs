@@ -123,6 +123,9 @@ pub struct Given<'a> {
     pub stores_matter: bool,
     /// A member whose future is asked for, with the requests that halt it. A way that makes one is not followed on.
     pub until: Option<(Port, Range, &'a [Rc<str>])>,
+    /// The layer's [marks](super::marks), and the variables as they are today, or none if that is not known.
+    pub marks: &'a [Vec<usize>],
+    pub today: &'a [Value],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
