@@ -67,7 +67,7 @@ impl From<&'static Shelved> for Algorithm {
 /// The library's modules that can serve for this interface. A name that only makes a stack logged is for the top.
 pub fn choices_for(interface: &str) -> impl Iterator<Item = &'static Shelved> {
     library::ALL.iter().filter(move |shelved| {
-        let signature = signatures::named(shelved.implements);
+        let signature = signatures::ALL.iter().find(|it| it.name == shelved.implements);
         let serves = signature.is_some_and(|it| it.name == interface || it.serves_for.contains(&interface));
         serves && (shelved.logged_as.is_none() || shelved.default_for == interface)
     })

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { eventually, pageTest } from "./app.mjs";
 import { romp } from "./monkey.mjs";
-import { ALGORITHMS, fragmentOf, nativeOutcome, readOutcome, requests, scenarioIn } from "./product.mjs";
+import { ALGORITHMS, OTHER_FAMILIES, fragmentOf, nativeOutcome, readOutcome, requests, scenarioIn } from "./product.mjs";
 
 const SEED = Number(process.env.ROUNDTABLE_SEED ?? 1);
 const [BATCHES, MOVES] = [40, 125];
@@ -27,7 +27,8 @@ pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { 
   await app.allowClipboard();
   await app.visit();
   for (let batch = 0; batch < BATCHES; batch++) {
-    await app.paste(fragmentOf(requests(ALGORITHMS[batch % ALGORITHMS.length], 2 + (batch % 5))));
+    const other = OTHER_FAMILIES[(batch % (ALGORITHMS.length + OTHER_FAMILIES.length)) - ALGORITHMS.length];
+    await app.paste(fragmentOf(other ?? requests(ALGORITHMS[batch % ALGORITHMS.length], 2 + (batch % 5))));
     await app.drawn();
     await app.click(PANELS[batch % PANELS.length]);
     const counts = await app.page.evaluate(romp, { seed: SEED * BATCHES + batch, count: MOVES });
@@ -47,7 +48,7 @@ pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { 
     if (batch % 10 === 9) await app.reload();
   }
   t.diagnostic(`${used.size} kinds of control`);
-  const wanted = ["message", "drop", "crash", "recover", "suspect", "broadcast", "algorithm", "scenario", "compare", "present", "open-lesson", "search"];
+  const wanted = ["message", "drop", "crash", "recover", "suspect", "broadcast", "algorithm", "over", "using", "scenario", "compare", "present", "open-lesson", "search"];
   assert.deepEqual(wanted.filter((kind) => !used.has(kind)), [], "the monkey never used these");
   assert.ok(reached.has("violated") && reached.has("broken"), "its runs were all harmless");
 });

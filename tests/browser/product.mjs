@@ -20,6 +20,17 @@ export const ALGORITHMS = [
   "logged-total-order",
 ];
 
+/** A start in each of the other families, and two stacks with a layer that is not the usual one. */
+export const OTHER_FAMILIES = [
+  "algorithm waiting-causal-broadcast\nusing ReliableBroadcast all-ack-uniform-broadcast\nbroadcast p1 a\nlater broadcast p2 b\n",
+  "algorithm total-order\nconsensus paxos\nbroadcast p1 a\nbroadcast p2 b\n",
+  "algorithm majority-voting\nwrite p1 5\nlater read p2\nlater read p3\n",
+  "algorithm read-impose-write-consult-majority\nwrite p1 5\nwrite p2 6\nlater read p3\n",
+  "algorithm non-blocking-atomic-commit\npropose p1 commit\npropose p2 commit\npropose p3 abort\n",
+  "algorithm terminating-reliable-broadcast\nbroadcast p1 a\n",
+  "algorithm group-membership\ncrash p3\n",
+];
+
 /** The files of a folder that end so, as `{ name, file, text }`. */
 export function filesIn(folder, ending = ".txt") {
   const names = readdirSync(path.resolve(ROOT, folder)).filter((name) => name.endsWith(ending));
@@ -81,7 +92,7 @@ export function nativeOutcome(scenario) {
 
 export function outcomeIn({ processes, in_flight, properties, assumptions, steps, messages_sent, bytes_stored }) {
   const process = ({ id, up, decision, log }) =>
-    log ? { id, up, log: log.map(({ text }) => text) } : { id, up, decision: decision && Number(decision) };
+    log ? { id, up, log: log.map(({ text }) => text) } : { id, up, decision: decision === undefined || decision === null ? null : isNaN(decision) ? decision : Number(decision) };
   const links = [...new Set(in_flight.map(({ from, to }) => `${from}>${to}`))].sort();
   return { processes: processes.map(process), links, properties, assumptions, steps, messages_sent, bytes_stored };
 }
@@ -93,7 +104,7 @@ export function readOutcome() {
   const process = ({ dataset: { process: id, up, decision } }) =>
     document.querySelector("[data-log]")
       ? { id, up: up === "true", log: all(`[data-log="${id}"] [data-entry]`).map((entry) => entry.textContent) }
-      : { id, up: up === "true", decision: decision === undefined ? null : Number(decision) };
+      : { id, up: up === "true", decision: decision === undefined ? null : isNaN(decision) ? decision : Number(decision) };
   const cost = (unit) => Number(document.querySelector(".costs")?.textContent.replaceAll(",", "").match(`(\\d+) ${unit}`)?.[1] ?? 0);
   return {
     processes: all("[data-process]").map(process),

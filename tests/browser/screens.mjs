@@ -69,6 +69,8 @@ export async function visitEveryScreen(app, look) {
   await show("presenting logs and disk");
   await app.open(story("total-order-forks"));
   await show("fork");
+  await show("layers to replace", "tab What if");
+  await show("stacks to compare with", "open-compare");
   await show("comparing logs", "open-compare", "compare logged-total-order");
   await app.open(story("total-order-forks"), "&compare=logged-total-order&present");
   await show("presenting two logs");
@@ -91,6 +93,8 @@ export async function visitEveryScreen(app, look) {
   await show("failed challenge", "suspect p2");
   await app.choose("processes", "4");
   await show("challenge left behind");
+  await app.open("algorithm non-blocking-atomic-commit\npropose p1 commit\npropose p2 abort\n");
+  await show("votes", "tab What if");
   await app.open(requests("leader-driven", 9, "crash p4", "partition p2", "suspect p3 p1", "wave"));
   await show("nine processes");
 }

@@ -36,9 +36,10 @@ pub fn menus(page: &Page, beside: Option<&'static dyn Interface>) -> Part {
     if top.is_none() {
         menu.options.push(("own".into(), clipped(&setup.title(), 60), Look::Dialog(None).into()));
     }
+    let all: Vec<_> = algorithms().map(|it| (it, it.top.chapter())).collect();
     for &chapter in Chapter::VARIANTS {
         menu.groups.push((menu.options.len(), chapter.title()));
-        for it in algorithms().filter(|it| it.top.chapter() == Some(chapter)) {
+        for &(it, _) in all.iter().filter(|it| it.1 == Some(chapter)) {
             if Some(it.top) == top {
                 menu.chosen = menu.options.len();
             } else if beside.is_some_and(|ours| !are_comparable(ours, it.interface())) {
@@ -79,7 +80,7 @@ pub fn layers(page: &Page) -> Part {
 
 /// Leads to [`layers`], from where the layers are looked at.
 pub fn way_to_the_layers(page: &Page) -> Part {
-    let button = button("replace-layer", "Replace…", Look::Tab(Tab::Setup)).called("Replace a layer by another module");
+    let button = button("replace-layer", "Replace a layer…", Look::Tab(Tab::Setup));
     maybe((!page.is_presenting() && !swap::places(page.frame.stack()).is_empty()).then(|| button.part()))
 }
 
@@ -152,11 +153,14 @@ pub fn to_compare_with(page: &Page) -> Part {
     };
     let beside = (!all.is_empty())
         .then(|| several([heading("The same requests and faults, beside"), group(Role::List, "row", all)]));
-    block("rivals", [maybe(beside), several(swap::places(page.frame.stack()).into_iter().map(over))])
+    let main = main_place(&ours.stack);
+    let places = main.into_iter().chain(swap::places(&ours.stack).into_iter().filter(|&place| Some(place) != main));
+    block("rivals", [maybe(beside), several(places.map(over))])
 }
 
-/// Whether it is another algorithm for the same job.
+/// Whether it is another algorithm for the same job. The menu beside a comparison has more.
 fn is_a_rival(other: Algorithm, ours: &Setup) -> bool {
-    let (theirs, interface) = (other.interface(), ours.interface());
-    theirs.verbs() == interface.verbs() && Some(other.top) != ours.stack.recipe.algorithm
+    other.top.chapter() == Chapter::of(&ours.stack.top().listing.implements.name)
+        && other.interface().verbs() == ours.interface().verbs()
+        && Some(other.top) != ours.stack.recipe.algorithm
 }

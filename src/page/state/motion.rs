@@ -1,9 +1,10 @@
 //! Moving through the run: by hand, by caption, and playing.
 
+use super::loading::needs_the_library;
 use super::{Cause, Mode, Passage, State};
 use crate::page::action::{Change, Move};
 use crate::page::{Effect, Timer};
-use crate::scenario::{Cursor, Stride};
+use crate::scenario::{Cursor, Purpose, Script, Stride};
 use crate::scene::standstill::standstill;
 
 /// Each speed's name, and the milliseconds that a step then lasts.
@@ -132,10 +133,15 @@ impl State {
                 self.player.is_playing = true;
                 self.tick();
             }
-            Move::Restart => {
-                self.view.focus.instance = None;
-                self.history.restart();
-            }
+            Move::Restart => self.attempt(Move::Restart.into(), &|state| {
+                // It goes back to the lines of a challenge that has been left.
+                if let Some(home) = state.history.home().filter(|home| home.purpose == Purpose::Challenge) {
+                    Script::parse(&home.text).err().filter(needs_the_library).map_or(Ok(()), Err)?;
+                }
+                state.view.focus.instance = None;
+                state.history.restart();
+                Ok(())
+            }),
         }
     }
 

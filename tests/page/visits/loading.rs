@@ -39,7 +39,15 @@ fn every_way_in_ends_as_if_the_library_had_been_there_also_after_a_failure() {
         tab
     };
     let (on_show, behind) = (stored(true), stored(false));
-    let ways: [(&str, &dyn Fn() -> Tab); 13] = [
+    let mut strayed = Tab::with("algorithm paxos\npropose p1 1\ngoal p1 decides 1\n");
+    strayed.choose("algorithm", "flooding");
+    strayed.act(Report::Leaving);
+    let ways: [(&str, &dyn Fn() -> Tab); 14] = [
+        ("restarting a challenge that was left", &|| {
+            let mut tab = Tab::arrive(strayed.storage.clone(), &strayed.fragment, true);
+            tab.click("restart");
+            tab
+        }),
         ("the menu", &|| after(Change::Algorithm(Algorithm::from_key("majority-voting").unwrap()).into())),
         ("a file", &|| after(Change::Open { name: "file".into(), text: PAXOS.into() }.into())),
         ("a listing", &|| after(Change::Open { name: "file".into(), text: OVER_FIFO.into() }.into())),
