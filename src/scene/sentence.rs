@@ -57,6 +57,7 @@ pub fn advice(step: &Step, before: &World, palette: &Palette) -> Rich {
         Action::Resend(link, _) => format!("send {} again", message(link)),
         Action::Suspect { observer, target, .. } => format!("make {observer} suspect {target}"),
         Action::Restore { observer, target, .. } => format!("make {observer} stop suspecting {target}"),
+        Action::Request(p, _) => format!("have {p} make its next queued request"),
         Action::Heal => "heal the partition".into(),
         ref other => crate::scenario::Command::Act(other.clone()).to_string(),
     }

@@ -11,7 +11,7 @@ use roundtable::sim::{Action, Detection, Link, Setting, Setup};
 use strum::VariantArray;
 
 use crate::random::{Walk, seeds, stacks};
-use crate::table::interpreted;
+use crate::table::{interpreted, setup};
 use crate::{ask_by, ask_on, ask_with, load, solves, steps_after};
 
 #[test]
@@ -111,7 +111,7 @@ fn whatever_a_random_run_reaches_the_reduced_search_reaches() {
 /// It is told to go no further than the run's own rounds.
 #[test]
 fn whatever_a_random_run_of_any_family_reaches_the_reduced_search_reaches() {
-    follow_random_runs(&interpreted(), 500, true);
+    follow_random_runs(&[interpreted(), vec![setup("total-order/paxos")]].concat(), 500, true);
 }
 
 /// Returns the assumptions that runs broke freely, each with whether that was before the start.

@@ -9,7 +9,7 @@ use roundtable::scene::{Chart, Focus, Frame, in_flight};
 use roundtable::search::Question;
 use roundtable::sim::{Detection, Link};
 
-use crate::{ask, load, proposals};
+use crate::{ask, load, proposals, question};
 
 const MOST_HINTS: usize = 80;
 
@@ -36,6 +36,10 @@ fn options(run: &Run) -> Vec<(String, String)> {
                 (format!("make {p} suspect {q}."), format!("suspect {p} {q}"))
             });
         }
+    }
+    for request in world.ready_requests() {
+        let said = format!("have {} make its next queued request.", request.actor().unwrap());
+        options.push((said, Command::Act(request).to_string()));
     }
     options.extend(world.is_split().then(|| ("heal".into(), "heal".into())));
     options.push(match world.settings().detection {
@@ -78,6 +82,20 @@ fn the_hints_solve_every_challenge() {
 fn hints_undo_a_partition_and_a_slow_process() {
     let attempt = proposals("flooding", 3) + "goal p2 decides 2\nallow crashes 1\nslow p3\npartition p2\n";
     assert!(follow_hints(&attempt).starts_with("heal\nrelease p3\n"));
+}
+
+#[test]
+fn hints_make_queued_requests() {
+    let attempt = "algorithm majority-voting\nwrite p1 5\nlater read p2\nlater read p3\ngoal atomicity violated\n";
+    let lines = follow_hints(attempt);
+    assert!(lines.contains("read p2\n") && lines.contains("read p3\n"), "{lines}");
+}
+
+#[test]
+fn a_hint_gives_up_only_if_every_schedule_was_tried() {
+    let text = proposals("paxos", 2);
+    let answer = ask(&text, &question(&text, "goal agreement violated; allow false-suspicions 1"));
+    assert!(hint(&answer, 2).starts_with("No hint: No schedule from here violates agreement up to ballot"));
 }
 
 #[test]

@@ -195,6 +195,10 @@ impl<'a> TransitionSystem<'a> {
 
     /// Takes away each message that would only get an answer of no use. That is news only where a process has `changed`.
     fn drop_the_moot(&mut self, state: &mut State, changed: ProcessSet) {
+        // A timely suspicion may need the message delivered in the middle of a story, which has no place for an answer.
+        if self.scope.timely {
+            return;
+        }
         let gone = if state.left.get(Fault::Recoveries) == 0 { state.down } else { ProcessSet::EMPTY };
         for place in 0..state.sends.len() {
             let (send, machines) = (state.sends[place], &mut self.machines);

@@ -25,6 +25,32 @@ fn one_safeguard_after_another_is_searched_from_the_start() {
 }
 
 #[test]
+fn a_finished_run_is_searched_with_its_queued_requests_or_with_none_at_all() {
+    for text in [
+        "algorithm majority-voting\nwrite p1 5\nlater read p2\nlater read p3\nrun\n",
+        "algorithm group-membership\ncrash p3\nrun\n",
+    ] {
+        let mut tab = Tab::with(text);
+        tab.act(Move::ToStep(usize::MAX));
+        tab.click("open-search");
+        tab.says("From the start can");
+        tab.click("search");
+        tab.let_the_search_end();
+        assert_eq!(tab.marked("data-verdict").unwrap().0, "violated", "{text}");
+    }
+}
+
+#[test]
+fn an_answer_that_stops_at_a_ballot_says_so_in_its_headline() {
+    let mut tab = Tab::with("algorithm paxos\nprocesses 2\npropose p1 1\npropose p2 2\n");
+    tab.click("open-search");
+    tab.choose("property", "agreement");
+    tab.enter(Field::Allowed(1), "1");
+    tab.let_the_search_end();
+    tab.says("✓ Not up to ballot");
+}
+
+#[test]
 fn a_finished_run_is_searched_from_its_start_unless_one_says_otherwise() {
     let mut tab = Tab::new();
     tab.click("round, open-search");
