@@ -52,6 +52,8 @@ pub(super) struct Lane {
     /// The steps that the process took.
     own: Vec<usize>,
     pub bands: Vec<Band>,
+    /// The round of its decision, if it counted on in the same step. It then only watches the later rounds go by.
+    last_round: Option<Round>,
     proposals: Vec<(usize, Value)>,
     broadcasts: Vec<(usize, Entry)>,
     pub undelivered: Undelivered,
@@ -202,7 +204,10 @@ impl Chart {
         lane.own.push(number);
         lane.clock = std::array::from_fn(|index| lane.clock[index].max(cause[index]));
         lane.clock[p.index()] = number as u32;
-        let round = (!step.crashed() && !matches!(step.action, Action::Wipe(_))).then_some(step.rounds.1);
+        let counts_on = decided_in(step).filter(|&round| round < step.rounds.1);
+        lane.last_round = counts_on.or(lane.last_round).filter(|_| !step.crashed());
+        let round = lane.last_round.unwrap_or(step.rounds.1);
+        let round = (!step.crashed() && !matches!(step.action, Action::Wipe(_))).then_some(round);
         if lane.bands.last().is_none_or(|band| band.round != round) {
             lane.bands.push(Band { step: number, round });
         }
@@ -256,6 +261,15 @@ impl Lane {
             }
         }
     }
+}
+
+/// The round in which a step's decision was made, which the rest of the step may have left.
+pub(super) fn decided_in(step: &Step) -> Option<Round> {
+    let on_top = |effect: &Effect| match effect {
+        Effect::Indicate(it) if it.module.layer == 0 && &*it.event == "Decide" => Some(it.round),
+        _ => None,
+    };
+    step.decision().map(|_| step.effects.iter().find_map(on_top).unwrap_or(step.rounds.1))
 }
 
 /// A module in one life of its process. As a value, it needs no kind of map that the page does not have already.

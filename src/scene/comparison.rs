@@ -2,8 +2,8 @@
 //! not follow the first.
 
 use super::text::{Rich, counted};
-use super::{Frame, logs};
-use crate::check::{Property, Witness};
+use super::{Frame, logs, offence};
+use crate::check::{Property, Status, Witness};
 use crate::interface::View;
 use crate::model::ProcessId;
 use crate::scenario::{Comparison, EffectKind, Mismatch};
@@ -20,12 +20,14 @@ pub struct LogLine {
     pub note: Option<&'static str>,
 }
 
-/// The properties whose verdict is not the same on both sides.
+/// The properties whose verdict is not the same on both sides, unless that is for a violation which goes untold.
 pub fn differing(ours: &Frame, theirs: &Frame) -> Vec<Property> {
     let shared = Property::of(theirs.setup());
     let differs =
         |property: &Property| shared.contains(property) && ours.now.status(*property) != theirs.now.status(*property);
-    Property::of(ours.setup()).iter().copied().filter(differs).collect()
+    let is_untold = |frame: &Frame, it| frame.now.status(it) == Status::Violated && !offence::is_news(frame, it);
+    let is_told = |&it: &Property| !is_untold(ours, it) && !is_untold(theirs, it);
+    Property::of(ours.setup()).iter().copied().filter(differs).filter(is_told).collect()
 }
 
 /// Each process's latest reads, or else the same stretch of every log: around the fork if there is one, and otherwise the

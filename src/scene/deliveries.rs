@@ -5,6 +5,7 @@ use super::drawing::{Drawing, Ink, Pen, Point, Rect, point};
 use super::text::{clipped, width};
 use super::{Frame, held, logs, offence};
 use crate::check::Witness;
+use crate::interface::Ordered;
 use crate::model::{Entry, ProcessId};
 
 const TEXT: u8 = 14;
@@ -55,7 +56,9 @@ pub fn picture(frame: &Frame) -> Drawing {
         Column { heading: "delivered", rows: delivered(frame, pair.as_ref()) },
         Column { heading: "held back", rows: each(&held) },
     ];
-    let height = if everyone.len() > 5 { 33.0 } else { 40.0 };
+    // A bracket beneath a pair needs room between the rows.
+    let crowded = if matches!(pair, Some(Witness::Overtook { .. })) { 33.0 } else { 25.0 };
+    let height = if everyone.len() > 5 { crowded } else { 40.0 };
     let middle = |row: usize| 20.0 + height * (row as f32 + 0.5);
     let mut drawing = Drawing::default();
     for p in everyone.iter() {
@@ -126,9 +129,7 @@ fn delivered(frame: &Frame, pair: Option<&Witness>) -> Vec<Vec<Cell>> {
             if index > next {
                 cells.push(if log.len() > next { Cell::Dots } else { Cell::Empty });
             }
-            let tile = |it: &crate::interface::Ordered| {
-                Cell::Tile(it.entry.clone(), Look::Delivered, marked.contains(&Some((p, index))))
-            };
+            let tile = |it: &Ordered| Cell::Tile(it.entry.clone(), Look::Delivered, marked.contains(&Some((p, index))));
             cells.push(log.get(index).map_or(Cell::Empty, tile));
             next = index + 1;
         }

@@ -1,7 +1,7 @@
 //! The entries that a process has received and not yet delivered, where no instances order them.
 
 use super::Frame;
-use crate::model::{Entry, ProcessId, Value, ValueSet};
+use crate::model::{Address, Entry, Part, ProcessId, Value, ValueSet};
 use crate::sim::{Action, Observation, Step};
 
 /// So many are named, and so many parts of a process's state are searched for each.
@@ -21,8 +21,8 @@ impl Undelivered {
         let key = |entry: &Entry| Value::Entry(entry.clone().into());
         let before = self.at(number);
         let mut waiting = before.clone();
-        let mut come = step.message.as_ref().filter(|_| matches!(step.action, Action::Deliver(..)));
-        let mut come = come.take().and_then(|envelope| carried(&envelope.message.body)).cloned();
+        let arrival = step.message.as_ref().filter(|_| matches!(step.action, Action::Deliver(..)));
+        let mut come = arrival.and_then(|envelope| carried(&envelope.message.body)).cloned();
         for observation in &step.observations {
             match observation {
                 Observation::Broadcast(entry) => come = Some(key(entry)),
@@ -60,17 +60,15 @@ fn carried(body: &Value) -> Option<&Value> {
     }
 }
 
-/// The first few that the process still has somewhere. What a listing has thrown away is not held.
+/// The first few that the module on top still has. What a listing has thrown away is not held.
 pub fn held(frame: &Frame, p: ProcessId) -> Vec<Entry> {
     let waiting = frame.chart.lanes[p.index()].undelivered.at(frame.number());
     if waiting.is_empty() {
         return Vec::new();
     }
-    let (viewer, mut state) = (frame.viewer(p), Vec::new());
-    for module in viewer.modules(&|_, _| None).iter().flatten() {
-        state.extend(viewer.scope(module).into_iter().flat_map(|scope| scope.variables));
-        state.extend(viewer.reader.process.held(module).into_iter().flat_map(|(event, _)| event.values));
-    }
+    let (viewer, top) = (frame.viewer(p), Address::default());
+    let mut state = viewer.scope(&top).map_or(Vec::new(), |scope| scope.variables);
+    state.extend(viewer.reader.process.held(&top).into_iter().flat_map(|(event, _)| event.values));
     let is_kept = |entry: &&Value| state.iter().any(|value| has(value, entry));
     let entry = |value: &Value| if let Value::Entry(entry) = value { Some(Entry::clone(entry)) } else { None };
     waiting.keys().take(2 * MOST).filter(is_kept).filter_map(entry).take(MOST).collect()
@@ -78,7 +76,6 @@ pub fn held(frame: &Frame, p: ProcessId) -> Vec<Entry> {
 
 /// A value that is too large to search is taken to have it.
 pub(super) fn has(value: &Value, entry: &Value) -> bool {
-    use crate::model::Part;
     value.bulk().size as usize > MOST_SEARCHED
         || match value {
             Value::Sequence(parts) => parts.iter().any(|part| has(part, entry)),

@@ -105,14 +105,15 @@ impl Palette {
 
     /// "[1, 0, 2]", for a table of a broadcast that has a number for each process or each rank.
     pub(super) fn vector(&self, value: &Value) -> Option<String> {
-        let (Value::Table(table), Some(wording)) = (value, &self.wording) else { return None };
+        let Value::Table(table) = value else { return None };
+        let wording = self.wording.as_ref().filter(|it| it.has_plain_logs())?;
         let by_rank = matches!(table.cells.keys().next(), Some(Value::Number(_)));
         let key = |p: ProcessId| if by_rank { Value::Number(p.rank().into()) } else { Value::Process(p) };
         let keys = || wording.setup.everyone().iter().map(key);
         let is_whole = || keys().filter(|key| table.cells.contains(key)).count() == table.cells.len();
         let number = |key| Some(table.get(&key)).filter(|it| matches!(it, Value::Number(_))).map(Value::to_string);
         let numbers = keys().map(number).collect::<Option<Vec<_>>>()?;
-        (wording.has_plain_logs() && is_whole()).then(|| format!("[{}]", numbers.join(", ")))
+        is_whole().then(|| format!("[{}]", numbers.join(", ")))
     }
 
     fn nested(&self, value: &Value, has_proposals: bool, depth: usize) -> Rich {

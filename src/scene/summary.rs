@@ -2,6 +2,7 @@
 
 use super::terms::Terms;
 use super::text::{Rich, and, counted, first_few, names};
+use super::wording::Unit;
 use super::{Frame, naming::Label, sentence};
 use crate::interface::GroupView;
 use crate::model::{ProcessId, ProcessSet};
@@ -162,7 +163,8 @@ fn deeds_of(p: ProcessId, steps: &[(usize, &Step)], frame: &Frame) -> Vec<Deed> 
     } else if let (Some((when, round)), Some(unit), false) =
         (round, frame.viewer(p).reader.wording.unit(0), has_decided)
     {
-        did(when, Weight::Round, ["start", "starts"], format!("{} {round}", unit.name));
+        let verb = if unit == Unit::BALLOT { ["move to", "moves to"] } else { ["start", "starts"] };
+        did(when, Weight::Round, verb, format!("{} {round}", unit.name));
     }
     match received[..] {
         [] => {}

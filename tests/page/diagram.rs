@@ -13,7 +13,7 @@ use crate::{OPENING, SPLIT, play, scenarios};
 
 const ROOMS: [Point; 3] = [point(570.0, 400.0), point(510.0, 330.0), point(380.0, 250.0)];
 
-fn at_end<T>(text: &str, look: impl FnOnce(&Frame) -> T) -> T {
+pub fn at_end<T>(text: &str, look: impl FnOnce(&Frame) -> T) -> T {
     let playback = play(text);
     let (run, chart) = (playback.last(), Chart::of(playback.last()));
     look(&Frame::at(run, &chart, run.steps().len()))

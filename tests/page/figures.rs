@@ -1,5 +1,6 @@
 //! Figures for slides and exams.
 
+use roundtable::interface::View;
 use roundtable::scenario::Run;
 use roundtable::scene::drawing::{Drawing, Figure, Ink};
 use roundtable::scene::export::{self, Choices, Picture};
@@ -62,9 +63,15 @@ fn a_question_names_and_colours_only_the_inputs() {
 fn a_question_has_the_layout_of_its_solution() {
     for (path, playback) in scenarios().into_iter().filter(|(path, _)| path.contains("lessons")) {
         for run in playback.runs() {
+            let is_register = run.scene().setup.view() == View::Operations;
             let outline = |is_question| {
                 let rows = rows(run, Picture::Tikz, Choices { is_question, ..Choices::default() });
                 let each = rows.into_iter().flat_map(|row| row.shapes).filter_map(|shape| match shape.figure {
+                    // Joins, dots, the register's value and missing entries are a part of the answer.
+                    Figure::Line { pen, .. } if pen.ink == Ink::Bad && (25..=35).contains(&pen.width) => None,
+                    Figure::Box { fill: Ink::Text, .. } => None,
+                    Figure::Box { fill: Ink::Band | Ink::OtherBand, edge: None, .. } if is_register => None,
+                    Figure::Box { fill: Ink::BadPaper, .. } if run.scene().setup.view() == View::Log => None,
                     Figure::Line { from, to, .. } => Some((from, to)),
                     Figure::Box { rect, fill, edge, .. } if fill != Ink::Paper || edge.is_some() => {
                         Some((rect.centre, rect.size))

@@ -2,6 +2,7 @@
 
 mod comparisons;
 mod diagram;
+mod families;
 mod figures;
 mod history;
 mod layers;
@@ -9,6 +10,7 @@ mod lessons;
 mod monkey;
 mod offers;
 mod pictures;
+mod registers;
 mod stage;
 mod staging;
 mod tab;

@@ -251,7 +251,9 @@ fn assert_tidy(run: &Run, size: Point, stride: usize, name: &str) {
         let place = format!("{name}, step {}, at {size:?}", frame.number());
         assert_eq!(collision(&stage), None, "{place}");
         if stage.nodes.len() <= 5 {
-            assert!(stage.nodes.iter().all(|node| !node.notes.pieces.is_empty()), "{place}");
+            let has_a_status =
+                frame.setup().has_rounds() || frame.setup().view() == roundtable::interface::View::Decision;
+            assert!(!has_a_status || stage.nodes.iter().all(|node| !node.notes.pieces.is_empty()), "{place}");
             assert!(size.y < 400.0 || stage.shades.iter().all(|shade| shade.label.is_some()), "{place}");
         }
     }

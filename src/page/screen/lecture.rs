@@ -2,6 +2,7 @@
 
 use super::part::{Part, Role, block, card, maybe, several, words};
 use super::{Page, actions, insides, layers, pictures, stage, timeline, verdicts};
+use crate::interface::View;
 use crate::scenario::Panel;
 use crate::scene::disk;
 
@@ -9,6 +10,9 @@ use crate::scene::disk;
 fn chosen(page: &Page) -> Vec<Panel> {
     let view = &page.state.view;
     let mut panels: Vec<Panel> = page.state.named_panels().collect();
+    // The diagram is to a register or a group what the logs are to a broadcast.
+    let is_charted = matches!(page.frame.setup().view(), View::Operations | View::Membership);
+    panels.iter_mut().filter(|it| is_charted && **it == Panel::Logs).for_each(|it| *it = Panel::Diagram);
     let named = panels.clone();
     panels.extend(view.shows_listing.then_some(Panel::Rules));
     if view.staging.panels.as_ref().is_none_or(Vec::is_empty) {

@@ -1,160 +1,13 @@
-//! How the run is shown.
+//! The actions that change only how the run is shown.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Reveal, State};
-use crate::check::Property;
+use super::view::Picked;
+use super::{Dialog, Reveal, State, Tab};
 use crate::interface;
 use crate::model::{ProcessId, ProcessSet};
 use crate::page::action::Look;
 use crate::page::{Asset, Attention, Effect, keys};
-use crate::scenario::{Panel, Spot, Staging};
-use crate::scene::{Focus, Frame};
-use crate::sim::Setup;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Tab {
-    Logs,
-    Rules,
-    /// The variables, with the rules beneath.
-    Process,
-    Layers,
-    Diagram,
-    Disk,
-    Messages,
-    Text,
-    Listing,
-    Branches,
-    Setup,
-    Lessons,
-    Author,
-    Search,
-    Compare,
-    Share,
-}
-
-impl Tab {
-    /// Whether it leaves room for the diagram on any screen.
-    pub fn has_the_diagram(self) -> bool {
-        matches!(self, Self::Diagram | Self::Logs)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    /// Crashing the selected process in the middle of one of its sends, which these processes still hear.
-    Crash {
-        send: usize,
-        hearers: ProcessSet,
-    },
-    /// All that is not needed at first.
-    More,
-    Keys,
-    Legend,
-    NewAlgorithm,
-    /// The Share tab, where there are no tabs.
-    Share,
-    CopyByHand(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct View {
-    /// The set-up that the rest was chosen for.
-    setup: Setup,
-    pub selected: ProcessId,
-    /// Whether the selected process has been picked, and its actions are out.
-    pub shows_actions: bool,
-    pub shows_all_verdicts: bool,
-    /// Whether the inspector shows whoever acted last, and not the selected process.
-    pub follows: bool,
-    picked: Picked,
-    pub tab: Tab,
-    pub dialog: Option<Dialog>,
-    pub focus: Focus,
-    /// What the lesson has chosen for the place on show.
-    pub staging: Staging,
-    /// The layer whose insides the user has chosen to see.
-    pub layer: Option<u8>,
-    /// Whether the listing has the most room.
-    pub shows_listing: bool,
-    /// Whether the layers of a process are on show while presenting, and the instances in the diagram's place.
-    pub shows_layers: bool,
-    pub shows_instances: bool,
-    pub is_printing: bool,
-    pub causes: bool,
-    /// The property whose violation the diagram explains.
-    pub why: Option<Property>,
-    pub pan: i32,
-    pub is_swapped: bool,
-    pub is_presenting: bool,
-    pub is_blank: bool,
-    pub is_dark: bool,
-}
-
-/// When the user last chose the selected process, or did something to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Picked {
-    Never,
-    BeforeTheLastMove,
-    SinceTheLastMove,
-}
-
-impl View {
-    pub(super) fn new(setup: Setup, is_dark: bool) -> Self {
-        Self {
-            setup,
-            selected: ProcessId::FIRST,
-            shows_actions: false,
-            shows_all_verdicts: false,
-            follows: true,
-            picked: Picked::Never,
-            tab: Tab::Rules,
-            dialog: None,
-            focus: Focus::default(),
-            staging: Staging::default(),
-            layer: None,
-            shows_listing: false,
-            shows_layers: false,
-            shows_instances: false,
-            is_printing: false,
-            causes: false,
-            why: None,
-            pan: 0,
-            is_swapped: false,
-            is_presenting: false,
-            is_blank: false,
-            is_dark,
-        }
-    }
-
-    pub(super) fn note_move(&mut self) {
-        if self.picked == Picked::SinceTheLastMove {
-            self.picked = Picked::BeforeTheLastMove;
-        }
-    }
-
-    pub(super) fn note_fault(&mut self) {
-        self.picked = Picked::BeforeTheLastMove;
-    }
-
-    fn bring_up_the_diagram(&mut self) {
-        self.shows_instances = false;
-        (self.shows_listing, self.shows_all_verdicts) = (false, false);
-        if !self.is_presenting && !self.is_swapped && !self.tab.has_the_diagram() {
-            self.tab = Tab::Diagram;
-        }
-    }
-
-    /// The tab with the run's outcome.
-    pub(super) fn usual_tab(&self) -> Tab {
-        match self.setup.view() {
-            interface::View::Log => Tab::Logs,
-            interface::View::Operations | interface::View::Membership => Tab::Diagram,
-            interface::View::Decision => Tab::Rules,
-        }
-    }
-}
+use crate::scenario::Staging;
+use crate::scene::Focus;
 
 /// Adds what is not there, and takes away what is.
 pub(super) fn toggle<T: PartialEq>(items: &mut Vec<T>, item: T) {
@@ -293,28 +146,6 @@ impl State {
         }
     }
 
-    /// The process whose insides are shown: one that was just picked, or that a caption names, or that a
-    /// message is on its way to, or that acted last.
-    pub fn inspected(&self, frame: &Frame) -> ProcessId {
-        let follows = self.view.follows && self.view.picked != Picked::SinceTheLastMove && !self.is_opening();
-        let arrival = self.passage_under_way().and_then(|passage| passage.arrival);
-        let step = arrival.map(|step| &*frame.run.steps()[step - 1]).or(frame.step());
-        self.named().or_else(|| step?.actor()).filter(|_| follows).unwrap_or(self.view.selected)
-    }
-
-    /// The process whose disk is shown. A disk is watched across a crash and a recovery, so it does not follow the action.
-    pub fn watched(&self, frame: &Frame) -> ProcessId {
-        let down = frame.setup().everyone().minus(frame.world().up()).first();
-        match self.view.picked {
-            Picked::Never => self.named().or(down).unwrap_or(self.inspected(frame)),
-            Picked::BeforeTheLastMove | Picked::SinceTheLastMove => self.view.selected,
-        }
-    }
-
-    fn named(&self) -> Option<ProcessId> {
-        self.spots().iter().find_map(|spot| if let Spot::Process(p) = spot { Some(*p) } else { None })
-    }
-
     /// Drops what was chosen for another set-up, or for another run.
     pub(super) fn fit_view(&mut self, is_another_run: bool) {
         let (view, setup) = (&mut self.view, self.history.run().scene().setup.clone());
@@ -338,67 +169,5 @@ impl State {
         }
         self.searching.form = None;
         self.drop_inquiry_unless(&setup);
-    }
-
-    /// Brings up the process, the tab and the layer that the caption asks for. Between captions, the last one holds.
-    pub(super) fn follow_spots(&mut self) {
-        let (run, caption) = (self.history.run(), self.caption());
-        let (setup, captions) = (&run.scene().setup, run.captions());
-        let passed = captions.partition_point(|caption| caption.step <= self.history.cursor().step);
-        let staging = caption.or(captions[..passed].last()).map(|it| it.staging.clone()).unwrap_or_default();
-        let is_at_a_caption = caption.is_some();
-        let tab = |panel: Panel| match panel {
-            Panel::Variables => Some(Tab::Process),
-            Panel::Rules => Some(Tab::Rules),
-            Panel::Diagram | Panel::Costs | Panel::Instances => Some(Tab::Diagram),
-            Panel::Logs => Some(Tab::Logs),
-            Panel::Disk => Some(Tab::Disk),
-            Panel::Layers => Some(Tab::Layers),
-            Panel::Stage | Panel::Verdicts => None,
-        };
-        let staged = staging.panels.iter().flatten().copied().filter(|_| is_at_a_caption);
-        let wanted = self.pointed_panels().chain(staged).filter(|&panel| self.has_panel(panel)).find_map(tab);
-        // A caption that asks for no panel has the one that a lecture would show.
-        let usual = if setup.view() == interface::View::Log { Tab::Logs } else { Tab::Diagram };
-        let wanted = wanted.or((self.is_showing_a_lesson() && is_at_a_caption).then_some(usual));
-        if !self.spots().is_empty() {
-            (self.view.follows, self.view.picked, self.view.layer) = (true, Picked::Never, None);
-        }
-        let view = &mut self.view;
-        if !matches!(view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share) {
-            view.tab = wanted.unwrap_or(view.tab);
-        }
-        if staging.layer != view.staging.layer || is_at_a_caption && staging.layer.is_some() {
-            view.focus =
-                staging.layer.as_ref().and_then(|name| Focus::named(&setup.stack, name).ok()).unwrap_or_default();
-        }
-        if std::mem::replace(&mut view.staging, staging).panels != view.staging.panels || is_at_a_caption {
-            let [layers, instances] =
-                [Panel::Layers, Panel::Instances].map(|panel| self.named_panels().any(|it| it == panel));
-            (self.view.shows_layers, self.view.shows_instances) = (layers, instances);
-        }
-    }
-
-    /// Whether the set-up on show has anything to put in this panel.
-    pub fn has_panel(&self, panel: Panel) -> bool {
-        let setup = &self.history.run().scene().setup;
-        match panel {
-            Panel::Logs => setup.view() == interface::View::Log,
-            Panel::Disk => setup.is_logged(),
-            Panel::Layers => setup.stack.layers.len() > 1,
-            Panel::Instances => {
-                setup.view() == interface::View::Log && setup.stack.layers.iter().any(|it| it.is_family)
-            }
-            Panel::Stage | Panel::Diagram | Panel::Verdicts | Panel::Variables | Panel::Rules | Panel::Costs => true,
-        }
-    }
-
-    /// Those that the caption points at, and then those that the lesson has chosen.
-    pub fn named_panels(&self) -> impl Iterator<Item = Panel> {
-        self.pointed_panels().chain(self.view.staging.panels.iter().flatten().copied())
-    }
-
-    fn pointed_panels(&self) -> impl Iterator<Item = Panel> {
-        self.spots().iter().filter_map(|spot| if let Spot::Panel(panel) = spot { Some(*panel) } else { None })
     }
 }

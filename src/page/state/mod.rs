@@ -18,13 +18,14 @@ mod passage;
 mod saved;
 mod search;
 mod share;
+mod spots;
+mod view;
 mod written;
 
 pub use author::{CaptionForm, Writing};
 pub use coding::{Coding, ListingDraft};
 pub use editor::{Draft, Editor};
 pub use loading::{Fetch, Loading};
-pub use look::{Dialog, Tab, View};
 pub use markup::Markup;
 pub use mode::Mode;
 pub use motion::{Player, Reveal, SPEEDS};
@@ -32,6 +33,7 @@ pub use passage::Passage;
 pub use saved::{Arrival, Saved};
 pub use search::{Inquiry, Outcome, SearchForm, Searching, Start};
 pub use share::{FigureForm, Listed, Site};
+pub use view::{Dialog, Tab, View};
 pub use written::Written;
 
 use super::action::{Action, Change, Field, Look, Report};

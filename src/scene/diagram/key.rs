@@ -36,9 +36,9 @@ const SIGNS: [(Sign, &str, &str); 17] = [
     (Sign::Operation, "operation", "A write or a read, from its call to its return; dashed if it has not returned"),
     (Sign::Point, "takes effect", "Where it may have taken effect, while the history is atomic"),
     (Sign::Offence, "wrong order", "Joins two deliveries or operations that are in the wrong order"),
-    (Sign::Missing, "never delivered", "An entry that this process will never deliver"),
-    (Sign::Store, "store", "Writes to its disk, before all to the right of it"),
-    (Sign::InFlight, "in flight", "A message in flight; solid once it has arrived, and bent if it was long on its way"),
+    (Sign::Missing, "never delivered", "Will never deliver this"),
+    (Sign::Store, "store", "Writes to its disk, before all that follows"),
+    (Sign::InFlight, "in flight", "In flight; solid once it has arrived, and bent if it was slow or overtaken"),
     (Sign::Lost, "lost", "Lost; faint if its recipient was down"),
     (Sign::Idle, "no effect", "Thin: changed nothing (up to five processes)"),
     (Sign::Suspicion, "suspects", "Suspects p3"),
@@ -46,11 +46,7 @@ const SIGNS: [(Sign, &str, &str); 17] = [
     (Sign::Trust, "trusts again", "No longer suspects p3"),
     (Sign::Crash, "crash", "Crashes, and is down"),
     (Sign::Recovery, "restart", "Restarts"),
-    (
-        Sign::Round,
-        "",
-        "Round, epoch (e) or instance (#), from the first process to enter it. A line has its own round's shade",
-    ),
+    (Sign::Round, "", "Round, epoch, ballot or instance, from the first to enter it. A line has its own round's shade"),
     (Sign::Cursor, "", "The step on show"),
 ];
 

@@ -11,6 +11,7 @@ use super::layout::Wire;
 use super::marks::{Mark, TEXT};
 use super::painter::{GUTTER, Painter};
 use crate::model::{Message, ProcessId, Value};
+use crate::scene::chart::decided_in;
 use crate::scene::drawing::{Ink, Point, Rect, point};
 use crate::scene::palette::tag;
 use crate::scene::text::{clipped, width};
@@ -212,8 +213,10 @@ impl<'a> Painter<'a> {
     /// A decision that lies under a round which its process never reached says which it was made in.
     fn late_decisions(&self, subjects: &mut Vec<Subject>) {
         let Some(unit) = self.frame.palette().wording().unit(0) else { return };
-        for event in self.events.iter().filter(|it| it.number <= self.view.until && it.step.decision().is_some()) {
-            let (round, Some(rect), Some(end)) = (event.step.rounds.1, self.extent(event), event.outcomes_end()) else {
+        for event in self.events.iter().filter(|it| it.number <= self.view.until) {
+            let (Some(round), Some(rect), Some(end)) =
+                (decided_in(event.step), self.extent(event), event.outcomes_end())
+            else {
                 continue;
             };
             if self.rounds.iter().any(|&(x, above)| x < end && above > round) && !self.is_beside_the_point(event.number)

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::marks::TEXT;
 use super::painter::{GUTTER, Painter, STRIP};
 use crate::model::{ProcessId, Round};
-use crate::scene::chart::{Band, Lane};
+use crate::scene::chart::{Band, Lane, decided_in};
 use crate::scene::drawing::{Ink, Pen, Rect, point};
 use crate::scene::text::width;
+use crate::scene::wording::Unit;
 
 impl Painter<'_> {
     /// The stretches in view, each with its round, or `None` where the process is down.
@@ -71,8 +72,7 @@ impl Painter<'_> {
         for index in 1..rounds.len() {
             let ((start, round), next) = (rounds[index], rounds.get(index + 1).map_or(self.window.end, |it| it.0));
             let closing = self.events.iter().filter(|it| it.number <= step && it.x < start + self.layout.hop / 2.0);
-            let earlier = closing
-                .filter(|it| if it.step.decision().is_some() { it.step.rounds.1 } else { it.step.rounds.0 } < round);
+            let earlier = closing.filter(|it| decided_in(it.step).unwrap_or(it.step.rounds.0) < round);
             rounds[index].0 = earlier.filter_map(|it| Some(it.outcomes_end()? + 2.0)).fold(start, f32::max).min(next);
         }
         rounds
@@ -82,7 +82,7 @@ impl Painter<'_> {
         let Some(unit) = self.frame.palette().wording().unit(0) else { return };
         let (rounds, end) = (self.rounds_by(self.frame.number()), self.layout.length(self.frame.number()));
         self.drawing.fading = self.blame.is_some();
-        for (index, &(start, round)) in rounds.iter().enumerate() {
+        for (index, &(start, round)) in rounds.iter().enumerate().filter(|(_, it)| (unit, it.1) != (Unit::BALLOT, 0)) {
             let length = rounds.get(index + 1).map_or(end.min(self.window.end), |(x, _)| x - 2.0) - start;
             self.band(
                 start..start + length,

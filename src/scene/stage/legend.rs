@@ -39,9 +39,9 @@ fn card(drawing: &mut Drawing, pieces: &[Piece]) {
 /// Each with what it means.
 pub fn legend() -> Vec<(Drawing, &'static str)> {
     const MEANINGS: [&str; 16] = [
-        "What a process holds: the values that it knows, (ts, val), its view, or the end of its log",
+        "What it holds: its values, (ts, val), its view, or the end of its log",
         "Filled once it has decided; dashed while it is down",
-        "Leads its epoch",
+        "Leads, or coordinates",
         "Has heard from p1, suspects p2, and waits for p3",
         "Majorities that a process has counted, darker where they overlap. The older has an edge",
         "Suspects the process that the sign faces, which is down",
@@ -54,7 +54,7 @@ pub fn legend() -> Vec<(Drawing, &'static str)> {
         "Look-alikes on one link are numbered, oldest first",
         "A queued request. A click makes it, once the process is free",
         "An operation that is open. It is filled once it has returned",
-        "Has received b, and not yet delivered it",
+        "Has b, but has not delivered it",
     ];
     let sample = |(index, meaning)| {
         let mut drawing = Drawing::new(SIZE);

@@ -46,7 +46,7 @@ pub(super) fn shades(frame: &Frame, focus: Focus) -> Vec<Shade> {
         let instance = instance.map(|key| format!("#{key} ")).unwrap_or_default();
         let warning = if is_majority { "" } else { ": no majority" };
         let has_a_twin = quorums.iter().any(|it| it.name == closed.name && it.heard.by != closed.heard.by);
-        let whose = if has_a_twin { format!(" ({})", closed.heard.by) } else { String::new() };
+        let whose = if has_a_twin { format!(", for {}", closed.heard.by) } else { String::new() };
         let name = format!("{instance}{}{whose}{warning}", clipped(&plain(&closed.name), 32));
         let ink = spans(&closed.name).find_map(|(hue, _)| hue).map_or(Ink::Cursor, Ink::Value);
         Shade { members, is_majority, name, ink, is_older: nth < quorums.len(), label: None, text_size: TEXT }

@@ -4,9 +4,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use crate::interface::View;
 use crate::model::{MAX_PROCESSES, ProcessId};
 use crate::scene::drawing::Point;
 use crate::scene::palette::tag;
+use crate::scene::text::spans;
 use crate::scene::wording::{Closed, Reader, Recount, Wording};
 use crate::scene::{Focus, Frame};
 use crate::sim::{Action, Link, Step};
@@ -68,7 +70,8 @@ impl Memory {
     }
 
     /// The quorums to show. One is the latest of all. Before it comes the latest that another
-    /// process or another epoch had in the listing's last count, which is the one that it must not miss.
+    /// process or another epoch had in the listing's last count, which is the one that it must not miss. In a
+    /// register that is any count of another process, by preference one that is named after the value which it holds.
     pub(super) fn quorums(&self, frame: &Frame, focus: Focus) -> Vec<Closed> {
         let (now, steps, wording) = (frame.number(), frame.run.steps(), frame.palette().wording());
         let up = frame.world().up();
@@ -107,8 +110,14 @@ impl Memory {
             let is_same_instance = wording.instances().is_none() || it.heard.module.keys.first() == module.keys.first();
             is_same_instance && (it.heard.by, &it.heard.module) != (latest.heard.by, module)
         };
-        let earlier = list.and_then(|list| find(list, &is_rival)).map(|(_, closed)| closed);
-        earlier.into_iter().chain([latest]).collect()
+        let earlier = if frame.setup().view() == View::Operations {
+            let rivals = self.answers.iter().filter_map(|list| find(list, &is_rival));
+            rivals.max_by_key(|(number, closed)| (spans(&closed.name).any(|(hue, _)| hue.is_some()), *number))
+        } else {
+            list.and_then(|list| find(list, &is_rival))
+        };
+        let is_another = |it: &Closed| (&it.name, it.heard.from) != (&latest.name, latest.heard.from);
+        earlier.map(|(_, closed)| closed).filter(is_another).into_iter().chain([latest]).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use crate::scene::annotations::Kind;
 use crate::scene::drawing::{Ink, point};
 use crate::scene::terms::{self, Terms};
 use crate::scene::text::{Rich, clipped, each_name, names, plain, spans, tinted, width};
-use crate::scene::wording::{Heard, Viewer};
+use crate::scene::wording::{Heard, Unit, Viewer};
 use crate::scene::{Focus, Frame, logs, membership};
 use crate::sim::{Action, Envelope};
 
@@ -72,7 +72,10 @@ impl Setting<'_> {
         let proposal = frame.chart.proposal(id, frame.number()).filter(|_| up && judge.has_proposed(id) && !is_commit);
         let (proposal, view) = (proposal.map(written), judge.views(id).next_back());
         let held = match view {
-            Some(view) => Some(tinted(membership::hue(view), format!("view {}", view.id))),
+            Some(view) => Some(tinted(
+                membership::hue(view),
+                format!("{}{}", if self.ring.radius < 36.0 { "v" } else { "view " }, view.id),
+            )),
             None if is_commit => decision.clone().or(Some("?".into())),
             None => decision.clone().or_else(|| viewer.state(&scopes).filter(|_| !has_log)).or(proposal.clone()),
         };
@@ -154,8 +157,10 @@ impl Setting<'_> {
                     clipped(&plain(&frame.palette().value(decision)), 6)
                 )
             }
-            (None, Some(unit)) => format!("crashed in {} {}", unit.name, host.round),
-            (None, None) => "crashed".into(),
+            (None, Some(unit)) if (unit, host.round) != (Unit::BALLOT, 0) => {
+                format!("crashed in {} {}", unit.name, host.round)
+            }
+            (None, _) => "crashed".into(),
         };
         notes.signs.extend(unit.map(|unit| format!("{}{}", unit.sign, host.round)));
         // Messages that come after a decision are still filed, so its ticks are those of the step that made it.
@@ -167,6 +172,9 @@ impl Setting<'_> {
         let latest = frame.chart.last_step_of(p, frame.number()).filter(|_| viewer.reader.wording.has_tallies());
         let recount = latest.map(|step| memory.recount(frame, step));
         let heard = closed.clone().or_else(|| viewer.hearing(scopes, recount.as_ref().map_or(&[], |it| &it.raises)));
+        // A register's process counts only for an operation of its own.
+        let heard =
+            heard.filter(|_| frame.setup().view() != View::Operations || frame.now.judge.operation(p).is_some());
         let heading = heard.as_ref().map(|heard| heading(heard, closed.is_some()));
         let subject = heard.as_ref().map(|heard| heard.subject.as_str());
 

@@ -20,7 +20,7 @@ pub(super) fn add(frame: &Frame, p: ProcessId, top: Option<&Scope>, notes: &mut 
             // The vote of a process that is down still counts.
             let vote = frame.chart.proposal(p, now).filter(|_| frame.now.judge.has_proposed(p));
             let words = vote.map_or("no vote".into(), |vote| format!("voted {vote}"));
-            notes.signs.push(vote.map_or("–".into(), |vote| vote.to_string()));
+            notes.signs.push(words.clone());
             notes.tag(Rank::Status, words, Ink::of(vote.map(|vote| palette.of(vote))), false);
         }
         View::Decision => {}
@@ -37,7 +37,7 @@ pub(super) fn add(frame: &Frame, p: ProcessId, top: Option<&Scope>, notes: &mut 
                     true => "",
                 };
                 let (words, is_latest) = (it.name(palette) + state, it.has_returned != is_open);
-                notes.signs.extend(is_latest.then(|| words.clone()));
+                notes.signs.extend(is_latest.then(|| words.replace(" …", "…")));
                 notes.tag(if is_latest { Rank::Status } else { Rank::Aside }, words, ink, it.has_returned);
             }
         }
@@ -60,7 +60,7 @@ pub(super) fn add(frame: &Frame, p: ProcessId, top: Option<&Scope>, notes: &mut 
             let held = held::held(frame, p);
             let Some(first) = held.first() else { return };
             let entries: Vec<String> = held.iter().map(|entry| clipped(&entry.text, 8)).collect();
-            notes.signs.insert(0, format!("holds {}", entries[0]));
+            notes.signs.push(format!("holds {}", entries[0]));
             notes.tag(Rank::Status, format!("holds {}", and(&entries)), Ink::Value(palette.of_entry(first)), false);
             if let Some(need) = frame.waiting(p) {
                 let words = format!("waits for {}", plain(&need));

@@ -24,6 +24,8 @@ pub(in crate::scene) struct Counter {
     /// Where its rule starts, and how many locals that has.
     body: u32,
     locals: usize,
+    /// False for an `if` in a standing rule, which no message runs.
+    is_awaited: bool,
     pub variable: usize,
     /// Whether any processes will do, so long as there are enough.
     pub is_quorum: bool,
@@ -100,7 +102,8 @@ impl Counter {
                     {
                         let (body, locals) = (rule.body.head.start, rule.body.locals.len());
                         let condition = condition.clone();
-                        all.push(Self { condition, part, at, body, locals, variable, is_quorum, counts });
+                        let is_awaited = at == rule.body.head || !matches!(rule.when, When::Condition);
+                        all.push(Self { condition, part, at, body, locals, is_awaited, variable, is_quorum, counts });
                         break;
                     }
                 }
@@ -242,7 +245,7 @@ impl Viewer<'_> {
                 return None;
             }
             let counters = &reader.wording.sheet(scope.module.layer).outline.counters;
-            for counter in counters.iter().filter(|_| !reader.process.is_halted(&scope.module)) {
+            for counter in counters.iter().filter(|it| it.is_awaited && !reader.process.is_halted(&scope.module)) {
                 let scope = &Scope { locals: vec![None; counter.locals], ..scope.clone() };
                 let unmet = reader.false_parts(&counter.condition, scope);
                 if unmet.iter().any(|part| part.span == counter.part().span)

@@ -62,6 +62,7 @@ pub(super) struct Unit {
 
 impl Unit {
     pub const ROUND: Self = Self { name: "round", sign: "r" };
+    pub const BALLOT: Self = Self { name: "ballot", sign: "b" };
     const EPOCH: Self = Self { name: "epoch", sign: "e" };
     const INSTANCE: Self = Self { name: "instance", sign: "#" };
 }
@@ -105,6 +106,7 @@ impl Wording {
         Some(match self.sheet(layer).outline.round? {
             (_, "epoch") => Unit::EPOCH,
             _ if layer == 0 && self.instances().is_some() => Unit::INSTANCE,
+            _ if self.listing(layer).variable("ballot").is_some() => Unit::BALLOT,
             _ => Unit::ROUND,
         })
     }
