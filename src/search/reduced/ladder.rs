@@ -17,7 +17,7 @@ const RUNAWAY: Round = 4;
 /// The work of one climb.
 const CLIMB: u64 = 4_000_000;
 /// Where rounds run away, the search stops after one part in this many of the budget. It begins no further round after
-/// half of that, since each takes several times as long as the one before.
+/// a third of that, since each takes several times as long as the one before.
 const PATIENCE: u64 = 40;
 
 pub struct Ladder {
@@ -92,7 +92,7 @@ impl Ladder {
         let is_unexcused = |(_, left): (_, Left)| excuses.iter().all(|&it| left.get(it) == scope.allowed[it] as usize);
         self.finished = (!self.must_end || !frontier.parked().any(is_unexcused)).then_some(lowest - 1);
         self.climb = None;
-        if let Some(round) = self.settle(frontier, work.saturating_mul(2)) {
+        if let Some(round) = self.settle(frontier, work.saturating_mul(3)) {
             return Rung::Top(Some(round));
         }
         frontier.raise(lowest);
