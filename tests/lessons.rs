@@ -139,6 +139,55 @@ fn one_false_suspicion_splits_three_processes_only_beside_a_crash() {
     assert_eq!(verdict("allow false-suspicions 1\nallow crashes 1"), Verdict::Violated);
 }
 
+/// No run of a lesson's length can show "for ever", so this claim of lesson 16 takes a longer one.
+#[test]
+fn the_duel_of_two_leaders_goes_on() {
+    let lesson = File::read("static/lessons/16-paxos.txt").text;
+    let (duel, _) = lesson.split_once("restore p2 p1").unwrap();
+    let undecided = "expect p1 undecided\nexpect p2 undecided\nexpect p3 undecided\n";
+    let longer = Playback::load(&format!("{duel}wave 200\nexpect round 161\n{undecided}")).unwrap();
+    assert_eq!(longer.failures().count(), 0);
+}
+
+/// How each algorithm of the course breaks: the starts of lines that one scene about it must have.
+/// A challenge's `goal` counts as an `expect`.
+const BREAKS: [(&str, &[&str]); 22] = [
+    ("best-effort-broadcast", &["crash", "expect agreement violated"]),
+    ("lazy-reliable-broadcast", &["expect completeness broken", "expect agreement violated"]),
+    ("lazy-reliable-broadcast", &["expect accuracy broken", "expect agreement holds"]),
+    ("eager-reliable-broadcast", &["crash", "expect uniform-agreement violated"]),
+    ("eager-reliable-broadcast", &["expect fifo-order violated"]),
+    ("all-ack-uniform-broadcast", &["crash", "expect accuracy broken", "expect uniform-agreement violated"]),
+    ("majority-ack-uniform-broadcast", &["expect majority broken", "expect validity violated"]),
+    ("fifo-broadcast", &["expect causal-order violated"]),
+    ("no-waiting-causal-broadcast", &["expect total-order violated"]),
+    ("waiting-causal-broadcast", &["expect total-order violated"]),
+    ("read-one-write-all", &["expect regularity holds", "expect atomicity violated"]),
+    ("read-one-write-all", &["expect accuracy broken", "expect regularity violated"]),
+    ("majority-voting", &["expect regularity holds", "expect atomicity violated"]),
+    ("read-impose-write-all", &["allow false-suspicions", "expect atomicity violated"]),
+    ("read-impose-write-majority", &["expect majority broken", "expect termination violated"]),
+    ("read-impose-write-consult-majority", &["expect majority broken", "expect termination violated"]),
+    ("rotating-coordinator", &["expect majority broken", "expect termination violated"]),
+    ("paxos", &["expect majority broken", "expect termination violated"]),
+    ("terminating-reliable-broadcast", &["expect accuracy broken", "expect validity violated"]),
+    ("two-phase-commit", &["expect coordinator-up broken", "expect termination violated"]),
+    ("non-blocking-atomic-commit", &["expect accuracy broken", "expect abort-validity violated"]),
+    ("group-membership", &["expect accuracy broken", "expect view-accuracy violated"]),
+];
+
+#[test]
+fn a_lesson_or_a_challenge_shows_each_way_in_which_an_algorithm_breaks() {
+    let texts: Vec<_> = everything().map(|file| file.text.replace("\ngoal ", "\nexpect ")).collect();
+    for (algorithm, lines) in BREAKS {
+        let shows = |scene: &str| {
+            let has = |start: &str| scene.contains(&format!("\n{start}"));
+            has(&format!("algorithm {algorithm}\n")) && !has("without") && lines.iter().all(|line| has(line))
+        };
+        assert!(texts.iter().flat_map(|text| text.split("\nscene ")).any(shows), "{algorithm}: {lines:?}");
+    }
+}
+
 #[test]
 fn no_challenge_solves_itself() {
     for file in challenges() {
