@@ -167,6 +167,15 @@ fn a_question_keeps_the_bars_and_gives_no_result_away() {
 }
 
 #[test]
+fn a_pair_that_lies_in_two_rows_is_named_in_both() {
+    let rows =
+        at_end(NEW_THEN_OLD, |frame| Picture::Diagram.rows(frame, &Choices { width: Some(600), ..Choices::default() }));
+    let is_named = |row: &Drawing| words(row).iter().any(|it| it.contains("ended before") || *it == "no order fits");
+    let has_one = |row: &&Drawing| bars(row).iter().any(|(_, ink)| *ink == Ink::Bad);
+    assert!(rows.iter().filter(has_one).count() > 1 && rows.iter().filter(has_one).all(is_named));
+}
+
+#[test]
 fn without_messages_a_figure_is_the_books() {
     let (rows, tikz) = at_end(NEW_THEN_OLD, |frame| {
         let focus = Focus::named(frame.stack(), "none").unwrap();

@@ -102,7 +102,10 @@ fn place_dots(bars: &mut [Bar], order: &[usize]) {
 impl Painter<'_> {
     /// The part of a bar that is in view.
     fn bar_rect(&self, bar: &Bar) -> Option<Rect> {
-        let span = bar.span.start.max(self.window.start)..bar.span.end.min(self.window.end);
+        // How far an unfinished write reaches past its crash would tell that it is read.
+        let is_hidden = self.is_question == Some(true) && !bar.operation.has_returned;
+        let end = if is_hidden { bar.inner.end + CLEAR } else { bar.span.end };
+        let span = bar.span.start.max(self.window.start)..end.min(self.window.end);
         self.rect(span, bar.operation.id.0).filter(|rect| rect.size.x > 0.0)
     }
 
@@ -116,6 +119,13 @@ impl Painter<'_> {
                 _ => Pen::new(Ink::of(is_known.then(|| self.frame.palette().of(&operation.value))), 16),
             };
             draw(rect, Pen { dashed: !operation.has_returned, ..pen }, &mut self.drawing);
+            // Where it runs out of view it is left open, so that it does not seem to end there.
+            for (side, is_cut) in [(-1.0, bar.span.start < self.window.start), (1.0, bar.span.end > self.window.end)] {
+                if is_cut {
+                    let centre = rect.centre + point(side * rect.size.x / 2.0, 0.0);
+                    self.drawing.shape(Rect { centre, size: point(6.0, rect.size.y + 4.0) }, 0.0, Ink::Paper, None);
+                }
+            }
             self.taken.push(rect);
             self.note(Some(Sign::Operation));
         }
@@ -146,15 +156,15 @@ impl Painter<'_> {
                 let [ours, theirs] = [first, second].map(|it| it.operation.name(self.frame.palette()));
                 let words = [format!("{ours} ended before {theirs} began"), "no order fits".into()];
                 let room = self.view.size.x - GUTTER;
-                if let Some(words) = words.iter().find(|it| width(it, TEXT.into()) <= room)
-                    && let (Some(from), Some(to)) = (self.bar_rect(first), self.bar_rect(second))
-                {
-                    let edge = |rect: Rect, side: f32| rect.centre + point(side * rect.size.x / 2.0, 0.0);
-                    self.join(edge(from, 1.0), edge(to, -1.0));
+                let edge =
+                    |bar: &Bar, side: f32| self.bar_rect(bar).map(|it| it.centre + point(side * it.size.x / 2.0, 0.0));
+                let (from, to) = (edge(first, 1.0), edge(second, -1.0));
+                if let (Some(words), Some(at)) = (words.iter().find(|it| width(it, TEXT.into()) <= room), from.or(to)) {
                     let half = width(words, TEXT.into()) / 2.0;
-                    let x = edge(from, 1.0).x.min(self.view.size.x - half).max(GUTTER + half);
+                    let x = at.x.min(self.view.size.x - half).max(GUTTER + half);
                     self.drawing.text(point(x, STRIP / 2.0), words, TEXT, Ink::Bad);
                 }
+                from.zip(to).into_iter().for_each(|(from, to)| self.join(from, to));
             }
             (None, None) => {}
         }
