@@ -192,12 +192,19 @@ pageTest("a reload loses no branch, no place and no half-typed text", async (app
   await app.showsEndOf(SPLIT);
 });
 
+/** An outcome without the orders, which the stored samples are too old to have. */
+function asStored({ properties, ...rest }) {
+  const stored = Object.entries(properties).filter(([name]) => !["fifo-order", "causal-order"].includes(name));
+  return { ...rest, properties: Object.fromEntries(stored) };
+}
+
 for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
   pageTest(`a tab's storage from ${name} opens to the same runs`, async (app) => {
     const { storage, shown, ends, fields = {} } = JSON.parse(text);
     await app.page.addInitScript((runs) => sessionStorage.setItem("roundtable:runs", runs), JSON.stringify(storage));
+    const shows = (expected) => eventually(async () => assert.deepEqual(asStored(await app.outcome()), expected));
     await app.visit();
-    await app.showsOutcome(shown);
+    await shows(shown);
     for (const [tab, values] of Object.entries(fields)) {
       await app.click(`tab ${tab}`);
       for (const [field, value] of Object.entries(values)) await app.holds(field, value);
@@ -206,9 +213,9 @@ for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
     for (const [index, end] of ends.entries()) {
       await app.button("branch").nth(index).click();
       await app.press("End");
-      await app.showsOutcome(end);
+      await shows(end);
     }
-    assert.deepEqual(new Set(storage.branches.map((branch) => nativeOutcome(branch.text))), new Set(ends));
+    assert.deepEqual(new Set(storage.branches.map((branch) => asStored(nativeOutcome(branch.text)))), new Set(ends));
   });
 }
 
