@@ -1,8 +1,8 @@
 // Runs in the search worker, after the bindings of worker_bg.wasm. See src/ui/browser/searcher.rs.
 /* global wasm_bindgen */
 
-/** @param {MessageEvent<[ArrayBuffer, string]>} event the search's code, and the request as JSON */
-self.onmessage = async ({ data: [code, request] }) => {
+/** @param {MessageEvent<[ArrayBuffer, "search" | "job", string]>} event the code, its function to call, and the request as JSON */
+self.onmessage = async ({ data: [code, entry, request] }) => {
   try {
     await wasm_bindgen({ module_or_path: code });
   } catch {
@@ -10,7 +10,7 @@ self.onmessage = async ({ data: [code, request] }) => {
     return postMessage(null);
   }
   try {
-    const answer = wasm_bindgen.search(request, (progress) => postMessage({ progress: JSON.parse(progress) }));
+    const answer = wasm_bindgen[entry](request, (progress) => postMessage({ progress: JSON.parse(progress) }));
     postMessage({ answer: JSON.parse(answer) });
   } catch (error) {
     postMessage({ failure: String(error) });

@@ -2,4 +2,5 @@
 declare const wasm_bindgen: {
   (code: { module_or_path: ArrayBuffer }): Promise<unknown>;
   search(request: string, progress: (json: string) => void): string;
+  job(request: string, progress: (json: string) => void): string;
 };

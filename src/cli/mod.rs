@@ -8,6 +8,7 @@ mod report;
 mod run;
 mod search;
 mod story;
+mod verify;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ use clap::Parser;
 enum Arguments {
     Run(run::Arguments),
     Search(search::Arguments),
+    Verify(verify::Arguments),
     Export(export::Arguments),
     Check(check::Arguments),
 }
@@ -35,6 +37,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse() {
         Arguments::Run(arguments) => run::run(&arguments, &mut out),
         Arguments::Search(arguments) => search::run(&arguments, &mut out),
+        Arguments::Verify(arguments) => verify::run(&arguments, &mut out),
         Arguments::Export(arguments) => export::run(&arguments, &mut out),
         Arguments::Check(arguments) => check::run(&arguments, &mut out),
     };

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Timer;
-use super::state::{Dialog, Start, Tab};
+use super::state::{Desk, Dialog, Start, Tab};
 use crate::check::{Assumption, Property};
+use crate::homework::{Partial, Sheet};
 use crate::listing::signatures::Signature;
 use crate::model::{ProcessId, Round, Value};
 use crate::scenario::swap::Swap;
@@ -23,6 +24,7 @@ pub enum Action {
     Code(Code),
     Look(Look),
     Search(Search),
+    Work(Work),
     Author(Author),
     Share(Share),
     /// A field now holds this.
@@ -46,6 +48,7 @@ pub enum Report {
     /// The library's file. Empty if it did not come.
     Library(String),
     Search(Reply),
+    Job(Desk, JobReply),
     Copied,
     /// The clipboard would not take this text.
     NotCopied(String),
@@ -60,11 +63,13 @@ pub enum Report {
 /// What the worker says.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Reply {
-    Progress(Progress),
-    Answer(Answer),
+pub enum Reply<P = Progress, A = Answer> {
+    Progress(P),
+    Answer(A),
     Failure(String),
 }
+
+pub type JobReply = Reply<Partial, Vec<Sheet>>;
 
 /// Going somewhere in the run on show.
 #[derive(Clone, Debug, PartialEq)]
@@ -205,6 +210,15 @@ pub enum Search {
     Watch,
 }
 
+/// The jobs that workers do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Work {
+    Verify,
+    Stop(Desk),
+    /// The scenario in a cell of a sheet.
+    Open(String),
+}
+
 /// Captions are named by their index in the scene on show.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Author {
@@ -299,7 +313,7 @@ macro_rules! wrap {
         })*
     };
 }
-wrap!(Move, Change, Edit, Code, Look, Search, Author, Share, Report);
+wrap!(Move, Change, Edit, Code, Look, Search, Work, Author, Share, Report);
 
 impl From<crate::sim::Action> for Action {
     fn from(action: crate::sim::Action) -> Self {

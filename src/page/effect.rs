@@ -1,6 +1,7 @@
 //! What the reducer asks of the browser. Whatever has something to report does so by another action.
 
-use super::state::Saved;
+use super::state::{Desk, Saved};
+use crate::homework::Job;
 use crate::search::Request;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub enum Effect {
     Fetch(Asset),
     /// Ends any search that is running, and starts this one.
     Search(Option<Request>),
+    /// The same for the job at one desk.
+    Job(Desk, Option<Job>),
     Copy(String),
     Download {
         name: String,

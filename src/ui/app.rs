@@ -15,6 +15,7 @@ use super::browser::{self, attention, errands, events, memory, rescue};
 use super::view::Painter;
 use crate::page::action::Report;
 use crate::page::screen::{self, Sizes};
+use crate::page::state::Desk;
 use crate::page::{Action, Attention, Effect, State, Timer, keys};
 
 pub enum Message {
@@ -40,6 +41,7 @@ pub struct App {
     key_context: Rc<Cell<keys::Context>>,
     /// Dropping a searcher or a timer ends it.
     searcher: Option<Searcher>,
+    desks: [Option<Searcher>; Desk::VARIANTS.len()],
     timers: [Option<Timeout>; Timer::VARIANTS.len()],
     /// For after the next render.
     attention: Option<Attention>,
@@ -72,6 +74,7 @@ impl Component for App {
             memory,
             key_context,
             searcher: None,
+            desks: Default::default(),
             timers: Default::default(),
             attention: None,
             occasions: Default::default(),
@@ -147,8 +150,11 @@ impl App {
                 Effect::FullScreen(on) => browser::full_screen(on),
                 Effect::Fetch(asset) => errands::fetch(asset, emit),
                 Effect::Search(request) => {
-                    let replies = emit.reform(|reply| Report::Search(reply).into());
-                    self.searcher = request.map(|request| Searcher::start(request, replies));
+                    self.searcher = request.map(|request| Searcher::start("search", &request, emit, Report::Search));
+                }
+                Effect::Job(desk, job) => {
+                    let report = move |reply| Report::Job(desk, reply);
+                    self.desks[desk as usize] = job.map(|job| Searcher::start("job", &job, emit, report));
                 }
                 Effect::Copy(text) => errands::copy(text, emit),
                 Effect::Download { name, media_type, text } => errands::save(&name, &text, media_type, emit),

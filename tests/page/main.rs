@@ -15,6 +15,7 @@ mod stage;
 mod staging;
 mod tab;
 mod variations;
+mod verifying;
 mod visits;
 mod wording;
 mod words;

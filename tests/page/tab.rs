@@ -1,12 +1,13 @@
 //! A browser tab without a browser. It presses what the screen offers, and carries out the reducer's effects.
 
+use roundtable::homework::Job;
 use roundtable::listing::library;
 use roundtable::page::action::{Code, Edit, Field, Reply, Report};
 use roundtable::page::keys::{self, Meaning, Press};
 use roundtable::page::screen::part::{Button, Part};
 use roundtable::page::screen::pictures::{CodeProps, ListingProps, SheetProps};
 use roundtable::page::screen::{self, Sizes};
-use roundtable::page::state::{Arrival, Site};
+use roundtable::page::state::{Arrival, Desk, Site};
 use roundtable::page::{Action, Asset, Effect, State, Timer};
 use roundtable::scenario::link::Address;
 use roundtable::scene::drawing::point;
@@ -21,6 +22,8 @@ pub struct Tab {
     pub fragment: String,
     /// What the worker has been asked, until [`Tab::let_the_search_end`].
     pub request: Option<Request>,
+    /// The same for the other jobs, until [`Tab::let_the_jobs_end`].
+    pub jobs: Vec<(Desk, Job)>,
     pub timers: Vec<Timer>,
     pub clipboard: String,
     pub downloads: Vec<(String, String)>,
@@ -68,6 +71,7 @@ impl Tab {
             storage,
             fragment: fragment.into(),
             request: None,
+            jobs: Vec::new(),
             timers: Vec::new(),
             clipboard: String::new(),
             downloads: Vec::new(),
@@ -101,6 +105,10 @@ impl Tab {
                     (self.fragment, self.storage) = (saved.fragment().into(), serde_json::to_string(&saved).ok())
                 }
                 Effect::Search(request) => self.request = request,
+                Effect::Job(desk, job) => {
+                    self.jobs.retain(|(other, _)| *other != desk);
+                    self.jobs.extend(job.map(|job| (desk, job)));
+                }
                 Effect::Copy(text) => {
                     self.clipboard = text;
                     replies.push(Report::Copied.into());
@@ -133,6 +141,13 @@ impl Tab {
     pub fn let_the_search_end(&mut self) {
         let reply = search::search(&self.request.take().unwrap(), &mut |_| {});
         self.act(Report::Search(reply.map_or_else(Reply::Failure, Reply::Answer)));
+    }
+
+    pub fn let_the_jobs_end(&mut self) {
+        for (desk, job) in std::mem::take(&mut self.jobs) {
+            let reply = job.run(&mut |partial| self.act(Report::Job(desk, Reply::Progress(partial))));
+            self.act(Report::Job(desk, reply.map_or_else(Reply::Failure, Reply::Answer)));
+        }
     }
 
     /// Answers the one request for it as the site does, or with nothing while offline.

@@ -43,6 +43,7 @@ pub fn tab(page: &Page) -> Part {
     let tools = [
         menu("module", "The module to edit", modules.collect(), index.into()),
         maybe(layer.shelved.map(|_| revert.disabled(!markup.is_changed).part())),
+        super::verify::start(page),
         button("new-algorithm", "New algorithm…", Look::Dialog(Some(Dialog::NewAlgorithm))).part(),
     ];
     block(

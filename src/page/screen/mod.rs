@@ -24,10 +24,12 @@ pub mod pictures;
 mod search;
 mod setup;
 mod share;
+mod sheets;
 mod stacks;
 pub mod stage;
 pub mod timeline;
 mod verdicts;
+mod verify;
 
 pub use coding::style_class;
 use part::{Part, Role, block, button, card, classes, group, maybe, several};

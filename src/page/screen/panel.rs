@@ -5,7 +5,7 @@ use super::part::{
 };
 use super::{Page, author, coding, editor, insides, layers, library, pictures, search, setup, share};
 use crate::page::action::{Code, Look};
-use crate::page::state::{Mode, Tab};
+use crate::page::state::{Desk, Mode, Tab};
 use crate::scenario::Panel;
 use crate::scene::in_flight::{self, InFlight, Row};
 
@@ -23,6 +23,7 @@ pub fn in_the_strip(page: &Page) -> Vec<Tab> {
         (Tab::Disk, setup.is_logged()),
         (Tab::Author, matches!(state.mode, Mode::Writing)),
         (Tab::Text, is_a_detour || has_a_faulty_text || !state.editor.aside.is_empty()),
+        (Tab::Verify, state.task(Desk::Verify).is_some()),
         (Tab::Branches, is_a_detour),
     ];
     let mut tabs: Vec<Tab> = usual.into_iter().filter(|(_, is_there)| *is_there).map(|(tab, _)| tab).collect();
@@ -50,6 +51,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Lessons => library::lessons(page),
         Tab::Author => author::tab(page),
         Tab::Search => search::tab(page),
+        Tab::Verify => super::verify::tab(page),
         Tab::Compare => super::stacks::to_compare_with(page),
         Tab::Share => share::tab(page),
     };
@@ -77,6 +79,7 @@ pub fn tab(page: &Page, tab: Tab) -> Part {
         Tab::Branches => "Branches",
         Tab::Setup => "What if",
         Tab::Author => "Captions",
+        Tab::Verify => "Promises",
         Tab::Listing | Tab::Lessons | Tab::Search | Tab::Compare | Tab::Share => return Part::Nothing,
     };
     let is_faulty = tab == Tab::Text && page.state.editor.draft.as_ref().is_some_and(|draft| draft.error.is_some());

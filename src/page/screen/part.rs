@@ -65,6 +65,10 @@ pub enum Role {
     Definition,
     Folded,
     Summary,
+    Table,
+    Row,
+    HeadCell,
+    Cell,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -29,7 +29,7 @@ pub fn tab(page: &Page) -> Part {
         question(page, &form),
         block("faults", [row(FAULTS.iter().enumerate().map(allow))]),
         maybe((!liftable.is_empty()).then(|| row([lead("Also allow breaking"), several(liftable.iter().map(lift))]))),
-        row([go.part()]),
+        row([go.part(), super::verify::start(page)]),
         live(maybe(inquiry.map(|inquiry| outcome(page, inquiry)))),
     ];
     block("search", parts)

@@ -169,5 +169,6 @@ impl State {
         }
         self.searching.form = None;
         self.drop_inquiry_unless(&setup);
+        self.drop_jobs_unless(&setup);
     }
 }

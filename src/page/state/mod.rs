@@ -9,6 +9,7 @@ mod change;
 mod coding;
 mod editor;
 mod fields;
+mod jobs;
 mod loading;
 mod look;
 mod markup;
@@ -25,6 +26,7 @@ mod written;
 pub use author::{CaptionForm, Writing};
 pub use coding::{Coding, ListingDraft};
 pub use editor::{Draft, Editor};
+pub use jobs::{Desk, Phase, Task};
 pub use loading::{Fetch, Loading};
 pub use markup::Markup;
 pub use mode::Mode;
@@ -88,6 +90,7 @@ pub struct State {
     pub coding: Coding,
     pub writing: Writing,
     pub searching: Searching,
+    tasks: jobs::Tasks,
     pub site: Site,
     pub messages: Messages,
     pub loading: Loading,
@@ -118,6 +121,7 @@ impl State {
             coding: Coding::default(),
             writing: Writing::default(),
             searching: Searching::default(),
+            tasks: Default::default(),
             site,
             messages: Messages::default(),
             loading: Loading::default(),
@@ -160,6 +164,7 @@ impl State {
             Action::Code(code) => self.code(code),
             Action::Look(look) => self.look(look),
             Action::Search(search) => self.search(search),
+            Action::Work(work) => self.manage(work),
             Action::Author(author) => self.author(author),
             Action::Share(share) => self.share(share),
             Action::Type(field, text) => self.fill(field, text),
@@ -229,6 +234,7 @@ impl State {
             Report::Catalogue(index) => self.shelve(&index),
             Report::Library(file) => self.hear_library(&file),
             Report::Search(reply) => self.hear_search(reply),
+            Report::Job(desk, reply) => self.hear_job(desk, reply),
             Report::Copied => self.toast("Copied to the clipboard."),
             Report::NotCopied(text) => self.look(Look::Dialog(Some(Dialog::CopyByHand(text)))),
             Report::NotStored => self.warn_of_storage(),

@@ -163,9 +163,7 @@ impl State {
                 self.searching.start = Some(start);
                 self.set_inquiry(None);
             }
-            Search::Start | Search::Hint if Challenge::of(self.history.run()).is_some_and(|it| !it.hints) => {
-                self.messages.error = Some("This challenge has turned hints off, and with them the search.".into())
-            }
+            Search::Start | Search::Hint if self.refuses_to_search() => {}
             Search::Start => match self.search_form().question() {
                 Ok(question) => self.inquire(&question, self.search_start(), false),
                 Err(why) => self.messages.error = Some(why),
@@ -182,6 +180,15 @@ impl State {
                 self.ask(Effect::Attend(Attention::Run));
             }
         }
+    }
+
+    /// If so, it says why.
+    pub(super) fn refuses_to_search(&mut self) -> bool {
+        let is_off = Challenge::of(self.history.run()).is_some_and(|it| !it.hints);
+        if is_off {
+            self.messages.error = Some("This challenge has turned hints off, and with them the search.".into());
+        }
+        is_off
     }
 
     fn inquire(&mut self, question: &Question, start: Start, is_hint: bool) {

@@ -27,6 +27,7 @@ pub enum Tab {
     Lessons,
     Author,
     Search,
+    Verify,
     Compare,
     Share,
 }

@@ -93,5 +93,9 @@ fn tag(role: Role) -> &'static str {
         Role::Definition => "dd",
         Role::Folded => "details",
         Role::Summary => "summary",
+        Role::Table => "table",
+        Role::Row => "tr",
+        Role::HeadCell => "th",
+        Role::Cell => "td",
     }
 }

@@ -1,0 +1,35 @@
+//! The long work that the page hands to a worker, as JSON.
+
+use serde::{Deserialize, Serialize};
+
+use super::Sheet;
+use super::verify::Survey;
+use crate::scenario::Script;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Job {
+    /// The stack of this scenario's last scene.
+    Verify { scenario: String },
+}
+
+/// How far a job has come.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Partial {
+    /// What it is doing, in a few plain words.
+    pub doing: String,
+    /// All that it has so far. They must be true as they stand, since the user may stop it there.
+    pub sheets: Vec<Sheet>,
+}
+
+impl Job {
+    /// The error is a message about bad input.
+    pub fn run(&self, report: &mut dyn FnMut(Partial)) -> Result<Vec<Sheet>, String> {
+        match self {
+            Self::Verify { scenario } => {
+                let script = Script::parse(scenario).map_err(|error| error.to_string())?;
+                let mut report = |survey: &Survey, doing| report(Partial { doing, sheets: survey.sheets() });
+                Ok(Survey::of(&script, &mut report)?.sheets())
+            }
+        }
+    }
+}
