@@ -9,10 +9,11 @@ import { commandLine } from "./page/command.mjs";
 import { features, search } from "./page/features.mjs";
 import { growth, leak, limits } from "./page/growth.mjs";
 import { peer } from "./page/peer.mjs";
+import { refusals } from "./page/refusals.mjs";
 import { COMMAND, DIST, SEED } from "./page/settings.mjs";
 
 /** @type {Record<string, (site: import("./page/tab.mjs").Site) => void | Promise<void>>} */
-const SECTIONS = { peer, click, features, search, command: commandLine, growth, limits, leak };
+const SECTIONS = { peer, click, features, search, command: commandLine, growth, limits, refusals, leak };
 
 const asked = process.argv.slice(2);
 const faults = [

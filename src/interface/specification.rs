@@ -29,7 +29,7 @@ pub struct Specification {
     pub promises: Vec<Property>,
     /// Those for safety first.
     pub assumptions: Vec<Assumption>,
-    pub(super) is_well_known: bool,
+    pub is_well_known: bool,
 }
 
 impl Specification {

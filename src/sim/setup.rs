@@ -169,6 +169,10 @@ impl Setup {
         self.specification.natural_question(&self.stack, self.processes)
     }
 
+    pub(super) fn is_well_known(&self) -> bool {
+        self.specification.is_well_known
+    }
+
     pub(super) fn process(&self, me: ProcessId) -> Process {
         (self.engine)(me, self)
     }

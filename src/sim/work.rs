@@ -8,10 +8,19 @@ use super::{Action, Observation, Setup, Step, Which, World};
 /// A copy is kept in the step's record, in the network, and by stubborn links.
 pub(super) const PER_COPY: usize = 4;
 
-/// Of what a process [says](crate::model::Reaction::work) that its rules cost. The library's own listings count half,
-/// so that every saved run stays within the limit, also one that tells thousands of instances of each suspicion.
+/// An ordinary step's rules cost less than this.
+const ORDINARY: u64 = 8;
+
+/// Of what a process [says](crate::model::Reaction::work) that its rules cost. Rules take longer for each unit than
+/// anything else, so a dear step counts many times over. In the stacks of release 0.1.0 they count half, so that every
+/// saved run stays within the limit, also one that tells thousands of instances of each suspicion.
 pub(super) fn of_rules(work: u32, setup: &Setup) -> u64 {
-    u64::from(work) / if setup.stack.recipe.listings.is_empty() { 2 } else { 1 }
+    let work = u64::from(work);
+    if setup.is_well_known() && setup.stack.recipe.listings.is_empty() {
+        work / 2
+    } else {
+        work + 7 * work.saturating_sub(ORDINARY)
+    }
 }
 
 /// What the simulator itself spent. `action` is as it was asked for, and `world` as the step left it.

@@ -4,6 +4,7 @@ use roundtable::scenario::link::Address;
 use roundtable::scenario::{Playback, Script, limits};
 
 use crate::driver::{Driver, has_logs, refusal, setups, text};
+use crate::samples::{on_propose, play};
 
 fn assert_limit(within: &str, past: &str, name: &str) {
     assert!(Playback::load(within).is_ok(), "{name}");
@@ -83,4 +84,11 @@ fn the_limit_on_work_admits_what_it_always_did() {
         let each = driver.then(repeated).end().world.costs.work - before;
         assert!(before + most * each <= limits::WORK, "{setup}: {before} + {most} × {each}");
     }
+}
+
+#[test]
+fn a_listing_whose_steps_are_dear_meets_the_limit_on_work_soon() {
+    let dear = on_propose("forall k ∈ {1, ..., 20000} do x := k + 1");
+    let work = play("LISTING; propose p1 1", &dear).end().world.costs.work;
+    assert!((100..400).contains(&(limits::WORK / work)), "{work}");
 }

@@ -35,6 +35,8 @@ pub(super) fn work(operator: Operator, left: &Value, right: &Value) -> u64 {
     let (ours, theirs) = (left.bulk().size, right.bulk().size);
     match (operator, right) {
         (In | NotIn, Value::Table(_)) => theirs,
+        // A large member may be compared in full at each level of the tree.
+        (In | NotIn, _) if ours > 64 => ours.min(theirs) * u64::from((theirs / ours).max(2).ilog2()) / 2,
         (Union | Intersection | Without | Subset | Superset | ProperSubset, _) => ours.min(theirs),
         (Less | AtMost | Greater | AtLeast, Value::Table(_)) => ours + theirs,
         _ if left.is_copy_of(right) => 0,

@@ -42,7 +42,8 @@ pub(super) fn add(frame: &Frame, p: ProcessId, top: Option<&Scope>, notes: &mut 
             }
         }
         View::Membership => {
-            let Some(view) = frame.now.judge.views(p).next_back() else { return };
+            // Beside "crashed", a list of members would read as those who did.
+            let Some(view) = frame.now.judge.views(p).next_back().filter(|_| frame.world().is_up(p)) else { return };
             let members = membership::members(view, frame.setup());
             notes.signs.push(members.clone());
             notes.words.push((Rank::Status, Piece::Tag(members, Ink::Value(membership::hue(view)), true)));
