@@ -2,7 +2,7 @@
 
 use super::{Assumption, Breach, Judge, Monitor, Property, Status, Witness};
 use crate::model::Effect;
-use crate::sim::{Action, Refusal, Setup, Step, World};
+use crate::sim::{Action, Observation, Refusal, Setup, Step, World};
 
 /// The latest stretch of the run during which a safety property was violated.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct Moment {
     pub world: World,
     pub judge: Judge,
     pub monitor: Monitor,
-    /// The most communication steps that any decision has taken.
+    /// The most communication steps that any decision, delivery, return or view has taken.
     pub steps_to_decide: Option<u32>,
     /// The latest step that was a fault or a change of suspicion, or the end of one.
     pub last_disturbance: usize,
@@ -86,7 +86,8 @@ impl Moment {
                 self.judge.observe(p, observation);
             }
             self.world.costs.work += self.judge.effort();
-            self.steps_to_decide = self.steps_to_decide.max(step.decision().map(|_| self.world.host(p).depth));
+            let concludes = step.observations.iter().any(Observation::is_an_outcome);
+            self.steps_to_decide = self.steps_to_decide.max(concludes.then(|| self.world.host(p).depth));
             self.track_episodes();
         }
     }

@@ -25,6 +25,13 @@ pub enum Observation {
     },
 }
 
+impl Observation {
+    /// Whether it is what the application waits for.
+    pub fn is_an_outcome(&self) -> bool {
+        matches!(self, Self::Decided(_) | Self::Logged(_) | Self::Relogged(_) | Self::Returned(_) | Self::Installed(_))
+    }
+}
+
 /// An entry in a log, with the round in which it got there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ordered {

@@ -1,8 +1,9 @@
 //! Claims about a run, as `expect` and `goal` lines make them.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::limits;
+use super::{Fact, limits};
 use crate::check::{Assumption, Judge, Moment, Property, Status};
 use crate::interface::GroupView;
 use crate::model::{ProcessId, Round, Value};
@@ -24,6 +25,29 @@ pub enum Expectation {
     },
     /// Some live process is in this round, epoch or instance, or a later one.
     Reaches(Round),
+    /// Whether the process is up now.
+    Up(ProcessId, bool),
+    /// The process is up, and this is true of it.
+    Inside(ProcessId, Fact),
+    /// How the counter compares with the number, unless the two are equal.
+    Cost(Counter, Ordering, u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Counter {
+    Messages,
+    /// The longest chain of messages that has ended in a decision, a delivery, a return or a view.
+    Steps,
+}
+
+impl Counter {
+    pub fn at(self, moment: &Moment) -> u32 {
+        match self {
+            Self::Messages => moment.world.costs.messages,
+            Self::Steps => moment.steps_to_decide.unwrap_or(0),
+        }
+    }
 }
 
 impl Expectation {
@@ -40,6 +64,14 @@ impl Expectation {
                 let furthest = moment.world.up().iter().map(|p| moment.world.host(p).round).max();
                 Self::Reaches(round.min(furthest.unwrap_or(0)))
             }
+            Self::Inside(p, ref fact) if moment.world.is_up(p) => {
+                Self::Inside(p, fact.actual(&moment.world.host(p).node.process))
+            }
+            Self::Up(p, _) | Self::Inside(p, _) => Self::Up(p, moment.world.is_up(p)),
+            Self::Cost(counter, side, bound) => match counter.at(moment) {
+                count if count == bound || count.cmp(&bound) == side => self.clone(),
+                count => Self::Cost(counter, Ordering::Equal, count),
+            },
         }
     }
 
@@ -58,12 +90,15 @@ impl Expectation {
                 let log = judge.log(p).iter().take(claimed.len() + limits::SURPLUS_ENTRIES);
                 Self::Log(p, log.map(|ordered| ordered.entry.text.clone()).collect())
             }
-            Self::Property(..) | Self::Assumption { .. } | Self::Reaches(_) => self.clone(),
+            _ => self.clone(),
         }
     }
 
     pub fn is_met(&self, moment: &Moment) -> bool {
-        self.actual(moment) == *self
+        match *self {
+            Self::Inside(p, ref fact) => moment.world.is_up(p) && fact.is_true_of(&moment.world.host(p).node.process),
+            _ => self.actual(moment) == *self,
+        }
     }
 }
 

@@ -80,7 +80,7 @@ fn path(stack: &Stack, layer: u8) -> String {
 }
 
 /// Of the layers that go by this name, those nearest to the top.
-fn find(stack: &Stack, typed: &str) -> Vec<u8> {
+pub(super) fn find(stack: &Stack, typed: &str) -> Vec<u8> {
     let typed = key(typed);
     let fit = |layer: u8| {
         let it = &stack.layers[usize::from(layer)];

@@ -1,12 +1,13 @@
 //! Reads one line into a command, or says what is wrong with it and what was probably meant.
 
+use std::cmp::Ordering;
 use std::num::IntErrorKind;
 use std::rc::Rc;
 
 use strum::VariantArray;
 
 use super::lexer::{Words, false_line_end, is_letter};
-use super::{Command, Expectation, Fault, Note, Pace, Panel, SetupLine, Spot, Term, layers, limits};
+use super::{Command, Counter, Expectation, Fact, Fault, Note, Pace, Panel, SetupLine, Spot, Term, layers, limits};
 use crate::check::{Assumption, Status};
 use crate::interface::{self, ABORT, Argument, COMMIT, FAILED, GroupView, Interface, Request, View};
 use crate::listing::Stack;
@@ -134,6 +135,9 @@ const OUTCOMES: &[(&str, View)] = &[
     ("reads", View::Operations),
     ("view", View::Membership),
 ];
+
+/// What it can say of a process of any algorithm.
+const STATES: &[&str] = &["crashed", "up", "suspects", "does", "has"];
 
 /// A code fence may name these as its language, where any other keyword after it is a command on the wrong line.
 const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end", "panels", "layer", "later", "write"];
@@ -497,8 +501,13 @@ impl<'a> Parser<'a> {
     /// An interface's name may have spaces in it.
     fn layer(&mut self) -> Parsed<String> {
         let stack = self.setup()?.stack;
-        let name = std::iter::from_fn(|| self.words.word()).collect::<Vec<_>>().join(" ");
+        let name = self.rest();
         stack.map_or(Ok(0), |stack| layers::named(stack, &name)).map(|_| name)
+    }
+
+    /// All the words before any comment.
+    fn rest(&mut self) -> String {
+        std::iter::from_fn(|| self.words.word()).collect::<Vec<_>>().join(" ")
     }
 
     /// The properties of this algorithm's family, and every assumption.
@@ -514,6 +523,15 @@ impl<'a> Parser<'a> {
         if self.skip("round") {
             return Ok(Expectation::Reaches(self.count("the round", 0)?.ok_or("the number of the round is missing")?));
         }
+        if let Some(counter) = [Counter::Messages, Counter::Steps].into_iter().find(|&it| self.skip(it.into())) {
+            let side = match self.skip("at") {
+                true if self.either("least", "most")? => Ordering::Greater,
+                true => Ordering::Less,
+                false => Ordering::Equal,
+            };
+            let bound = self.count("the count", 0)?.ok_or("the count is missing, as in `messages at most 12`")?;
+            return Ok(Expectation::Cost(counter, side, bound));
+        }
         match self.choice("property or assumption", &self.verdicts()?, Spot::keyword)? {
             Spot::Property(property) => {
                 Ok(Expectation::Property(property, self.choice("verdict", Status::VARIANTS, |status| status.name())?))
@@ -527,7 +545,9 @@ impl<'a> Parser<'a> {
 
     fn outcome(&mut self) -> Parsed<Expectation> {
         let p = self.process()?;
-        let (keyword, view) = self.choice("outcome", OUTCOMES, |outcome| outcome.0)?;
+        let keywords: Vec<&str> = OUTCOMES.iter().map(|outcome| outcome.0).chain(STATES.iter().copied()).collect();
+        let index = self.one_of("outcome", &keywords)?;
+        let Some(&(keyword, view)) = OUTCOMES.get(index) else { return self.state(p, keywords[index]) };
         let own = self.setup()?.interface.view();
         let advice = OUTCOMES.iter().find(|outcome| outcome.1 == own).map_or("", |outcome| outcome.0);
         self.for_view(view, keyword, &format!("use `{advice}`"))?;
@@ -538,6 +558,21 @@ impl<'a> Parser<'a> {
             "undecided" => Ok(Expectation::Decision(p, None)),
             _ => Ok(Expectation::Log(p, std::iter::from_fn(|| self.entry().transpose()).collect::<Parsed<_>>()?)),
         }
+    }
+
+    fn state(&mut self, p: ProcessId, keyword: &str) -> Parsed<Expectation> {
+        let fact = match keyword {
+            "crashed" | "up" => return Ok(Expectation::Up(p, keyword == "up")),
+            "has" => Fact::about_a_variable(&self.rest(), self.setup()?.stack)?,
+            "does" if !(self.skip("not") && self.skip("suspect")) => {
+                return Err("`does` is only for `does not suspect`".into());
+            }
+            _ => match self.process()? {
+                target if target == p => return Err("nobody suspects itself".into()),
+                target => Fact::Suspects(target, keyword == "suspects"),
+            },
+        };
+        Ok(Expectation::Inside(p, fact))
     }
 }
 

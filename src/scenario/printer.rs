@@ -1,5 +1,6 @@
 //! Writes commands as the lines that read back to them.
 
+use std::cmp::Ordering;
 use std::fmt::{self, Display, Formatter};
 
 use super::lexer::needs_quotes;
@@ -155,6 +156,16 @@ impl Display for Expectation {
                 write!(f, "{} {}", assumption.name(), if *kept { "kept" } else { "broken" })
             }
             Self::Reaches(round) => write!(f, "round {round}"),
+            Self::Up(p, is_up) => write!(f, "{p} {}", if *is_up { "up" } else { "crashed" }),
+            Self::Inside(p, fact) => write!(f, "{p} {fact}"),
+            Self::Cost(counter, side, bound) => {
+                let side = match side {
+                    Ordering::Less => "at most ",
+                    Ordering::Equal => "",
+                    Ordering::Greater => "at least ",
+                };
+                write!(f, "{} {side}{bound}", <&str>::from(counter))
+            }
         }
     }
 }

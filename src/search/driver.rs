@@ -10,7 +10,6 @@ use super::reduced::{Reduced, Scope};
 use super::rules::{Outcome, Rules};
 use super::shrink::{self, Example};
 use super::{Answer, Budget, Engine, Progress, Question, Request, Verdict, story, summary};
-use crate::listing::analysis::Analysis;
 use crate::model::Round;
 use crate::scenario::Playback;
 use crate::sim::Step;
@@ -151,7 +150,7 @@ impl Search<'_> {
     fn exhaust(&mut self) -> Result<Conclusion, Setback> {
         let (rules, memory, meter) = (self.rules, self.budget.memory_bytes, self.meter);
         let widest = matches!(self.method, Method::Best | Method::Reduced).then(|| Scope::of(rules));
-        let analysis = Analysis::of(&rules.start.world().hosts[0].node.process);
+        let analysis = rules.analysis();
         if self.method == Method::Best && self.is_early() {
             let scope = Scope::without_recoveries(rules);
             self.scout = scope.and_then(|scope| {

@@ -15,7 +15,7 @@ use super::rounds::Limit;
 use super::rules::{Outcome, Rules, Trial};
 use crate::check::{Assumption, Judge};
 use crate::model::{Message, ProcessSet, Round, size_of_state};
-use crate::scenario::{Expectation, Fault};
+use crate::scenario::{Counter, Expectation, Fault};
 use crate::sim::{Action, Envelope, Link, Node, Step};
 
 /// Lasting false suspicions can make a run endless, and a dive into one would never come back.
@@ -138,8 +138,15 @@ impl<'a> Plain<'a> {
         let is_broken = |assumption: Assumption| u32::from(trial.moment.breach(assumption).is_some());
         key.extend(goals.iter().map(|goal| match *goal {
             Expectation::Assumption { assumption, .. } => is_broken(assumption),
+            Expectation::Cost(counter, _, bound) => counter.at(&trial.moment).min(bound.saturating_add(1)),
             _ => 0,
         }));
+        // No goal can tell one chain from a longer one, once both are beyond its bound.
+        let beyond = |goal: &Expectation| match *goal {
+            Expectation::Cost(Counter::Steps, _, bound) => bound.saturating_add(1),
+            _ => 0,
+        };
+        let deepest = goals.iter().map(beyond).max().unwrap_or(0);
         for p in everyone.iter() {
             let host = world.host(p);
             key.extend([
@@ -148,6 +155,7 @@ impl<'a> Plain<'a> {
                 u32::from(world.settings().interrupts[p.index()].is_some()),
                 world.later().at(p).count() as u32,
                 ordered * trial.last_arrived(p),
+                host.depth.min(deepest),
             ]);
             // Only the first drop counts, unless a stubborn link can still undo it.
             let drops = if self.rules.setup.is_logged() { usize::MAX } else { 1 };
@@ -161,10 +169,10 @@ impl<'a> Plain<'a> {
         let remembered: Vec<&Envelope> =
             if self.rules.has_left(trial, Fault::Recoveries) { remembered } else { Vec::new() };
         for envelopes in [world.network.all(), world.stubborn.dropped().collect(), remembered] {
-            let mut copies: Vec<[u32; 3]> = (envelopes.iter())
-                .map(|Envelope { link, message, send, .. }| {
+            let mut copies: Vec<[u32; 4]> = (envelopes.iter())
+                .map(|Envelope { link, message, send, depth, .. }| {
                     let message = self.messages.number(message, size_of_state, self.meter, bytes);
-                    [link.from.rank() << 8 | link.to.rank(), message, ordered * send]
+                    [link.from.rank() << 8 | link.to.rank(), message, ordered * send, deepest.min(*depth)]
                 })
                 .collect();
             copies.sort_unstable();

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::rounds::{Limit, furthest};
 use super::{Bounds, Engine, Question};
 use crate::check::{Assumption, Moment, Property, Status};
+use crate::listing::analysis::Analysis;
 use crate::model::{ProcessId, ProcessSet, Round};
 use crate::scenario::{Challenge, Expectation, Fault, Run, Tally};
 use crate::sim::{Action, Detection, Setting, Setup, Step, Which, World};
@@ -45,6 +46,7 @@ impl Rules {
             ));
         }
         let challenge = Challenge::new(run.end(), question.goals.clone(), question.allowed, &question.lifted);
+        let engine = if looks_inside(&question.goals) { Engine::Listings } else { engine };
         let mut start = Trial { moment: engine.end_of(run), tally: challenge.tally(&[]) };
         let world = &run.end().world;
         let slow = setup.everyone().iter().filter(|&p| world.host(p).slow);
@@ -80,6 +82,12 @@ impl Rules {
             recoveries: allowed[Fault::Recoveries],
             rounds,
         }
+    }
+
+    /// What the reduction hints of listings come from. A goal that looks inside a process leaves nothing to forget.
+    pub fn analysis(&self) -> Analysis {
+        let process = &self.start.world().hosts[0].node.process;
+        if looks_inside(&self.challenge.goals) { Analysis::default() } else { Analysis::of(process) }
     }
 
     pub fn can_fail(&self) -> bool {
@@ -224,6 +232,10 @@ impl Rules {
         moment.world.error.is_some()
             && (self.start.world().error.is_some() || kept.all(|assumption| moment.breach(assumption).is_none()))
     }
+}
+
+fn looks_inside(goals: &[Expectation]) -> bool {
+    goals.iter().any(|goal| matches!(goal, Expectation::Inside(..)))
 }
 
 fn original(setup: &Setup) -> Option<Setup> {

@@ -4,6 +4,7 @@
 
 mod answers;
 mod changes;
+mod claims;
 mod command;
 mod course;
 mod differential;

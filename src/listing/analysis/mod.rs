@@ -37,8 +37,8 @@ use crate::model::{Message, Process, ProcessId, Value};
 /// Once futures have taken this much of a walker's work, no more are worked out. That takes a few seconds.
 const MOST_WORK: u64 = 30_000_000;
 
-/// What is known of one stack. Its copies share what they learn.
-#[derive(Clone)]
+/// What is known of one stack. Its copies share what they learn. The default knows nothing.
+#[derive(Clone, Default)]
 pub struct Analysis(Option<Rc<Knowledge>>);
 
 type Answers = Rc<[Signal]>;

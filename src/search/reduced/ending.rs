@@ -36,7 +36,8 @@ impl TransitionSystem<'_> {
             return Ok(is_fair.then(|| Ending { victims: ProcessSet::EMPTY, drains: Vec::new() }));
         }
         let candidates = self.judges.endings(state.judge, up, state.left.get(Fault::Crashes));
-        if candidates.is_empty() || self.scope.only_errors {
+        let fits = |(p, _): &(ProcessId, _)| self.machines.traits(state.machines[p.index()]).fits;
+        if candidates.is_empty() || self.scope.only_errors || !self.scope.facts.iter().all(fits) {
             return Ok(None);
         }
         let (mut drains, mut undrainable) = (Vec::new(), ProcessSet::EMPTY);

@@ -108,8 +108,10 @@ impl<'a> Judges<'a> {
             Expectation::Assumption { assumption: Assumption::NoCrash, kept } => {
                 kept == (judge.steadfast() == self.scope.setup.everyone())
             }
+            Expectation::Up(p, is_up) => up.contains(p) == is_up,
+            Expectation::Inside(p, _) => up.contains(p),
             // These are the scope's or the state's business, or else are left to the replay.
-            Expectation::Assumption { .. } | Expectation::Reaches(_) => true,
+            Expectation::Assumption { .. } | Expectation::Reaches(_) | Expectation::Cost(..) => true,
         })
     }
 }

@@ -94,6 +94,8 @@ pub struct Traits {
     pub furthest: Round,
     /// Whether a queued request can be made now.
     pub is_ready: bool,
+    /// Whether all the scope's facts about it are true.
+    pub fits: bool,
     size: u32,
 }
 
@@ -102,7 +104,7 @@ pub struct Traits {
 pub struct Output {
     pub sends: Vec<(Letter, ProcessSet)>,
     pub observations: Vec<Observation>,
-    /// It changed the disk or the round, and the search has to know.
+    /// It changed the disk, the round or whether the machine fits, and the search has to know.
     has_other_effect: bool,
     pub is_interrupted: bool,
     /// It met a rule that cannot run, which ends the run.
@@ -315,7 +317,7 @@ impl<'a> Machines<'a> {
         };
         let output = match input.map(|input| node.handle(&self.scope.setup, &input, cut)) {
             None => SILENT,
-            Some(Ok(reaction)) => self.output_of(reaction, &machine, self.traits(id).round),
+            Some(Ok(reaction)) => self.output_of(reaction, &machine, self.traits(id)),
             Some(Err(error)) => {
                 self.meter.spend_on_rules(error.work + 1);
                 self.steps.insert(event.key(id), (id, FAILURE));
@@ -328,13 +330,14 @@ impl<'a> Machines<'a> {
         step
     }
 
-    fn output_of(&mut self, reaction: Reaction, machine: &Machine, round_before: Round) -> OutputId {
+    fn output_of(&mut self, reaction: Reaction, machine: &Machine, before: Traits) -> OutputId {
         let me = machine.node.me;
         self.meter.spend_on_rules(reaction.work);
         let mut output = Output {
             sends: Vec::new(),
             observations: reaction.observations,
-            has_other_effect: self.scope.round.is_some() && machine.node.process.round().unwrap_or(0) != round_before,
+            has_other_effect: self.scope.round.is_some() && machine.node.process.round().unwrap_or(0) != before.round
+                || fits(&machine.node, &self.scope) != before.fits,
             is_interrupted: machine.cut.is_some(),
             fails: false,
         };
@@ -366,6 +369,10 @@ impl<'a> Machines<'a> {
     }
 }
 
+fn fits(node: &Node, scope: &Scope) -> bool {
+    scope.facts.iter().all(|(p, fact)| *p != node.me || fact.is_true_of(&node.process))
+}
+
 fn traits_of(Machine { node, requests, .. }: &Machine, scope: &Scope, outlook: Option<Outlook>) -> Traits {
     let (process, everyone) = (&node.process, scope.setup.everyone());
     let mut traits = Traits {
@@ -376,6 +383,7 @@ fn traits_of(Machine { node, requests, .. }: &Machine, scope: &Scope, outlook: O
         round: process.round().unwrap_or(0),
         furthest: if scope.limit == Limit::None || !node.up { 0 } else { furthest(process) },
         is_ready: *requests > 0 && !node.is_busy,
+        fits: fits(node, scope),
         size: process.size() as u32 + 1,
     };
     for peer in everyone.without(node.me).iter() {

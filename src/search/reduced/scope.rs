@@ -6,7 +6,7 @@
 use crate::check::{Assumption, Property, Status};
 use crate::interface::{Focus, Request, View};
 use crate::model::{Outlook, ProcessId, ProcessSet, Round};
-use crate::scenario::{Expectation, Fault, Faults};
+use crate::scenario::{Expectation, Fact, Fault, Faults};
 use crate::search::rounds::Limit;
 use crate::search::rules::Rules;
 use crate::sim::Setup;
@@ -29,6 +29,8 @@ pub struct Scope {
     pub stable_leader: bool,
     /// The round that some survivor must have reached. Reduction hints take no account of rounds.
     pub round: Option<Round>,
+    /// What must be true inside these processes, which must be up. No step is silent that changes whether it is.
+    pub facts: Vec<(ProcessId, Fact)>,
     /// Whether the goals ignore all that a crashed process decided or delivered.
     pub only_the_correct: bool,
     /// Whether a goal may need a crash to come before anyone notices it.
@@ -131,6 +133,12 @@ impl Scope {
                 .iter()
                 .filter_map(|goal| if let Expectation::Reaches(round) = *goal { Some(round) } else { None })
                 .max(),
+            facts: goals
+                .iter()
+                .filter_map(
+                    |goal| if let Expectation::Inside(p, fact) = goal { Some((*p, fact.clone())) } else { None },
+                )
+                .collect(),
             only_the_correct: goals.iter().all(|goal| is_about_the_correct(goal, setup)),
             interrupted: rules.interrupted(),
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
@@ -160,7 +168,11 @@ fn focus(goals: &[Expectation], setup: &Setup) -> Focus {
             Expectation::Decision(..) | Expectation::Log(..) | Expectation::Reads(..) | Expectation::View(..) => {
                 focus.outcomes = true;
             }
-            Expectation::Assumption { .. } | Expectation::Reaches(_) => {}
+            Expectation::Assumption { .. }
+            | Expectation::Reaches(_)
+            | Expectation::Up(..)
+            | Expectation::Inside(..)
+            | Expectation::Cost(..) => {}
         }
     }
     // A log that comes back from a disk is told from new deliveries by the one that the judge has.
@@ -184,8 +196,11 @@ fn is_about_the_correct(goal: &Expectation, setup: &Setup) -> bool {
             _,
         ) => true,
         Expectation::Property(Property::Validity, _) => setup.view() == View::Log,
-        Expectation::Assumption { .. } | Expectation::Reaches(_) => true,
+        Expectation::Assumption { .. } | Expectation::Reaches(_) | Expectation::Up(..) | Expectation::Inside(..) => {
+            true
+        }
         Expectation::Property(..)
+        | Expectation::Cost(..)
         | Expectation::Decision(..)
         | Expectation::Log(..)
         | Expectation::Reads(..)
