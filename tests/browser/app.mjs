@@ -9,7 +9,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { launch, serve } from "./harness.mjs";
-import { DIST, captionsOf, fragmentOf, nativeOutcome, pressesToLeave, readOutcome, scenarioIn } from "./product.mjs";
+import { asStored, DIST, captionsOf, fragmentOf, nativeOutcome, pressesToLeave, readOutcome, scenarioIn } from "./product.mjs";
 
 /** How long a test that is going to fail takes to do so. */
 const PATIENCE_MS = Number(process.env.ROUNDTABLE_PATIENCE_MS ?? 60_000);
@@ -237,6 +237,10 @@ export class App {
 
   showsOutcome(expected) {
     return eventually(async () => assert.deepEqual(await this.outcome(), expected));
+  }
+
+  showsStoredOutcome(expected) {
+    return eventually(async () => assert.deepEqual(asStored(await this.outcome()), expected));
   }
 
   /** Asserts that the page shows all that the command says of this scenario's end. */

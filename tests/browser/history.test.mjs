@@ -1,7 +1,7 @@
 // Going back, branching, asking "what if", editing the text, and reloading.
 import assert from "node:assert/strict";
 import { eventually, pageTest } from "./app.mjs";
-import { filesIn, nativeOutcome, requests, scenarioIn, story } from "./product.mjs";
+import { asStored, filesIn, nativeOutcome, requests, scenarioIn, story } from "./product.mjs";
 
 const FAULTS = ["slow p1", "suspect p2 p1", "suspect p3 p1"];
 const SPLIT = requests("flooding", 3, ...FAULTS, "round", "round");
@@ -192,19 +192,12 @@ pageTest("a reload loses no branch, no place and no half-typed text", async (app
   await app.showsEndOf(SPLIT);
 });
 
-/** An outcome without the orders, which the stored samples are too old to have. */
-function asStored({ properties, ...rest }) {
-  const stored = Object.entries(properties).filter(([name]) => !["fifo-order", "causal-order"].includes(name));
-  return { ...rest, properties: Object.fromEntries(stored) };
-}
-
 for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
   pageTest(`a tab's storage from ${name} opens to the same runs`, async (app) => {
     const { storage, shown, ends, fields = {} } = JSON.parse(text);
     await app.page.addInitScript((runs) => sessionStorage.setItem("roundtable:runs", runs), JSON.stringify(storage));
-    const shows = (expected) => eventually(async () => assert.deepEqual(asStored(await app.outcome()), expected));
     await app.visit();
-    await shows(shown);
+    await app.showsStoredOutcome(shown);
     for (const [tab, values] of Object.entries(fields)) {
       await app.click(`tab ${tab}`);
       for (const [field, value] of Object.entries(values)) await app.holds(field, value);
@@ -213,7 +206,7 @@ for (const { name, text } of filesIn("tests/browser/storage", ".json")) {
     for (const [index, end] of ends.entries()) {
       await app.button("branch").nth(index).click();
       await app.press("End");
-      await shows(end);
+      await app.showsStoredOutcome(end);
     }
     assert.deepEqual(new Set(storage.branches.map((branch) => asStored(nativeOutcome(branch.text)))), new Set(ends));
   });

@@ -27,7 +27,7 @@ pageTest("the links of every release open to the same outcome", async (app, t) =
     for (const { name, file, text } of filesIn(`tests/fixtures/${release}`, ".link")) {
       await t.test(`${release}/${name}`, async () => {
         await app.visit(text);
-        await app.showsOutcome(outcomeIn(JSON.parse(readFileSync(file.replace(/\.\w+\.link$/, ".json"), "utf8"))));
+        await app.showsStoredOutcome(outcomeIn(JSON.parse(readFileSync(file.replace(/\.\w+\.link$/, ".json"), "utf8"))));
       });
     }
   }

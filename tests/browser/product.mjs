@@ -116,3 +116,9 @@ export function readOutcome() {
     bytes_stored: cost("byte"),
   };
 }
+
+/** An outcome without the orders, which the stored samples are too old to have. */
+export function asStored({ properties, ...rest }) {
+  const stored = Object.entries(properties).filter(([name]) => !["fifo-order", "causal-order"].includes(name));
+  return { ...rest, properties: Object.fromEntries(stored) };
+}
