@@ -11,9 +11,10 @@ import { growth, leak, limits } from "./page/growth.mjs";
 import { peer } from "./page/peer.mjs";
 import { refusals } from "./page/refusals.mjs";
 import { COMMAND, DIST, SEED } from "./page/settings.mjs";
+import { verify } from "./page/verify.mjs";
 
 /** @type {Record<string, (site: import("./page/tab.mjs").Site) => void | Promise<void>>} */
-const SECTIONS = { peer, click, features, search, command: commandLine, growth, limits, refusals, leak };
+const SECTIONS = { peer, click, features, search, verify, command: commandLine, growth, limits, refusals, leak };
 
 const asked = process.argv.slice(2);
 const faults = [

@@ -8,7 +8,7 @@ use crate::scenario::Script;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Job {
-    /// The stack of this scenario's last scene.
+    /// The stack and the requests of this scenario's last scene.
     Verify { scenario: String },
 }
 
@@ -28,7 +28,7 @@ impl Job {
             Self::Verify { scenario } => {
                 let script = Script::parse(scenario).map_err(|error| error.to_string())?;
                 let mut report = |survey: &Survey, doing| report(Partial { doing, sheets: survey.sheets() });
-                Ok(Survey::of(&script, &mut report)?.sheets())
+                Ok(Survey::of(script.scenes.last().ok_or("there is no scene")?, &mut report)?.sheets())
             }
         }
     }

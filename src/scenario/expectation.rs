@@ -19,6 +19,8 @@ pub enum Expectation {
     /// The latest view that it has installed, if any.
     View(ProcessId, Option<GroupView>),
     Property(Property, Status),
+    /// At least one of them is violated. No line says this: it lets one search serve several properties.
+    AnyViolated(Vec<Property>),
     Assumption {
         assumption: Assumption,
         kept: bool,
@@ -57,6 +59,10 @@ impl Expectation {
         match *self {
             Self::Decision(..) | Self::Log(..) | Self::Reads(..) | Self::View(..) => self.actual_outcome(&moment.judge),
             Self::Property(property, _) => Self::Property(property, moment.status(property)),
+            Self::AnyViolated(ref properties) if properties.iter().any(|&it| moment.status(it) == Status::Violated) => {
+                self.clone()
+            }
+            Self::AnyViolated(ref properties) => Self::Property(properties[0], moment.status(properties[0])),
             Self::Assumption { assumption, .. } => {
                 Self::Assumption { assumption, kept: moment.breach(assumption).is_none() }
             }

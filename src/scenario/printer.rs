@@ -152,6 +152,9 @@ impl Display for Expectation {
                 write!(f, "{p} log").and_then(|()| texts.iter().try_for_each(|text| write!(f, " {}", Quoted(text))))
             }
             Self::Property(property, status) => write!(f, "{} {}", property.name(), status.name()),
+            Self::AnyViolated(properties) => {
+                write!(f, "{} violated", properties.iter().map(|it| it.name()).collect::<Vec<_>>().join(" or "))
+            }
             Self::Assumption { assumption, kept } => {
                 write!(f, "{} {}", assumption.name(), if *kept { "kept" } else { "broken" })
             }

@@ -74,6 +74,13 @@ pub fn answer(
     let mut search =
         Search { rules, playback, budget, method, meter, hunt, scout: None, cleared: 0, second_best: None };
     let (conclusion, states) = (search.conclude(), meter.states.get());
+    // A story is told of one property.
+    let narrowed = match &conclusion {
+        Some(Conclusion::Reached(example)) => question.narrowed(&example.last_moment()),
+        _ => None,
+    };
+    let narrow_rules = narrowed.as_ref().map(|it| Rules::new(playback.last(), it, engine, rounds)).transpose()?;
+    let (question, rules) = (narrowed.as_ref().unwrap_or(question), narrow_rules.as_ref().unwrap_or(rules));
     let (mut error, mut bounds) = (None, None);
     let (verdict, scenario, summary) = match conclusion {
         Some(Conclusion::Reached(example)) => match story::play(playback, rules, &example) {
@@ -92,7 +99,7 @@ pub fn answer(
         None => (Verdict::Unknown, None, summary::unknown(rules, states, search.hunt.runs, search.cleared)),
     };
     // What it quotes may mark names as code, and a summary is plain words.
-    Ok(Answer { verdict, states, scenario, error, bounds, summary: summary.replace('`', "") })
+    Ok(Answer { verdict, states, work: meter.work(), scenario, error, bounds, summary: summary.replace('`', "") })
 }
 
 enum Conclusion {

@@ -42,6 +42,9 @@ impl Verdict {
 pub struct Answer {
     pub verdict: Verdict,
     pub states: u64,
+    /// How much of its budget it took.
+    #[serde(skip)]
+    pub work: u64,
     /// When violated: the request's text, then the lines that reach the goals, then an `expect` for each goal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use crate::check::{Assumption, Property, Status};
+use crate::check::{Assumption, Moment, Property, Status};
 use crate::scenario::{Challenge, Command, Expectation, Fault, Faults, Line, Run, Term};
 use crate::sim::Setup;
 
@@ -42,6 +42,14 @@ impl Question {
     /// The property that it asks to break, if that is all that it asks.
     pub fn property(&self) -> Option<Property> {
         if let [Expectation::Property(property, Status::Violated)] = self.goals[..] { Some(property) } else { None }
+    }
+
+    /// If it asks for any of several properties, the same for the first that is violated at this moment.
+    pub(super) fn narrowed(&self, moment: &Moment) -> Option<Self> {
+        let [Expectation::AnyViolated(properties), others @ ..] = &self.goals[..] else { return None };
+        let property = properties.iter().find(|&&it| moment.status(it) == Status::Violated).unwrap_or(&properties[0]);
+        let goals = [&[Expectation::Property(*property, Status::Violated)], others].concat();
+        Some(Self { goals, ..self.clone() })
     }
 
     /// As the `goal`, `allow` and `lift` lines of a scenario.

@@ -133,6 +133,7 @@ impl Rules {
     pub fn needs_quiet(&self) -> bool {
         self.challenge.goals.iter().any(|goal| match *goal {
             Expectation::Property(property, status) => status == Status::Violated && property.is_liveness(&self.setup),
+            Expectation::AnyViolated(ref properties) => properties.iter().all(|it| it.is_liveness(&self.setup)),
             Expectation::Assumption { assumption, kept } => {
                 !kept && matches!(assumption, Assumption::Completeness | Assumption::StableLeader)
             }

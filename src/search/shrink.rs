@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::meter::{Meter, STEP};
 use super::rules::{Rules, Trial};
+use crate::check::Moment;
 use crate::model::ProcessId;
 use crate::scenario::limits;
-use crate::sim::{Action, Detection, Envelope, Observation, Step, Which, World};
+use crate::sim::{Action, Detection, Envelope, Observation, Setting, Step, Which, World};
 
 /// The work after which a story stays as it is. Only one with thousands of steps, or very slow ones, comes near it.
 const MOST_WORK: u64 = 1_000_000_000;
@@ -22,6 +23,15 @@ pub(super) struct Example {
     pub end: Trial,
     /// What must be in force at the end.
     pub detection: Detection,
+}
+
+impl Example {
+    /// Its end, under the detection that it needs.
+    pub fn last_moment(&self) -> Moment {
+        let mut moment = self.end.moment.clone();
+        moment.world.configure(moment.world.settings().with(Setting::Detection(self.detection)));
+        moment
+    }
 }
 
 /// How a replay finds the message that a step was about, once earlier steps have changed.

@@ -21,7 +21,6 @@ pub struct Finding {
     pub property: Property,
     /// The one with the fewest faults first.
     pub stories: Vec<Story>,
-    /// None is implied by another.
     pub proved: Vec<Bounds>,
     /// The levels that were not finished, each with the reason.
     pub unknown: Vec<(Level, String)>,
@@ -51,6 +50,12 @@ impl Finding {
         self.proved.iter().copied().filter(|&proof| covers(proof, level)).max_by_key(|&proof| reach(proof))
     }
 
+    /// A proof up to some round leaves it open whether fewer faults can be proved for all rounds.
+    pub(super) fn is_settled_at(&self, level: Level) -> bool {
+        let settles = |&proof: &Bounds| covers(proof, level) && (proof.rounds.is_none() || level == proof.into());
+        self.story_with(level.faults).is_some() || self.proved.iter().any(settles)
+    }
+
     pub(super) fn add_story(&mut self, story: Story) {
         self.unknown.retain(|(level, _)| !level.allows(story.level.faults));
         self.stories.push(story);
@@ -65,7 +70,7 @@ impl Finding {
 
     pub(super) fn add_unknown(&mut self, level: Level, why: &str) {
         self.unknown.retain(|(other, _)| *other != level);
-        self.unknown.push((level, why.into()));
+        self.unknown.extend(self.proof_at(level).is_none().then(|| (level, why.into())));
     }
 }
 

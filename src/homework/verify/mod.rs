@@ -3,6 +3,7 @@
 //! Each answer is the search's own: a proof names the bounds that a search finished, and a story has been replayed.
 
 mod finding;
+mod inquiry;
 mod lifting;
 mod plan;
 mod sheets;

@@ -8,7 +8,8 @@ use crate::check::{Assumption, Property};
 use crate::interface::{ABORT, Request, VOTE};
 use crate::listing::Below;
 use crate::listing::signatures::BuiltIn;
-use crate::model::{ProcessId, Round, Value};
+use crate::listing::syntax::{Style, styles};
+use crate::model::{MAX_PROCESSES, ProcessId, Round, Value};
 use crate::scenario::{Challenge, Command, Expectation, Fault, Faults, Scene, Script};
 use crate::scene::text::and;
 use crate::search::{Bounds, Question};
@@ -38,7 +39,8 @@ impl Level {
         faults.first_over(self.faults).is_none()
     }
 
-    pub(super) fn total(self) -> u32 {
+    /// How many faults it allows, of all kinds.
+    pub fn total(self) -> u32 {
         Fault::VARIANTS.iter().map(|&fault| self.faults[fault]).sum()
     }
 
@@ -87,6 +89,8 @@ pub struct Plan {
     pub rounds: Option<Round>,
     /// The most that one search may take, as in [`Budget::work`](crate::search::Budget::work).
     pub work: u64,
+    /// The most that all of them may take together.
+    pub total_work: u64,
     pub stops_at_a_break: bool,
 }
 
@@ -101,26 +105,34 @@ impl Plan {
             requests: Vec::new(),
             rounds: None,
             work: 160_000_000,
+            total_work: u64::MAX,
             stops_at_a_break: false,
         };
         plan.levels = Level::grid(2..=3, &plan.usual_faults());
         plan
     }
 
-    /// The lines of a scene that make or queue a request, without those that only make a queued one.
+    /// A scene's requests without its other steps. One that is made after some other step is queued, so that it may
+    /// come at any moment. Those after a recovery are left out, since they may only repeat what a crash has undone.
     pub fn requests_in(scene: &Scene) -> Vec<Command> {
-        let mut queued = Vec::new();
-        let is_new = |command: &&Command| match command {
-            Command::Set(Setting::Later(p, request)) => {
-                queued.push((*p, request.clone()));
-                true
+        let (mut requests, mut queued, mut is_under_way) = (Vec::new(), Vec::new(), false);
+        for command in scene.commands() {
+            match command {
+                Command::Act(Action::Recover(_)) => break,
+                Command::Set(Setting::Later(p, request)) => {
+                    queued.push((p, request));
+                    requests.push(command.clone());
+                }
+                Command::Act(Action::Request(_, request)) if request.is_query() => {}
+                Command::Act(Action::Request(p, request)) => match queued.iter().position(|it| *it == (p, request)) {
+                    Some(place) => _ = queued.remove(place),
+                    None if is_under_way => requests.push(Command::Set(Setting::Later(*p, request.clone()))),
+                    None => requests.push(command.clone()),
+                },
+                _ => is_under_way |= matches!(command, Command::Act(_) | Command::Advance(_)),
             }
-            Command::Act(Action::Request(p, request)) if !request.is_query() => {
-                queued.iter().position(|it| (it.0, &it.1) == (*p, request)).map(|it| queued.remove(it)).is_none()
-            }
-            _ => false,
-        };
-        scene.commands().filter(is_new).cloned().collect()
+        }
+        requests
     }
 
     /// The mixes of faults that the assumptions leave open, and that the stack can notice.
@@ -162,15 +174,34 @@ impl Plan {
         Level { processes, faults }
     }
 
-    pub(super) fn question(&self, property: Property, faults: Faults) -> Question {
+    /// The properties that one search can serve: those of safety, and those of liveness. The first property's come first.
+    pub(super) fn kinships(&self) -> Vec<Vec<Property>> {
+        let is_liveness = |property: &Property| property.is_liveness(&self.setup);
+        let first = self.properties.first().map(is_liveness);
+        let (its, others) = self.properties.iter().partition(|it| Some(is_liveness(it)) == first);
+        [its, others].into_iter().filter(|kin: &Vec<Property>| !kin.is_empty()).collect()
+    }
+
+    /// Can any of these be violated? They must be of one kinship.
+    pub(super) fn question(&self, properties: &[Property], faults: Faults) -> Question {
         use Assumption::{CleanCrash, CoordinatorUp, Majority, StableLeader, TimelyLinks};
-        let liftable = Challenge::liftable(&self.setup);
-        let mut question = Question::breaking(property, faults);
-        question.lifted = liftable.iter().copied().filter(|&it| !self.keeps(property, it)).collect();
+        let (property, liftable) = (properties[0], Challenge::liftable(&self.setup));
+        let lifted = liftable.iter().copied().filter(|&it| !self.keeps(property, it)).collect();
+        let mut question =
+            Question { goals: vec![Expectation::AnyViolated(properties.into())], allowed: faults, lifted };
         let by_goal = [CleanCrash, TimelyLinks, Majority, StableLeader, CoordinatorUp].into_iter();
         let by_goal = by_goal.filter(|it| self.keeps(property, *it) && !liftable.contains(it));
         question.goals.extend(by_goal.map(|assumption| Expectation::Assumption { assumption, kept: true }));
         question
+    }
+
+    /// A listing that names p3 is not meant for two processes.
+    pub(super) fn fewest_processes(&self) -> u8 {
+        let code = self.setup.stack.layers.iter().map(|layer| without_comments(&layer.listing.text));
+        let rank = |word: &str| word.strip_prefix('p')?.parse().ok().filter(|&rank| rank <= MAX_PROCESSES);
+        code.filter_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_').filter_map(rank).max())
+            .max()
+            .unwrap_or(1)
     }
 
     /// The scenarios to search on from. There are none if the requests or the listings name more processes.
@@ -183,11 +214,20 @@ impl Plan {
             Script { scenes: vec![scene] }.text()
         };
         match &self.requests[..] {
+            _ if processes < self.fewest_processes() => Vec::new(),
             [] => first_requests(&setup).into_iter().map(text).collect(),
             requests if requests.iter().any(is_absent) => Vec::new(),
             requests => vec![text(requests.to_vec())],
         }
     }
+}
+
+fn without_comments(text: &str) -> String {
+    let mut code = text.to_owned();
+    for (span, _) in styles(text).into_iter().rev().filter(|(_, style)| *style == Style::Comment) {
+        code.replace_range(span.start as usize..span.end as usize, " ");
+    }
+    code
 }
 
 fn asker(command: &Command) -> Option<ProcessId> {

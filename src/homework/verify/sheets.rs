@@ -1,11 +1,15 @@
 //! A survey as two tables: each promise against the faults, and what each assumption is for.
 
-use super::plan::in_words;
+use super::plan::{first_requests, in_words};
 use super::{Finding, Level, Lifted, Story, Survey};
 use crate::check::Assumption;
 use crate::homework::{Cell, Sheet};
-use crate::scenario::Faults;
-use crate::search::{Bounds, Verdict, up_to};
+use crate::model::Round;
+use crate::scenario::{Command, Faults};
+use crate::scene::text::and;
+use crate::search::{Verdict, up_to};
+
+const NOT_YET: &str = "not yet tried";
 
 impl Survey {
     pub fn sheets(&self) -> Vec<Sheet> {
@@ -22,29 +26,56 @@ impl Survey {
             title: setup.title(),
             headings: ["Promise".into()].into_iter().chain(columns.iter().map(|&it| in_words(it))).collect(),
             rows: self.findings.iter().map(row).collect(),
-            notes: Vec::new(),
+            notes: self.notes(),
         }
     }
 
     fn cell(&self, finding: &Finding, faults: Faults) -> Cell {
-        let is_open = |level: &Level| level.faults == faults && self.plan.within(finding.property, *level) == *level;
-        let levels: Vec<Level> = self.plan.levels.iter().copied().filter(is_open).collect();
-        let proofs: Vec<Bounds> = levels.iter().filter_map(|&level| finding.proof_at(level)).collect();
-        let doubt = finding.unknown.iter().find(|(level, _)| levels.contains(level)).map(|(_, why)| why.clone());
+        let levels = self.levels(finding, faults);
+        let proofs: Vec<(Level, Option<Round>)> =
+            levels.iter().filter_map(|&level| Some((level, finding.proof_at(level)?.rounds))).collect();
+        let doubt = finding.unknown.iter().find(|(level, _)| levels.contains(level)).map_or("", |(_, why)| why);
+        let bound =
+            |round: Option<Round>| round.map_or(String::new(), |it| format!(" {}", up_to(&self.plan.setup, it)));
         if levels.is_empty() {
-            Cell::plain("ruled out")
+            Cell { detail: "Its assumptions do not allow these faults.".into(), ..Cell::plain("ruled out") }
         } else if let Some(story) = finding.story_with(faults) {
             told(story, if story.error.is_some() { "cannot run".into() } else { "broken".into() })
         } else if !proofs.is_empty() {
-            let sizes: Vec<String> = proofs.iter().map(|proof| proof.processes.to_string()).collect();
-            let rounds = proofs.iter().filter_map(|proof| proof.rounds).min();
-            let rounds = rounds.map_or(String::new(), |round| format!(" {}", up_to(&self.plan.setup, round)));
-            Cell::judged(Verdict::Holds, format!("N = {}{rounds}", sizes.join(", ")))
-        } else if let Some(detail) = doubt {
-            Cell { detail, ..Cell::judged(Verdict::Unknown, "unknown") }
+            let sizes: Vec<String> = proofs.iter().map(|(level, _)| level.processes.to_string()).collect();
+            let each: Vec<String> = proofs
+                .iter()
+                .map(|&(level, round)| format!("among {} processes{}", level.processes, bound(round)))
+                .collect();
+            let text = format!("N = {}{}", sizes.join(", "), bound(proofs.iter().filter_map(|it| it.1).min()));
+            let detail = format!("Every schedule was tried {}. {doubt}", and(&each)).trim_end().into();
+            Cell { detail, ..Cell::judged(Verdict::Holds, text) }
+        } else if !doubt.is_empty() {
+            Cell { detail: doubt.into(), ..Cell::judged(Verdict::Unknown, "unknown") }
         } else {
-            Cell::plain("not yet tried")
+            Cell::plain(NOT_YET)
         }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let lists = first_requests(&self.plan.setup.with_processes(3));
+        let lines: Vec<String> = lists[0].iter().map(Command::to_string).collect();
+        let requests = match (lines.is_empty(), lists.len() > 1) {
+            (true, _) => String::new(),
+            (false, false) => format!(" The requests among three: {}.", lines.join(", ")),
+            (false, true) => format!(" The requests among three: {}; and again with one abort.", lines.join(", ")),
+        };
+        let mut notes: Vec<String> = Vec::new();
+        for finding in &self.findings {
+            let error = finding.stories.iter().filter(|story| story.error.is_some()).map(|story| &story.summary);
+            let is_all_there_is =
+                |level: &Level| !self.levels(finding, level.faults).iter().any(|&it| finding.proof_at(it).is_some());
+            let doubt = finding.unknown.iter().filter(|(level, _)| is_all_there_is(level)).map(|(_, why)| why);
+            notes.extend(error.chain(doubt).next().filter(|note| !notes.contains(note)).cloned());
+        }
+        notes.push(format!("✓ is proved for every schedule of N processes with at most those faults.{requests}"));
+        notes.extend(self.own.clone());
+        notes
     }
 
     fn assumptions(&self) -> Sheet {
@@ -56,9 +87,8 @@ impl Survey {
                 Some(Lifted::Breaks(property, story)) => told(story, format!("{}: {}", property.title(), story.level)),
                 Some(Lifted::Harmless(level)) => Cell::plain(format!("Nothing found among {level}")),
                 Some(Lifted::Unknown) => Cell::judged(Verdict::Unknown, "Nothing found, but the search did not finish"),
-                Some(Lifted::Beyond(why)) => Cell::plain(format!("Not tried: {why}")),
-                Some(Lifted::Moot) => Cell::plain("Not tried: no promise that still stands could rest on it"),
-                None => Cell::plain("not yet tried"),
+                Some(Lifted::Untried(why)) => Cell::plain(format!("Not tried: {why}")),
+                None => Cell::plain(NOT_YET),
             };
             vec![Cell { detail: assumption.meaning().into(), ..Cell::plain(assumption.name()) }, outcome]
         };

@@ -6,7 +6,7 @@ use super::{Cause, State, Tab};
 use crate::homework::{Job, Partial, Sheet};
 use crate::page::action::{JobReply, Reply, Work};
 use crate::page::{Attention, Effect};
-use crate::scenario::{Cursor, Scene, Script};
+use crate::scenario::{Cursor, Script};
 use crate::sim::Setup;
 
 /// Each has a worker of its own, so a job ends only the one before it at the same desk.
@@ -96,8 +96,8 @@ impl State {
         if self.refuses_to_search() {
             return;
         }
-        let setup = self.history.run().scene().setup.clone();
-        let scenario = Script { scenes: vec![Scene::new(setup.clone())] }.text();
+        let (setup, mut scenario) = (self.history.run().scene().setup.clone(), String::new());
+        self.history.run().scene().write_to(&mut scenario);
         self.start_job(Desk::Verify, Job::Verify { scenario }, Some(setup));
         self.turn_to(Tab::Verify);
     }

@@ -223,6 +223,7 @@ impl State {
         self.hear_search(Reply::Answer(Answer {
             verdict: Verdict::Unknown,
             states,
+            work: 0,
             scenario: None,
             error: None,
             bounds: None,

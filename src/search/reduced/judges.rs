@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::machines::OutputId;
 use super::scope::Scope;
-use crate::check::{Assumption, Judge};
+use crate::check::{Assumption, Judge, Status};
 use crate::model::{ProcessId, ProcessSet, size_of_state};
 use crate::scenario::Expectation;
 use crate::search::meter::{Meter, STEP};
@@ -99,6 +99,9 @@ impl<'a> Judges<'a> {
                 goal.actual_outcome(judge) == *goal
             }
             Expectation::Property(property, status) => judge.status(property, self.scope.quiet) == status,
+            Expectation::AnyViolated(ref properties) => {
+                properties.iter().any(|&property| judge.status(property, self.scope.quiet) == Status::Violated)
+            }
             Expectation::Assumption { assumption: Assumption::Majority, kept } => {
                 kept == (up.len() >= self.scope.setup.majority())
             }

@@ -164,6 +164,7 @@ fn focus(goals: &[Expectation], setup: &Setup) -> Focus {
     let mut focus = Focus::default();
     for goal in goals {
         match *goal {
+            Expectation::AnyViolated(ref properties) => focus.properties.extend(properties),
             Expectation::Property(property, _) => focus.properties.push(property),
             Expectation::Decision(..) | Expectation::Log(..) | Expectation::Reads(..) | Expectation::View(..) => {
                 focus.outcomes = true;
@@ -180,17 +181,25 @@ fn focus(goals: &[Expectation], setup: &Setup) -> Focus {
     focus
 }
 
+fn each(properties: &[Property]) -> impl Iterator<Item = Expectation> {
+    properties.iter().map(|&property| Expectation::Property(property, Status::Violated))
+}
+
 /// How many processes must be up for this goal to be met.
 fn survivors_needed(goal: &Expectation, setup: &Setup) -> u32 {
     match *goal {
         Expectation::Property(Property::Agreement | Property::TotalOrder, Status::Violated) => 2,
         Expectation::Assumption { assumption: Assumption::Majority, kept: true } => setup.majority() as u32,
+        Expectation::AnyViolated(ref properties) => {
+            each(properties).map(|it| survivors_needed(&it, setup)).min().unwrap_or(0)
+        }
         _ => 0,
     }
 }
 
 fn is_about_the_correct(goal: &Expectation, setup: &Setup) -> bool {
     match *goal {
+        Expectation::AnyViolated(ref properties) => each(properties).all(|it| is_about_the_correct(&it, setup)),
         Expectation::Property(
             Property::Agreement | Property::Termination | Property::TotalOrder | Property::ViewCompleteness,
             _,

@@ -1,0 +1,3 @@
+//! Verifying, exercises and marking.
+
+mod verify;
