@@ -88,6 +88,11 @@ pub trait Automaton: Any + Debug {
         None
     }
 
+    /// Whether it makes no difference to any process of its stack who sent this message.
+    fn is_anonymous(&self, _: &Message) -> bool {
+        false
+    }
+
     fn relevance_of_message(&self, _from: ProcessId, _: &Message, _: Outlook) -> Relevance {
         Relevance::Live
     }

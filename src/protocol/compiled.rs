@@ -160,6 +160,10 @@ impl Automaton for Compiled {
         (reduced != whole).then(|| self.wiring.message(&reduced))
     }
 
+    fn is_anonymous(&self, message: &Message) -> bool {
+        self.wiring.read(message).is_some_and(|message| self.memory.is_anonymous(&message))
+    }
+
     fn relevance_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Relevance {
         self.wiring.read(message).map_or(Relevance::Live, |it| self.memory.relevance_of_message(from, &it, outlook))
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::hunt::Hunt;
 use super::meter::{Meter, STEP};
 use super::plain::Plain;
-use super::reduced::{Reduced, Scope};
+use super::reduced::{Reduced, Scope, Sharing};
 use super::rules::{Outcome, Rules};
 use super::shrink::{self, Example};
 use super::{Answer, Budget, Engine, Progress, Question, Request, Verdict, story, summary};
@@ -20,6 +20,8 @@ pub enum Method {
     #[default]
     Best,
     Reduced,
+    /// The reduced search with no rumours, and a walk for every inbox.
+    Strict,
     Unreduced,
     Random,
 }
@@ -156,7 +158,12 @@ impl Search<'_> {
     /// Tries the exhaustive searches, from the fastest to the most literal.
     fn exhaust(&mut self) -> Result<Conclusion, Setback> {
         let (rules, memory, meter) = (self.rules, self.budget.memory_bytes, self.meter);
-        let widest = matches!(self.method, Method::Best | Method::Reduced).then(|| Scope::of(rules));
+        let mut next = match self.method {
+            Method::Best => Some(Scope::of(rules).with_rumours()),
+            Method::Reduced => Some(Scope { sharing: Sharing::Eagerly, ..Scope::of(rules).with_rumours() }),
+            Method::Strict => Some(Scope { sharing: Sharing::Never, ..Scope::of(rules) }),
+            Method::Unreduced | Method::Random => None,
+        };
         let analysis = rules.analysis();
         if self.method == Method::Best && self.is_early() {
             let scope = Scope::without_recoveries(rules);
@@ -164,12 +171,12 @@ impl Search<'_> {
                 Reduced::new(rules, scope, &analysis, Budget { memory_bytes: memory / 8, ..self.budget }, meter)
             });
         }
-        for scope in std::iter::successors(widest, Scope::punctual) {
+        while let Some(scope) = next {
             let Some(mut reduced) = Reduced::new(rules, scope, &analysis, self.budget, meter) else {
                 return Ok(Conclusion::Unreachable(None));
             };
             match self.take_turns(|| reduced.advance()) {
-                Err(Setback::Mistaken) => {}
+                Err(Setback::Mistaken) => next = reduced.stricter(),
                 Err(Setback::Spent) => {
                     self.cleared = reduced.cleared();
                     return Err(Setback::Spent);
@@ -177,7 +184,7 @@ impl Search<'_> {
                 Ok(conclusion) => return Ok(conclusion),
             }
         }
-        if matches!(self.method, Method::Reduced | Method::Random) {
+        if matches!(self.method, Method::Reduced | Method::Strict | Method::Random) {
             return Err(Setback::Spent);
         }
         let mut plain = Plain::new(rules, memory, meter);

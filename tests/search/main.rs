@@ -13,6 +13,7 @@ mod listings;
 mod mutants;
 mod random;
 mod reduction;
+mod rumours;
 mod safeguards;
 mod table;
 

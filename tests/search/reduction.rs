@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use roundtable::check::{Assumption, Moment};
-use roundtable::model::{Effect, Indication, Input, Message, Outlook, Process, Relevance};
+use roundtable::model::{Effect, Indication, Input, Message, Outlook, Process, ProcessId, Relevance};
 use roundtable::protocol::engine_for;
 use roundtable::scenario::Run;
 use roundtable::sim::Action;
@@ -11,7 +11,7 @@ use roundtable::sim::Action;
 use crate::load;
 use crate::random::{Walk, seeds};
 
-/// A twin of each process forgets after every step, gets only reduced messages, and skips every input that
+/// A twin of each process forgets after every step, gets only reduced messages and the anonymous ones from anyone, and skips every input that
 /// it has ever called idle. It must still do all that the real process does.
 #[test]
 fn a_process_that_forgets_and_ignores_what_it_may_behaves_the_same() {
@@ -177,6 +177,10 @@ fn reduced(process: &Process, message: &Rc<Message>) -> Rc<Message> {
 
 fn input_of(process: &Process, step: &roundtable::sim::Step) -> Input {
     match step.input().unwrap() {
+        Input::Receive(_, message) if process.is_anonymous(&message) => {
+            let another = ProcessId::at(usize::from(step.actor() == Some(ProcessId::FIRST)));
+            Input::Receive(another, reduced(process, &message))
+        }
         Input::Receive(from, message) => Input::Receive(from, reduced(process, &message)),
         input => input,
     }

@@ -227,6 +227,13 @@ impl Automaton for Hinted {
         })
     }
 
+    fn is_anonymous(&self, message: &Message) -> bool {
+        let given = self.knowledge.survey.given(message.module.layer.into());
+        let values = vec![Shape::kinds(PROCESS), self.exactly(&message.body)];
+        let delivery = Signal::event(Port::Below(message.port), self.process.setting.deliver.clone(), values);
+        given.recipients.is_some_and(|needs| !Walker::new(given, needs, Mode::Probe).needs_sender(&delivery))
+    }
+
     fn relevance_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Relevance {
         let view = self.view(outlook);
         let event = view.delivery(Port::Below(message.port), Range::process(from).into(), self.exactly(&message.body));

@@ -84,6 +84,11 @@ impl Process {
         }
     }
 
+    /// Algorithm 3.3 never asks who relayed an entry.
+    pub fn is_anonymous(&self, message: &Message) -> bool {
+        matches!((message, &self.ordering), (Message::Data(_), Some((Spreading::Reliable(_), _))))
+    }
+
     pub fn relevance_of_message(&self, from: ProcessId, message: &Message, outlook: Outlook) -> Relevance {
         match message {
             Message::Data(data) => {

@@ -18,7 +18,10 @@ pub type OutputId = u32;
 pub const SILENT: OutputId = 0;
 const FAILURE: OutputId = 1;
 /// What a machine takes besides its fields.
-const MACHINE_BYTES: usize = 640;
+const MACHINE_BYTES: usize = 768;
+/// What an entry of a [`Row`] takes, with the room that a table keeps free.
+const STEP_BYTES: usize = 24;
+const RELEVANCE_BYTES: usize = 10;
 /// A state with more sends than this from one step is too large to expand anyway.
 const MOST_SENDS: usize = 1024;
 
@@ -28,6 +31,17 @@ pub struct Letter(pub u16);
 
 impl Letter {
     const PER_SENDER: usize = 1 << 12;
+    /// The sender of a [rumour](Scope::rumours). It is no process, so it is never down or suspected.
+    pub const ANYONE: ProcessId = ProcessId::at(15);
+
+    pub fn is_rumour(self) -> bool {
+        self.from() == Self::ANYONE
+    }
+
+    /// Whom its recipient is told that it comes from.
+    fn sender_for(self, recipient: ProcessId) -> ProcessId {
+        if self.is_rumour() { ProcessId::at(usize::from(recipient == ProcessId::FIRST)) } else { self.from() }
+    }
 
     pub fn from(self) -> ProcessId {
         ProcessId::at(usize::from(self.0) / Self::PER_SENDER)
@@ -54,7 +68,7 @@ pub enum Event {
 
 impl Event {
     #[inline]
-    fn key(self, machine: MachineId) -> u64 {
+    fn key(self) -> u32 {
         let (kind, detail) = match self {
             Self::Receive(letter) => (0, letter.0),
             Self::Suspect(p) => (1, p.index() as u16),
@@ -65,7 +79,7 @@ impl Event {
             Self::LastRecovery => (6, 0),
             Self::Request => (7, 0),
         };
-        u64::from(machine) << 32 | kind << 16 | u64::from(detail)
+        kind << 16 | u32::from(detail)
     }
 }
 
@@ -111,6 +125,13 @@ pub struct Output {
     pub fails: bool,
 }
 
+/// What has been worked out about one machine. A walk asks for much of it at once, so it is kept together.
+#[derive(Default)]
+struct Row {
+    steps: FxHashMap<u32, (MachineId, OutputId)>,
+    relevances: FxHashMap<Letter, Relevance>,
+}
+
 pub struct Machines<'a> {
     pub meter: &'a Meter<'a>,
     /// The memory that it may take.
@@ -123,15 +144,20 @@ pub struct Machines<'a> {
     /// By sender.
     letters: Vec<IndexSet<(ProcessSet, Rc<Message>), FxBuildHasher>>,
     outputs: IndexSet<Output, FxBuildHasher>,
-    steps: FxHashMap<u64, (MachineId, OutputId)>,
-    relevances: FxHashMap<u64, Relevance>,
+    /// By machine.
+    rows: Vec<Row>,
+    steps_known: usize,
+    /// The work of running them.
+    pub running: u64,
     /// Whether a machine only answers a letter.
-    answerers: FxHashMap<u64, bool>,
+    answerers: FxHashMap<(MachineId, Letter), bool>,
     /// Whether any letter has been moot so far.
     pub has_met_moot: bool,
     bytes: usize,
     /// A sender has run out of numbers for its letters or sent too many at once, so nothing since can be trusted.
     pub has_overflowed: bool,
+    /// A process might react to a second copy of a rumour, so one copy is not enough and nothing since can be trusted.
+    pub is_misled: bool,
 }
 
 impl<'a> Machines<'a> {
@@ -143,24 +169,29 @@ impl<'a> Machines<'a> {
             reducer,
             machines: IndexSet::default(),
             traits: Vec::new(),
-            letters: vec![IndexSet::default(); scope.setup.processes.into()],
+            letters: vec![IndexSet::default(); Letter::ANYONE.index() + 1],
             outputs: IndexSet::from_iter([Output::default(), Output { fails: true, ..Output::default() }]),
-            steps: FxHashMap::default(),
-            relevances: FxHashMap::default(),
+            rows: Vec::new(),
+            steps_known: 0,
+            running: 0,
             answerers: FxHashMap::default(),
             has_met_moot: false,
             bytes: 0,
             has_overflowed: false,
+            is_misled: false,
         }
     }
 
     pub fn is_full(&self) -> bool {
-        let entries = self.steps.capacity() + self.relevances.capacity() + self.answerers.capacity();
-        self.bytes + 17 * entries + 256 * self.outputs.len() > self.room
+        self.bytes + 17 * self.answerers.capacity() + 256 * self.outputs.len() > self.room
+    }
+
+    pub fn has_met_a_rumour(&self) -> bool {
+        !self.letters[Letter::ANYONE.index()].is_empty()
     }
 
     pub fn steps_known(&self) -> usize {
-        self.steps.len()
+        self.steps_known
     }
 
     #[inline]
@@ -185,6 +216,22 @@ impl<'a> Machines<'a> {
         }
         self.has_overflowed |= number >= Letter::PER_SENDER;
         Letter((from.index() * Letter::PER_SENDER + number % Letter::PER_SENDER) as u16)
+    }
+
+    /// The rumour that this letter counts as, if any. `sender` has just sent it. One that would not ignore a
+    /// copy itself is a sign that copies count.
+    pub fn as_rumour(&mut self, letter: Letter, sender: MachineId) -> Option<Letter> {
+        let (message, machine) = (self.message(letter).clone(), &self.machines[sender as usize]);
+        if !self.scope.rumours || !self.reducer.is_anonymous(&message) {
+            return None;
+        }
+        let is_dead = |outlook| {
+            let peer = Letter(u16::MAX).sender_for(machine.node.me);
+            machine.node.process.relevance_of_message(peer, &message, outlook) == Relevance::Dead
+        };
+        self.outlook(machine)
+            .is_some_and(is_dead)
+            .then(|| self.letter(Letter::ANYONE, self.scope.setup.everyone(), &message))
     }
 
     /// Whether a real message is one that this letter stands for.
@@ -213,14 +260,18 @@ impl<'a> Machines<'a> {
             let traits = traits_of(machine, &self.scope, outlook);
             self.bytes += MACHINE_BYTES + 16 * traits.size as usize;
             self.traits.push(traits);
+            self.rows.push(Row::default());
         }
         id as MachineId
     }
 
     #[inline]
     pub fn relevance(&mut self, machine: MachineId, letter: Letter) -> Relevance {
-        let key = Event::Receive(letter).key(machine);
-        self.relevances.get(&key).copied().unwrap_or_else(|| self.ask_relevance(machine, letter))
+        self.rows[machine as usize]
+            .relevances
+            .get(&letter)
+            .copied()
+            .unwrap_or_else(|| self.ask_relevance(machine, letter))
     }
 
     /// Whether its sender, which is this machine, has no more use for the answer to this letter.
@@ -231,7 +282,7 @@ impl<'a> Machines<'a> {
 
     /// Whether this machine will never do more with the letter than answer it.
     pub fn only_answers(&mut self, id: MachineId, letter: Letter) -> bool {
-        let key = Event::Receive(letter).key(id);
+        let key = (id, letter);
         if let Some(&known) = self.answerers.get(&key) {
             return known;
         }
@@ -244,7 +295,7 @@ impl<'a> Machines<'a> {
 
     #[inline]
     pub fn step(&mut self, machine: MachineId, event: Event) -> (MachineId, OutputId) {
-        self.steps.get(&event.key(machine)).copied().unwrap_or_else(|| self.run(machine, event))
+        self.rows[machine as usize].steps.get(&event.key()).copied().unwrap_or_else(|| self.learn(machine, event))
     }
 
     /// The state after this event, if the event is silent.
@@ -275,7 +326,7 @@ impl<'a> Machines<'a> {
             let (process, message) = (&machine.node.process, self.message(letter));
             // No machine receives its own letters, so their place in the table is free for `is_moot`.
             if letter.from() != machine.node.me {
-                process.relevance_of_message(letter.from(), message, outlook)
+                process.relevance_of_message(letter.sender_for(machine.node.me), message, outlook)
             } else if process.is_moot(message, outlook) {
                 Relevance::Dead
             } else {
@@ -284,16 +335,27 @@ impl<'a> Machines<'a> {
         });
         self.has_met_moot |= letter.from() == machine.node.me && relevance == Relevance::Dead;
         self.meter.spend(STEP / 8);
-        self.relevances.insert(Event::Receive(letter).key(id), relevance);
+        self.rows[id as usize].relevances.insert(letter, relevance);
+        self.bytes += RELEVANCE_BYTES;
         relevance
     }
 
     #[cold]
+    fn learn(&mut self, id: MachineId, event: Event) -> (MachineId, OutputId) {
+        let began = self.meter.work();
+        let step = self.run(id, event);
+        self.rows[id as usize].steps.insert(event.key(), step);
+        self.steps_known += 1;
+        self.bytes += STEP_BYTES;
+        self.running += self.meter.work() - began;
+        step
+    }
+
     fn run(&mut self, id: MachineId, event: Event) -> (MachineId, OutputId) {
         let mut machine = self.machines[id as usize].clone();
         let (node, cut) = (&mut machine.node, machine.cut.map(usize::from));
         let input = match event {
-            Event::Receive(letter) => Some(Input::Receive(letter.from(), self.message(letter).clone())),
+            Event::Receive(letter) => Some(Input::Receive(letter.sender_for(node.me), self.message(letter).clone())),
             Event::Suspect(target) => Some(Input::Suspect(target)),
             Event::Restore(target) => Some(Input::Restore(target)),
             Event::Request => {
@@ -315,22 +377,38 @@ impl<'a> Machines<'a> {
                 None
             }
         };
-        let output = match input.map(|input| node.handle(&self.scope.setup, &input, cut)) {
-            None => SILENT,
+        let mut output = match input.map(|input| node.handle(&self.scope.setup, &input, cut)) {
+            None => Output::default(),
             Some(Ok(reaction)) => self.output_of(reaction, &machine, self.traits(id)),
             Some(Err(error)) => {
                 self.meter.spend_on_rules(error.work + 1);
-                self.steps.insert(event.key(id), (id, FAILURE));
                 return (id, FAILURE);
             }
         };
-        let step = (self.intern(machine), output);
+        let end = self.intern(machine);
+        self.spread_rumours(&mut output, event, end);
+        let observations = output.observations.len();
+        let (output, is_new) = self.outputs.insert_full(output);
+        self.bytes += usize::from(is_new) * observations * size_of::<Observation>();
         self.meter.spend(STEP / 2 + 3 * u64::from(self.traits(id).size));
-        self.steps.insert(event.key(id), step);
-        step
+        (end, output as OutputId)
     }
 
-    fn output_of(&mut self, reaction: Reaction, machine: &Machine, before: Traits) -> OutputId {
+    /// Makes rumours of the broadcasts that count as such. To relay the one that has just come adds nothing.
+    fn spread_rumours(&mut self, output: &mut Output, event: Event, end: MachineId) {
+        let everyone = self.scope.setup.everyone();
+        for send in output.sends.iter_mut().filter(|(_, to)| to.len() + 1 == everyone.len()) {
+            *send = self.as_rumour(send.0, end).map_or(*send, |rumour| (rumour, everyone));
+        }
+        if let Event::Receive(heard) = event
+            && heard.is_rumour()
+        {
+            self.is_misled |= self.relevance(end, heard) != Relevance::Dead;
+            output.sends.retain(|&(letter, _)| letter != heard);
+        }
+    }
+
+    fn output_of(&mut self, reaction: Reaction, machine: &Machine, before: Traits) -> Output {
         let me = machine.node.me;
         self.meter.spend_on_rules(reaction.work);
         let mut output = Output {
@@ -362,10 +440,7 @@ impl<'a> Machines<'a> {
             self.has_overflowed = true;
             output.sends.clear();
         }
-        let observations = output.observations.len();
-        let (id, is_new) = self.outputs.insert_full(output);
-        self.bytes += usize::from(is_new) * observations * size_of::<Observation>();
-        id as OutputId
+        output
     }
 }
 

@@ -8,11 +8,16 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::inboxes::{Embedding, Inboxes};
 use super::machines::{Event, MachineId, Machines, OutputId, SILENT};
+use super::scope::Sharing;
 use super::state::Send;
 use super::store::Table;
-use super::walk::{Halt, Inputs, MicroStep, Origin, Pause, Places, Situation, Stop, Walk, places};
+use super::walk::{Halt, Inputs, MicroStep, Origin, Pause, Places, Situation, Stop, Walk, is_clean, places};
 use crate::model::{ProcessSet, Relevance};
+
+/// From this many messages on, a walk is dear enough to be shared with the inboxes that lie within its own.
+const LARGE_INBOX: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct MacroStep {
@@ -45,18 +50,40 @@ pub struct Enabled {
 /// The machines that the same inputs end in, in different orders, each with what was dropped.
 type Results = SmallVec<[(MachineId, Places); 1]>;
 
-#[derive(Default)]
 pub struct MacroSteps {
     pub steps: Vec<MacroStep>,
     pub drains: Vec<Drain>,
     trails: Vec<MicroStep>,
     known: Table,
+    inboxes: Inboxes,
+    sharing: Sharing,
+    /// The work of all walks, with the steps that they ran.
+    walking: u64,
+    /// A shared walk cannot heed `clean-crash`, and so runs more new steps. That pays from the moment that running
+    /// steps is less than half of the walks' work.
+    sharing_pays: bool,
     listed: Vec<Enabled>,
     key: Vec<u32>,
     walk: Walk,
 }
 
 impl MacroSteps {
+    pub fn new(sharing: Sharing) -> Self {
+        Self {
+            steps: Vec::new(),
+            drains: Vec::new(),
+            trails: Vec::new(),
+            known: Table::default(),
+            inboxes: Inboxes::default(),
+            sharing,
+            walking: 0,
+            sharing_pays: false,
+            listed: Vec::new(),
+            key: Vec::new(),
+            walk: Walk::default(),
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.steps.capacity() * size_of::<MacroStep>()
             + self.drains.capacity() * size_of::<Drain>()
@@ -64,6 +91,7 @@ impl MacroSteps {
             + self.listed.capacity() * size_of::<Enabled>()
             + self.walk.bytes()
             + self.known.bytes()
+            + self.inboxes.bytes()
     }
 
     pub fn micro_steps(&self, way: &MacroStep) -> &[MicroStep] {
@@ -85,12 +113,83 @@ impl MacroSteps {
         if let Some(number) = self.known.get(&self.key) {
             return Ok(self.listed[number as usize].clone());
         }
-        self.walk.explore(situation, inbox, machines)?;
-        let enabled =
-            Enabled { steps: self.list_steps(situation, inbox, machines), drains: self.list_drains(situation, inbox) };
+        let began = machines.meter.work();
+        let enabled = match self.share(situation, inbox, machines)? {
+            Some(larger) => Enabled { steps: self.narrow(&larger, situation, inbox, machines), drains: 0..0 },
+            None => {
+                self.walk.explore(situation, inbox, machines)?;
+                let steps = self.list_steps(situation, inbox, machines);
+                Enabled { steps, drains: self.list_drains(situation, inbox) }
+            }
+        };
+        self.walking += machines.meter.work() - began;
+        self.sharing_pays |= self.walking > 2 * machines.running;
         self.known.insert(&self.key, self.listed.len() as u32);
         self.listed.push(enabled.clone());
         Ok(enabled)
+    }
+
+    /// A walked inbox that holds all of this one, which may be this one itself. A drain is about the whole inbox, so it cannot be shared.
+    fn share(
+        &mut self,
+        situation: &Situation,
+        inbox: &[Send],
+        machines: &mut Machines,
+    ) -> Result<Option<Embedding>, Halt> {
+        let (least, pays) = match self.sharing {
+            Sharing::Never => return Ok(None),
+            Sharing::WhereItPays => (LARGE_INBOX, self.sharing_pays),
+            Sharing::Eagerly => (LARGE_INBOX / 2, true),
+        };
+        if situation.quiet || inbox.len() < least {
+            return Ok(None);
+        }
+        let key = std::array::from_fn(|word| self.key[word]);
+        let larger = self.inboxes.around(key, inbox, machines.meter);
+        let may_drop = situation.timely && (situation.crashes > 0 || !situation.down.is_empty());
+        if larger.is_some() || (situation.must_be_clean && may_drop && !pays) {
+            return Ok(larger);
+        }
+        self.walk.explore(&Situation { must_be_clean: false, ..*situation }, inbox, machines)?;
+        let steps = self.list_steps(situation, inbox, machines);
+        Ok(Some(self.inboxes.add(key, inbox, steps)))
+    }
+
+    /// Of a larger inbox's macro-steps, those that take only messages of this one.
+    fn narrow(
+        &mut self,
+        larger: &Embedding,
+        situation: &Situation,
+        inbox: &[Send],
+        machines: &Machines,
+    ) -> Range<usize> {
+        let first = self.steps.len();
+        machines.meter.spend(larger.steps.len() as u64 / 4);
+        for index in larger.steps.clone() {
+            let way = self.steps[index];
+            if way.inputs.taken & !larger.shared != 0 {
+                continue;
+            }
+            machines.meter.spend(4);
+            let (taken, dropped) = (larger.narrow(way.inputs.taken), larger.narrow(way.dropped));
+            let splits_cleanly = |peer| {
+                let own: Places = (0..inbox.len()).filter(|&it| inbox[it].from() == peer).map(|it| 1 << it).sum();
+                is_clean(inbox, own & taken, own & dropped)
+            };
+            if situation.must_be_clean && !way.inputs.noticed.iter().all(splits_cleanly) {
+                continue;
+            }
+            let trail = (self.trails.len() as u32, way.trail.1);
+            self.trails.extend_from_within(way.trail.0 as usize..way.trail.0 as usize + usize::from(way.trail.1));
+            for choice in &mut self.trails[trail.0 as usize..] {
+                if let MicroStep::Deliver(place) = choice {
+                    *place = larger.place(usize::from(*place));
+                }
+            }
+            let inputs = Inputs { taken, ..way.inputs };
+            self.steps.push(MacroStep { inputs, dropped, gone: larger.narrow(way.gone), trail, ..way });
+        }
+        first..self.steps.len()
     }
 
     /// Keeps a macro-step unless one input fewer makes the same output, and that input can silently follow.

@@ -3,6 +3,7 @@
 
 mod ending;
 mod frontier;
+mod inboxes;
 mod judges;
 mod ladder;
 mod loops;
@@ -21,7 +22,7 @@ use ending::Ending;
 use frontier::{Frontier, Pending};
 use ladder::{Ladder, Rung};
 use loops::Loops;
-pub(super) use scope::Scope;
+pub(super) use scope::{Scope, Sharing};
 use state::State;
 use store::Place;
 use transitions::TransitionSystem;
@@ -108,6 +109,9 @@ impl<'a> Reduced<'a> {
             let others = self.system.judges.bytes() + self.system.macro_steps.bytes() + self.frontier.bytes();
             self.system.machines.room =
                 self.memory_bytes.saturating_sub(others + self.loops.as_ref().map_or(0, Loops::bytes));
+            if self.system.machines.is_misled {
+                return Outcome::Found(Vec::new());
+            }
             if self.has_overflowed() || self.system.machines.is_full() || !self.frontier.visited.has_room() {
                 break Outcome::Stuck;
             }
@@ -160,9 +164,14 @@ impl<'a> Reduced<'a> {
         }
     }
 
+    /// The scope to try next, if what this search found is no real run.
+    pub fn stricter(&self) -> Option<Scope> {
+        self.system.scope.stricter(self.system.machines.has_met_a_rumour())
+    }
+
     /// Every schedule with fewer faults than this has been tried.
     pub fn cleared(&self) -> u32 {
-        if self.has_overflowed() { 0 } else { self.frontier.cleared() as u32 }
+        if self.has_overflowed() || self.system.machines.is_misled { 0 } else { self.frontier.cleared() as u32 }
     }
 
     fn has_overflowed(&self) -> bool {

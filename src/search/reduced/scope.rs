@@ -41,6 +41,10 @@ pub struct Scope {
     /// Those that a postponed false suspicion may name although they are down by then. Without any, every
     /// false suspicion is raised on time, which takes more states and admits no impossible run.
     pub backdated: ProcessSet,
+    /// Whether a message whose sender nobody needs to know may count as a rumour: one copy for each process, which is
+    /// never lost and holds up no suspicion. That takes far fewer states where all relay it, and admits impossible runs.
+    pub rumours: bool,
+    pub sharing: Sharing,
     pub amnesia: bool,
     /// The fewest processes that must be up at the end, even of a run that ends in an error.
     pub survivors: u32,
@@ -48,6 +52,15 @@ pub struct Scope {
     pub only_errors: bool,
     /// Whether nothing can be found, not even an error.
     pub is_hopeless: bool,
+}
+
+/// Which inboxes take their macro-steps from the walk of a larger one. It changes only the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    Never,
+    WhereItPays,
+    /// Small ones too, so that small tests get to try it.
+    Eagerly,
 }
 
 impl Scope {
@@ -142,6 +155,8 @@ impl Scope {
             only_the_correct: goals.iter().all(|goal| is_about_the_correct(goal, setup)),
             interrupted: rules.interrupted(),
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
+            rumours: false,
+            sharing: Sharing::WhereItPays,
             amnesia: (allowed[Fault::Recoveries] > 0 && assumes_no_restart)
                 || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&it| is_broken(it)),
             survivors,
@@ -150,9 +165,15 @@ impl Scope {
         }
     }
 
-    /// The same without backdating, if that is another scope.
-    pub fn punctual(&self) -> Option<Self> {
-        (!self.backdated.is_empty()).then(|| Self { backdated: ProcessSet::EMPTY, ..self.clone() })
+    /// The same with rumours, unless the network has to be emptied, or a process may react to a copy of what it has had.
+    pub fn with_rumours(self) -> Self {
+        Self { rumours: !self.quiet && self.allowed[Fault::Recoveries] == 0 && self.interrupted.is_empty(), ..self }
+    }
+
+    /// The next to try after this one has misled: without rumours if there were any, and then without backdating.
+    pub fn stricter(&self, had_rumours: bool) -> Option<Self> {
+        let backdated = if had_rumours { self.backdated } else { ProcessSet::EMPTY };
+        (had_rumours || backdated != self.backdated).then(|| Self { backdated, rumours: false, ..self.clone() })
     }
 
     pub fn outlook(&self, requests: bool, restores: bool, recoveries: bool) -> Outlook {

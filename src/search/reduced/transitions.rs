@@ -43,7 +43,7 @@ impl<'a> TransitionSystem<'a> {
             machines: Machines::new(&scope, analysis.wrap(process), meter),
             analysis,
             judges: Judges::new(&scope, &rules.challenge.goals, meter),
-            macro_steps: MacroSteps::default(),
+            macro_steps: MacroSteps::new(scope.sharing),
             inbox: Vec::new(),
             inbox_places: Vec::new(),
             scope,
@@ -97,8 +97,16 @@ impl<'a> TransitionSystem<'a> {
             };
             let flags = if remembered.is_empty() { 0 } else { Send::REMEMBERED };
             let letter = self.machines.letter(from, awaiting.union(remembered), &copy.message);
-            let to = self.interested(&state, letter, awaiting);
-            state.sends.push(Send::new(letter, class, flags, to));
+            // Where a copy has been dropped, a rumour would most likely mislead.
+            let rumour =
+                self.machines.as_rumour(letter, state.machines[from.index()]).filter(|_| state.lossy.is_empty());
+            self.post(
+                &mut state,
+                rumour.unwrap_or(letter),
+                class,
+                flags,
+                if rumour.is_some() { everyone } else { awaiting },
+            );
         }
         if self.scope.quiet && may_recover {
             state.down.iter().for_each(|p| orphan(&mut state, p));
@@ -206,6 +214,7 @@ impl<'a> TransitionSystem<'a> {
             let to = if changed.contains(from) { send.recipients() } else { send.recipients().intersection(changed) };
             let may_be_moot = changed.contains(from) || machines.has_met_moot;
             if !to.is_empty()
+                && !letter.is_rumour()
                 && (gone.contains(from) || may_be_moot && machines.is_moot(state.machines[from.index()], letter))
             {
                 for p in to.iter() {
@@ -311,8 +320,7 @@ impl<'a> TransitionSystem<'a> {
         let flags = if may_recover && self.scope.setup.is_logged() { Send::REMEMBERED } else { 0 };
         for index in 0..self.machines.output(id).sends.len() {
             let (letter, recipients) = self.machines.output(id).sends[index];
-            let to = self.interested(state, letter, recipients);
-            state.sends.push(Send::new(letter, class, flags, to));
+            self.post(state, letter, class, flags, recipients);
         }
         let output = self.machines.output(id);
         if !output.observations.is_empty() {
@@ -322,6 +330,14 @@ impl<'a> TransitionSystem<'a> {
             state.judge = FAILED;
         } else if output.is_interrupted {
             self.crash(state, p);
+        }
+    }
+
+    /// A rumour that is out already is on its way to all that could react to it.
+    fn post(&mut self, state: &mut State, letter: Letter, class: Class, flags: u32, recipients: ProcessSet) {
+        if !letter.is_rumour() || state.sends.iter().all(|send| send.letter() != letter) {
+            let to = self.interested(state, letter, recipients);
+            state.sends.push(Send::new(letter, class, flags, to));
         }
     }
 

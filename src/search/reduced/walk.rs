@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::machines::{Event, MachineId, Machines, OutputId, SILENT};
+use super::machines::{Event, Letter, MachineId, Machines, OutputId, SILENT};
 use super::state::{Class, Send};
-use crate::model::{MAX_PROCESSES, ProcessId, ProcessSet, Relevance};
+use crate::model::{ProcessId, ProcessSet, Relevance};
 
 /// Messages, as bits that stand for places in an inbox.
 pub type Places = u64;
@@ -114,7 +114,7 @@ impl Walk {
         if inbox.len() > Places::BITS as usize {
             return Err(Halt::TooLarge);
         }
-        let mut by_sender = [0; MAX_PROCESSES as usize];
+        let mut by_sender = [0; Letter::ANYONE.index() + 1];
         for (place, send) in inbox.iter().enumerate() {
             by_sender[send.from().index()] |= 1 << place;
         }
@@ -256,6 +256,6 @@ impl Walk {
 }
 
 /// Whether one sender's messages can be split like this. An inbox lists them in the order of [`Class`].
-fn is_clean(inbox: &[Send], taken: Places, lost: Places) -> bool {
+pub fn is_clean(inbox: &[Send], taken: Places, lost: Places) -> bool {
     places(lost).next().is_none_or(|first| inbox[first].class() != Class::MustArrive && taken >> first == 0)
 }

@@ -11,7 +11,7 @@ use super::state::State;
 use super::transitions::{Transition, TransitionSystem};
 use super::walk::{MicroStep, places};
 use crate::check::Moment;
-use crate::model::{ProcessId, Set};
+use crate::model::{ProcessId, ProcessSet, Set};
 use crate::search::rules::{Rules, Trial, restore, suspect};
 use crate::sim::{Action, Envelope, Link, MessageId, Step, Which};
 
@@ -28,6 +28,7 @@ pub fn steps(
         moment: rules.start.moment.clone(),
         actions: Vec::new(),
         lost: Set::new(),
+        victims: last.down.union(ending.victims),
         last_arrived: rules.setup.everyone().iter().map(|p| rules.start.last_arrived(p)).collect(),
     };
     for envelope in rules.start.world().stubborn.dropped() {
@@ -59,6 +60,8 @@ struct Draft<'a> {
     actions: Vec<Action>,
     /// The messages that the path drops.
     lost: Set<MessageId>,
+    /// Those that are down in the end. A rumour is better heard from another.
+    victims: ProcessSet,
     /// By sender, over the whole run.
     last_arrived: Vec<u32>,
 }
@@ -76,16 +79,20 @@ impl Draft<'_> {
 
     fn take_macro_step(&mut self, state: &State, p: ProcessId, way: &MacroStep) -> Option<()> {
         // Equal letters stand in the order in which they were sent.
-        let mut inbox: Vec<(Link, MessageId)> = Vec::new();
+        let mut inbox: Vec<Option<(Link, MessageId)>> = Vec::new();
         for letter in state.inbox(p).map(|place| state.sends[place].letter()) {
-            let link = Link { from: letter.from(), to: p };
-            let is_free = |copy: &&Envelope| !self.lost.contains(&copy.id) && !inbox.contains(&(link, copy.id));
-            let copies = self.moment.world.network.on(link).filter(is_free);
-            let copy =
-                copies.filter(|copy| self.system.machines.says(letter, &copy.message)).min_by_key(|copy| copy.send)?;
-            inbox.push((link, copy.id));
+            let senders =
+                self.system.scope.setup.everyone().iter().filter(|&it| letter.is_rumour() || it == letter.from());
+            let is_free =
+                |copy: &&Envelope| !self.lost.contains(&copy.id) && !inbox.contains(&Some((copy.link, copy.id)));
+            let copies = senders.flat_map(|from| self.moment.world.network.on(Link { from, to: p })).filter(is_free);
+            let copies = copies.filter(|copy| self.system.machines.says(letter, &copy.message));
+            let copy = copies.min_by_key(|copy| (self.victims.contains(copy.link.from), copy.send));
+            inbox.push(copy.map(|copy| (copy.link, copy.id)));
         }
-        places(way.dropped).for_each(|place| self.lost.insert_mut(inbox[place].1));
+        for place in places(way.dropped) {
+            self.lost.insert_mut(inbox[place]?.1);
+        }
         for &choice in self.system.macro_steps.micro_steps(way) {
             if let MicroStep::Notice(peer) = choice
                 && self.moment.world.is_up(peer)
@@ -94,7 +101,7 @@ impl Draft<'_> {
             }
             self.act(match choice {
                 MicroStep::Deliver(place) => {
-                    let (link, id) = inbox[usize::from(place)];
+                    let (link, id) = inbox[usize::from(place)]?;
                     Action::Deliver(link, Which::Id(id))
                 }
                 MicroStep::Notice(peer) | MicroStep::Accuse(peer) => suspect(p, peer),

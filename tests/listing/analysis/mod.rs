@@ -56,7 +56,11 @@ fn every_hint_holds_of_the_library() {
         check(&name, &stack, 0..effort() * if stack.layers.len() == 1 { 150 } else { 8 }, &mut tally);
     }
     println!("{tally:?}");
-    assert!([tally.forgotten, tally.reduced, tally.dead, tally.deferred, tally.moot].iter().all(|&it| it > 10));
+    assert!(
+        [tally.forgotten, tally.reduced, tally.anonymous, tally.dead, tally.deferred, tally.moot]
+            .iter()
+            .all(|&it| it > 10)
+    );
 }
 
 #[test]
@@ -97,7 +101,9 @@ fn every_hint_holds_of_made_up_listings() {
         }
     }
     println!("{read} {tally:?}");
-    assert!([read, tally.forgotten, tally.reduced, tally.dead, tally.errors].iter().all(|&it| it > 10));
+    assert!(
+        [read, tally.forgotten, tally.reduced, tally.anonymous, tally.dead, tally.errors].iter().all(|&it| it > 10)
+    );
 }
 
 /// The uniform flooding of the book holds a message of any other round, where the library's ignores a late one.

@@ -37,6 +37,7 @@ impl Dice {
 pub struct Tally {
     pub forgotten: usize,
     pub reduced: usize,
+    pub anonymous: usize,
     pub dead: usize,
     pub deferred: usize,
     pub moot: usize,
@@ -207,8 +208,14 @@ impl Run<'_> {
     fn step(&mut self, p: usize, input: Input, is_dead: bool) -> Result<(), Stop> {
         let real = self.real[p].handle(&input, None);
         if !self.twins.is_empty() {
-            let reduced = self.reduced(&input);
+            let mut reduced = self.reduced(&input);
             self.tally.reduced += usize::from(reduced != input);
+            if let Input::Receive(from, message) = &mut reduced
+                && self.twins[p].is_anonymous(message)
+            {
+                *from = ProcessId::at(usize::from(p == 0));
+                self.tally.anonymous += 1;
+            }
             self.tally.dead += usize::from(is_dead);
             self.tally.errors += usize::from(real.is_err());
             let twin = if is_dead { Ok(Reaction::default()) } else { self.twins[p].handle(&reduced, None) };

@@ -226,6 +226,14 @@ impl<'a> Walker<'a> {
             && values.iter().zip(&event.values).all(|(pattern, value)| self.may_have_shape(pattern, value))
     }
 
+    /// Whether some rule that may take this delivery needs to know who sent it.
+    pub fn needs_sender(&self, delivery: &Signal) -> bool {
+        self.listing.rules.iter().enumerate().any(|(index, rule)| {
+            let When::Event { values, .. } = &rule.when else { return false };
+            self.may_be_for(index, delivery) && !self.needs.of_pattern(index, &values[0]).is_shallow()
+        })
+    }
+
     /// How many expressions and statements it has visited.
     pub fn work(&self) -> u32 {
         FUEL - self.fuel
