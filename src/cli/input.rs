@@ -1,18 +1,16 @@
-//! Reads a scenario from a file, from standard input or from a link.
+//! Reads a scenario from a file or from standard input.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Failure, complain};
-use crate::scenario::link::Address;
 use crate::scenario::{Error, Playback, limits};
 
 /// Reads the scenario and plays it to its end. `-` stands for standard input.
 pub fn load(path: &Path) -> Result<Playback, Failure> {
     let name = name(path);
-    let loaded = read(path).map_err(Error::whole).and_then(|text| Playback::load(&text?));
-    let playback = loaded.map_err(|error| format!("{name}: {error}"))?;
+    let playback = Playback::load(&text(path)?).map_err(|error| format!("{name}: {error}"))?;
     let lines = playback.runs().iter().flat_map(|run| &run.scene().lines).zip(1..);
     complain(lines.filter_map(|(line, number)| Some(format!("warning: {name}: line {number}: {}", line.doubt()?))));
     Ok(playback)
@@ -24,27 +22,28 @@ pub fn check_it_ran(path: &Path, playback: &Playback) -> Result<(), Failure> {
     if errors.is_empty() { Ok(()) } else { Err(errors.join("\nerror: ").into()) }
 }
 
-/// Reads what was handed in: the file of that name if there is one, since a name may hold a `#`, or else a link.
-pub fn load_hand_in(argument: &str) -> Result<(Playback, Address), Failure> {
-    let has_parts = argument.split_once('#').is_some_and(|(page, parts)| page.is_empty() || parts.contains('='));
-    if Path::new(argument).exists() || !(has_parts || argument.contains("://")) {
-        return Ok((load(Path::new(argument))?, Address::default()));
-    }
-    let address = Address::parse(argument)?.ok_or("the link holds no run; it may have been cut off")?;
-    Ok((Playback::load(&address.text)?, address))
+/// An error names the file.
+pub fn text(path: &Path) -> Result<String, Failure> {
+    Ok(read(path, limits::TEXT_BYTES).map_err(|cause| format!("{}: {cause}", name(path)))?)
 }
 
-fn name(path: &Path) -> String {
+pub fn name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
-fn read(path: &Path) -> io::Result<Result<String, Error>> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+/// Stops reading once there are more than `most` bytes.
+pub fn read(path: &Path, most: usize) -> Result<String, String> {
+    let open = || Ok::<Box<dyn Read>, _>(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) });
     let mut bytes = Vec::new();
-    source.take(limits::TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(if bytes.len() > limits::TEXT_BYTES {
-        Err(Error::too_long())
-    } else {
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
-    })
+    open()
+        .and_then(|source| source.take(most as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    if bytes.len() > most {
+        return Err(if most == limits::TEXT_BYTES {
+            Error::too_long().cause
+        } else {
+            format!("it passes the limit of {} MiB", most >> 20)
+        });
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }

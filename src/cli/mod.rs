@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod hand_ins;
 mod input;
 mod overwrite;
 mod report;

@@ -8,8 +8,11 @@ use crate::scenario::Script;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Job {
+    Mark(super::marking::Batch),
     /// The stack and the requests of this scenario's last scene.
-    Verify { scenario: String },
+    Verify {
+        scenario: String,
+    },
 }
 
 /// How far a job has come.
@@ -25,6 +28,7 @@ impl Job {
     /// The error is a message about bad input.
     pub fn run(&self, report: &mut dyn FnMut(Partial)) -> Result<Vec<Sheet>, String> {
         match self {
+            Self::Mark(batch) => batch.mark(report),
             Self::Verify { scenario } => {
                 let script = Script::parse(scenario).map_err(|error| error.to_string())?;
                 let mut report = |survey: &Survey, doing| report(Partial { doing, sheets: survey.sheets() });

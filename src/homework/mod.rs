@@ -4,6 +4,7 @@
 
 mod assignment;
 mod job;
+pub mod marking;
 mod sheet;
 pub mod verify;
 

@@ -15,6 +15,8 @@ pub struct Sheet {
     pub rows: Vec<Vec<Cell>>,
     /// Paragraphs beneath the table.
     pub notes: Vec<String>,
+    /// The same for a spreadsheet, if it is offered as a file.
+    pub csv: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Timer;
 use super::state::{Desk, Dialog, Start, Tab};
 use crate::check::{Assumption, Property};
+use crate::homework::marking::Document;
 use crate::homework::{Partial, Sheet};
 use crate::listing::signatures::Signature;
 use crate::model::{ProcessId, Round, Value};
@@ -25,6 +26,7 @@ pub enum Action {
     Look(Look),
     Search(Search),
     Work(Work),
+    Marking(Marking),
     Author(Author),
     Share(Share),
     /// A field now holds this.
@@ -254,6 +256,23 @@ pub enum Share {
     ToggleQuestion,
 }
 
+/// Marking a class.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Marking {
+    Open,
+    /// As the assignment.
+    TakeWhatIsOnShow,
+    Assignment(Document),
+    Add(Vec<Document>),
+    RemoveFiles,
+    /// The list of names and links now holds this.
+    Type(String),
+    /// Adds to that list.
+    Paste(String),
+    Start,
+    Download,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
     Link,
@@ -313,7 +332,7 @@ macro_rules! wrap {
         })*
     };
 }
-wrap!(Move, Change, Edit, Code, Look, Search, Work, Author, Share, Report);
+wrap!(Move, Change, Edit, Code, Look, Search, Work, Author, Share, Marking, Report);
 
 impl From<crate::sim::Action> for Action {
     fn from(action: crate::sim::Action) -> Self {

@@ -1,3 +1,6 @@
 //! Verifying, exercises and marking.
 
+mod copies;
+mod marking;
+mod roster;
 mod verify;

@@ -27,6 +27,7 @@ impl Survey {
             headings: ["Promise".into()].into_iter().chain(columns.iter().map(|&it| in_words(it))).collect(),
             rows: self.findings.iter().map(row).collect(),
             notes: self.notes(),
+            ..Sheet::default()
         }
     }
 
@@ -96,7 +97,7 @@ impl Survey {
             title: "What each assumption is for".into(),
             headings: vec!["Without".into(), "This breaks".into()],
             rows: self.plan.assumptions.iter().map(row).collect(),
-            notes: Vec::new(),
+            ..Sheet::default()
         }
     }
 }

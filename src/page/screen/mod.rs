@@ -17,6 +17,7 @@ mod lecture;
 mod legend;
 mod library;
 mod loading;
+mod marking;
 mod more;
 mod panel;
 pub mod part;
@@ -136,7 +137,7 @@ fn screen(state: &State, sizes: Sizes, is_whole: bool) -> Part {
         (" swapped", is_plain && view.is_swapped),
         (" charting", is_plain && view.tab.has_the_diagram()),
         (" judging", is_plain && view.shows_all_verdicts),
-        (" browsing", is_plain && view.tab == Tab::Lessons),
+        (" browsing", is_plain && matches!(view.tab, Tab::Lessons | Tab::Marking)),
         (" reading", is_plain && is_reading),
         (" layered", is_plain && view.tab == Tab::Layers),
         (" ordering", page.has_logs()),

@@ -2,7 +2,7 @@
 
 use super::part::{self, Part, block, button, heading, maybe, offer, row, several};
 use super::{Page, actions, dialogs, panel};
-use crate::page::action::{Look, Move};
+use crate::page::action::{Look, Marking, Move};
 use crate::page::state::{Dialog, SPEEDS, Tab};
 use crate::scenario::Stride;
 use crate::scene::faults;
@@ -34,6 +34,7 @@ pub fn menu(page: &Page) -> Part {
         row([
             button("open-compare", "Compare", Look::Tab(Tab::Compare)).part(),
             button("open-share", "Share and export", Look::Tab(Tab::Share)).part(),
+            button("open-marking", "Mark a class", Marking::Open).part(),
         ]),
         heading("Playing"),
         row([

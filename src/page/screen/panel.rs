@@ -25,6 +25,7 @@ pub fn in_the_strip(page: &Page) -> Vec<Tab> {
         (Tab::Text, is_a_detour || has_a_faulty_text || !state.editor.aside.is_empty()),
         (Tab::Verify, state.task(Desk::Verify).is_some()),
         (Tab::Branches, is_a_detour),
+        (Tab::Marking, state.task(Desk::Marking).is_some()),
     ];
     let mut tabs: Vec<Tab> = usual.into_iter().filter(|(_, is_there)| *is_there).map(|(tab, _)| tab).collect();
     tabs.extend(Some(shown).filter(|shown| !tabs.contains(shown)));
@@ -54,6 +55,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Verify => super::verify::tab(page),
         Tab::Compare => super::stacks::to_compare_with(page),
         Tab::Share => share::tab(page),
+        Tab::Marking => super::marking::tab(page),
     };
     // Scripts find the logs and the listing whichever tab is up.
     let logs = (page.has_logs() && !matches!(shown, Tab::Logs | Tab::Disk))
@@ -79,6 +81,7 @@ pub fn tab(page: &Page, tab: Tab) -> Part {
         Tab::Branches => "Branches",
         Tab::Setup => "What if",
         Tab::Author => "Captions",
+        Tab::Marking => "Marks",
         Tab::Verify => "Promises",
         Tab::Listing | Tab::Lessons | Tab::Search | Tab::Compare | Tab::Share => return Part::Nothing,
     };

@@ -29,6 +29,9 @@ pub enum Part {
     /// The step on show, and the last.
     Slider(usize, usize),
     FilePicker,
+    Picker(Pick),
+    /// The field for a class's names and links, with what it holds.
+    Roster(String),
     /// A name, what a screen reader calls it, and text that can be selected but not changed.
     Copyable(Box<(&'static str, &'static str, String)>),
     Stage(Box<StageProps>),
@@ -40,6 +43,14 @@ pub enum Part {
     Listing(Box<ListingProps>),
     Code(Box<CodeProps>),
     Sheet(Box<SheetProps>),
+}
+
+/// What files are chosen as, when a class is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    Assignment,
+    Files,
+    Folder,
 }
 
 /// What a group is to a reader.

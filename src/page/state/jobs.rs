@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::{Cause, State, Tab};
 use crate::homework::{Job, Partial, Sheet};
-use crate::page::action::{JobReply, Reply, Work};
+use crate::page::action::{Change, JobReply, Reply, Work};
 use crate::page::{Attention, Effect};
 use crate::scenario::{Cursor, Script};
 use crate::sim::Setup;
@@ -68,6 +68,10 @@ impl State {
         match work {
             Work::Verify => self.verify(),
             Work::Stop(desk) => self.advance_job(desk, Phase::Stopped, None),
+            // A hand-in is a run of its own, and one that does not read is offered in the editor.
+            Work::Open(text) if self.view.tab == Tab::Marking => {
+                self.change(Change::Open { name: "From the marks".into(), text })
+            }
             Work::Open(text) => self.open_story(text),
         }
     }

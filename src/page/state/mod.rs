@@ -12,6 +12,7 @@ mod fields;
 mod jobs;
 mod loading;
 mod look;
+mod marking;
 mod markup;
 mod mode;
 mod motion;
@@ -28,6 +29,7 @@ pub use coding::{Coding, ListingDraft};
 pub use editor::{Draft, Editor};
 pub use jobs::{Desk, Phase, Task};
 pub use loading::{Fetch, Loading};
+pub use marking::Pile;
 pub use markup::Markup;
 pub use mode::Mode;
 pub use motion::{Player, Reveal, SPEEDS};
@@ -92,6 +94,7 @@ pub struct State {
     pub searching: Searching,
     tasks: jobs::Tasks,
     pub site: Site,
+    pub pile: Pile,
     pub messages: Messages,
     pub loading: Loading,
     written: written::Found,
@@ -123,6 +126,7 @@ impl State {
             searching: Searching::default(),
             tasks: Default::default(),
             site,
+            pile: Pile::default(),
             messages: Messages::default(),
             loading: Loading::default(),
             written: written::Found::default(),
@@ -167,6 +171,7 @@ impl State {
             Action::Work(work) => self.manage(work),
             Action::Author(author) => self.author(author),
             Action::Share(share) => self.share(share),
+            Action::Marking(marking) => self.marking(marking),
             Action::Type(field, text) => self.fill(field, text),
             Action::Submit(field) => self.submit(field),
             Action::Escape => self.escape(),

@@ -55,7 +55,7 @@ impl State {
             (self.view.follows, self.view.picked, self.view.layer) = (true, Picked::Never, None);
         }
         let view = &mut self.view;
-        if !matches!(view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share) {
+        if !matches!(view.tab, Tab::Author | Tab::Text | Tab::Listing | Tab::Share | Tab::Marking) {
             view.tab = wanted.unwrap_or(view.tab);
         }
         if staging.layer != view.staging.layer || is_at_a_caption && staging.layer.is_some() {

@@ -30,6 +30,7 @@ pub enum Tab {
     Verify,
     Compare,
     Share,
+    Marking,
 }
 
 impl Tab {

@@ -1,18 +1,16 @@
-//! Files and the clipboard: opening, saving, exporting and copying.
+//! Files and the clipboard: fetching, saving, exporting and copying.
 
-use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::Promise;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{CanvasRenderingContext2d, File, FileReader, HtmlCanvasElement, HtmlElement, HtmlImageElement};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, HtmlImageElement};
 use yew::Callback;
 
 use super::{BlobUrl, asset_text, document, embedded, text_at, window};
 use crate::listing::library;
 use crate::page::Asset;
 use crate::page::action::{Action, Change, Report};
-use crate::scenario::{Error, limits};
 
 const LIBRARY: &str = "library.txt";
 /// Browsers refuse a canvas much wider than this, and iOS one with more pixels than this.
@@ -78,30 +76,9 @@ pub fn save_as_png(name: String, svg: String, emit: &Callback<Action>) {
     later(emit, async { download_png(name, svg).await.err().map(|_| Report::Failure(why.into()).into()) });
 }
 
-fn later(emit: &Callback<Action>, task: impl Future<Output = Option<Action>> + 'static) {
+pub(super) fn later(emit: &Callback<Action>, task: impl Future<Output = Option<Action>> + 'static) {
     let emit = emit.clone();
     spawn_local(async move { _ = task.await.map(|action| emit.emit(action)) });
-}
-
-pub fn open_file(file: &File, emit: &Callback<Action>) {
-    let (name, emit) = (file.name(), emit.clone());
-    let refusal = |name: &str, why: &dyn std::fmt::Display| {
-        Action::from(Report::Failure(format!("{name} cannot be opened: {why}.")))
-    };
-    if file.size() > limits::TEXT_BYTES as f64 {
-        return emit.emit(refusal(&name, &Error::too_long()));
-    }
-    let Some(reader) = FileReader::new().ok().filter(|reader| reader.read_as_text(file).is_ok()) else {
-        return emit.emit(refusal(&name, &"the browser will not read it"));
-    };
-    let source = reader.clone();
-    let done = move |_: &web_sys::Event| {
-        emit.emit(match source.result().ok().and_then(|text| text.as_string()) {
-            Some(text) => Change::Open { name, text }.into(),
-            None => refusal(&name, &"it could not be read"),
-        });
-    };
-    EventListener::once(&reader, "loadend", done).forget();
 }
 
 fn download(name: &str, address: BlobUrl) -> Result<(), JsValue> {

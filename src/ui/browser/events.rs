@@ -9,9 +9,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Element, Event, HtmlElement, KeyboardEvent, UiEvent};
 use yew::Callback;
 
-use super::{document, errands, window};
-use crate::page::action::{Action, Change, Report};
+use super::{document, intake, window};
+use crate::page::action::{Action, Change, Marking, Report};
 use crate::page::keys::{self, Meaning, Press};
+use crate::page::screen::part::Pick;
 
 const FANNED: &str = "data-fanned";
 const STIRRED: &str = "data-stirred";
@@ -34,9 +35,13 @@ pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec
     let on = |name, handle: fn(&Event) -> Option<Action>| in_phase(EventListenerPhase::Bubble, name, Box::new(handle));
     let (context, files, first) = (context.clone(), emit.clone(), RefCell::default());
     let drop = move |event: &Event| {
-        let file = event.unchecked_ref::<DragEvent>().data_transfer()?.files()?.get(0)?;
+        let things = intake::dropped(&event.unchecked_ref::<DragEvent>().data_transfer()?);
+        things.first()?;
         event.prevent_default();
-        errands::open_file(&file, &files);
+        let is_the_assignment =
+            target_of(event).is_some_and(|it| matches!(it.closest("[data-assignment]"), Ok(Some(_))));
+        let purpose = is_marking().then_some(if is_the_assignment { Pick::Assignment } else { Pick::Files });
+        intake::take(things, purpose, &files);
         None
     };
     let stillness = super::stillness().map(|query| {
@@ -89,11 +94,17 @@ fn guard_second_click(event: &Event, first: &RefCell<[Option<String>; 3]>) -> Op
     None
 }
 
-/// Opens a link to any copy of the page, unless it is pasted into a field.
+/// Whether files and links that come now are a class's hand-ins.
+fn is_marking() -> bool {
+    matches!(document().query_selector(".marking"), Ok(Some(_)))
+}
+
+/// Opens a link to any copy of the page, unless it is pasted into a field or a class is being marked.
 fn paste(event: &Event) -> Option<Action> {
     let text = event.unchecked_ref::<ClipboardEvent>().clipboard_data()?.get_data("text/plain").ok()?;
     let is_a_link = text.split_once('#').is_some_and(|(_, parts)| parts.contains("z=") || parts.contains("scenario="));
-    (is_a_link && !target_of(event)?.matches("input, textarea").ok()?).then(|| Change::Link(text).into())
+    let is_ours = is_a_link && !target_of(event)?.matches("input, textarea").ok()?;
+    is_ours.then(|| if is_marking() { Marking::Paste(text).into() } else { Change::Link(text).into() })
 }
 
 /// Fans out the stack of messages under the pointer.

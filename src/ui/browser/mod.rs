@@ -3,6 +3,7 @@
 pub mod attention;
 pub mod errands;
 pub mod events;
+pub mod intake;
 pub mod memory;
 pub mod rescue;
 pub mod ruler;

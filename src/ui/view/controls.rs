@@ -6,10 +6,10 @@ use yew::{Callback, Html, html};
 
 use super::Painter;
 use super::markup::{element, flag, list, maybe, words};
-use crate::page::action::{Action, Field, Move};
+use crate::page::action::{Action, Field, Marking, Move};
 use crate::page::keys;
-use crate::page::screen::part::{Button, Input, Menu, Tick};
-use crate::ui::browser::{self, errands};
+use crate::page::screen::part::{Button, Input, Menu, Pick, Tick};
+use crate::ui::browser::{self, intake};
 
 impl Painter<'_> {
     pub fn on<E: 'static>(&self, action: Action) -> Callback<E> {
@@ -85,16 +85,31 @@ impl Painter<'_> {
         html! { <input type="range" id="scrubber" aria-label="Step" min="0" max={last.to_string()} value={step.to_string()} {oninput} /> }
     }
 
-    pub fn file_picker(&self) -> Html {
+    pub fn file_picker(&self, pick: Option<Pick>) -> Html {
         let emit = self.emit.clone();
         let onchange = self.on_some(move |event: Event| {
             let input: HtmlInputElement = JsValue::from(event.target()?).unchecked_into();
-            errands::open_file(&input.files()?.get(0)?, &emit);
+            intake::take(js_sys::Array::from(&input.files()?.into()).to_vec(), pick, &emit);
             // Otherwise the same file, edited and picked again, would be no change.
             input.set_value("");
             None
         });
-        html! { <label class="picker">{ "Open a file" }<input type="file" name="file" {onchange} /></label> }
+        let (name, label) = match pick {
+            None => ("file", "Open a file"),
+            Some(Pick::Assignment) => ("assignment", "Choose a file"),
+            Some(Pick::Files) => ("hand-ins", "Add files"),
+            Some(Pick::Folder) => ("folder", "Add a folder"),
+        };
+        let (multiple, webkitdirectory) = (pick == Some(Pick::Files), pick == Some(Pick::Folder));
+        html! { <label class="picker">{ label }<input type="file" {name} {multiple} {webkitdirectory} {onchange} /></label> }
+    }
+
+    pub fn roster(&self, value: String) -> Html {
+        let oninput = self.on_value(Box::new(|text| Some(Marking::Type(text).into())));
+        html! {
+            <textarea name="roster" aria-label="Names and links" spellcheck="false" autocomplete="off" {value} {oninput}
+                placeholder="Drop files, a folder or a roster here, or paste a name and a link on each line." />
+        }
     }
 }
 
