@@ -46,6 +46,8 @@ pub enum Report {
     Woken(Timer),
     /// The page is about to be closed or reloaded.
     Leaving,
+    /// The address has been changed from outside, to this.
+    Addressed(String),
     Catalogue(String),
     /// The library's file. Empty if it did not come.
     Library(String),

@@ -235,6 +235,7 @@ impl State {
                 self.apply_listing_draft();
             }
             Report::Woken(Timer::Remember) | Report::Leaving => self.remember(),
+            Report::Addressed(address) => self.note_address(&address),
             Report::Woken(Timer::Toast) => self.messages.toast = None,
             Report::Catalogue(index) => self.shelve(&index),
             Report::Library(file) => self.hear_library(&file),

@@ -220,6 +220,11 @@ impl State {
         self.ask(Effect::Store(self.saved([before, fragment]).into()));
     }
 
+    /// A reload may yet come back to it, and must not then open its link a second time.
+    pub(super) fn note_address(&mut self, address: &str) {
+        self.memory.fragment = address.find('#').map_or("", |start| &address[start..]).into();
+    }
+
     pub(super) fn warn_of_storage(&mut self) {
         if !std::mem::replace(&mut self.memory.has_warned, true) {
             self.messages.warning = Some(NO_STORAGE);

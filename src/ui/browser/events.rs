@@ -61,6 +61,7 @@ pub fn listen(emit: &Callback<Action>, context: &Rc<Cell<keys::Context>>) -> Vec
             None
         }),
         // Not the address itself, which a lazy update may have overwritten by now.
+        on("hashchange", |event| Some(Report::Addressed(super::property(event, "newURL").as_string()?).into())),
         on("hashchange", |event| Some(Change::Link(super::property(event, "newURL").as_string()?).into())),
         on("paste", paste),
         on("pointermove", point),

@@ -1,5 +1,5 @@
 use roundtable::model::ProcessId;
-use roundtable::page::action::{Field, Look, Move};
+use roundtable::page::action::{Change, Field, Look, Move, Report};
 use roundtable::page::state::Mode;
 use roundtable::scenario::{Cursor, Purpose};
 use roundtable::sim::Detection;
@@ -177,4 +177,16 @@ fn the_warning_about_storage_outlasts_a_move_and_an_error_until_it_is_closed() {
     assert!(warns(&tab));
     tab.act(Action::Escape);
     assert_eq!(tab.state.messages.alert(), None);
+}
+
+#[test]
+fn a_reload_straight_after_a_link_and_a_click_keeps_the_click() {
+    let (mut tab, link) = (Tab::new(), "#scenario=algorithm%20hierarchical%0Apropose%20p1%201");
+    tab.act(Report::Addressed(format!("https://example.org/{link}")));
+    tab.act(Change::Link(link.into()));
+    tab.click("step");
+    tab.act(Report::Leaving);
+    // The browser had settled on the address before the page rewrote it.
+    let again = Tab::arrive(tab.storage.clone(), link, true);
+    assert_eq!((again.step(), again.texts()), (2, tab.texts()));
 }
