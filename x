@@ -49,12 +49,13 @@ case "${1:-}" in
     need_wasm_tools
     need_browser_tools
     need_test_tools
+    # Optimising the site keeps just one core busy, so it goes on beside the lints and the Rust tests.
+    build &
     lint
     cargo test --locked
     cargo test --locked --test core pdflatex -- --ignored
-    build
-    command_line
-    node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+    wait $!
+    node --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.mjs
     ;;
   bench)
     need_browser_tools

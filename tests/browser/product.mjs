@@ -7,7 +7,7 @@ import { inflateSync } from "node:zlib";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const DIST = path.resolve(process.env.ROUNDTABLE_DIST ?? path.join(ROOT, "dist"));
-const COMMAND = path.resolve(process.env.ROUNDTABLE_COMMAND ?? path.join(ROOT, "target/release/roundtable"));
+const COMMAND = path.resolve(process.env.ROUNDTABLE_COMMAND ?? path.join(ROOT, "target/debug/roundtable"));
 
 export const ALGORITHMS = [
   "flooding",
