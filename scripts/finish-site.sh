@@ -28,7 +28,7 @@ describe() {
 perl -0777 -pe '$_ .= "\f"' "$root"/src/listing/library/*.txt >library.txt
 
 assets=(index.txt library.txt editor.js worker.js worker_bg.wasm)
-for file in lessons/*.txt challenges/*.txt; do
+for file in lessons/*.txt challenges/*.txt exercises/*.txt; do
   if [[ $file == *[[:cntrl:]]* ]]; then
     printf '%q: rename this file, without a tab or a line break\n' "static/$file" >&2
     exit 1

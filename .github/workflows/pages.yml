@@ -1,4 +1,4 @@
-# Publishes this repository's copy of the site, with every .txt in static/lessons and static/challenges.
+# Publishes this repository's copy of the site, with every .txt in static/lessons, static/challenges and static/exercises.
 # Turn it on once, under Settings > Pages > Source: GitHub Actions.
 name: Pages
 
@@ -35,7 +35,7 @@ jobs:
           cargo build --locked --bin roundtable
           shopt -s nullglob nocaseglob
           status=0
-          for file in static/lessons/*.txt static/challenges/*.txt; do
+          for file in static/lessons/*.txt static/challenges/*.txt static/exercises/*.txt; do
             target/debug/roundtable run "$file" >"$RUNNER_TEMP/story" && continue
             tail -n 40 "$RUNNER_TEMP/story"
             echo "::error::$file does not play as it expects"

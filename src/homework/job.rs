@@ -9,6 +9,15 @@ use crate::scenario::Script;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Job {
     Mark(super::marking::Batch),
+    /// Marks the last scene against the exercise that the first sets.
+    Attempt {
+        scenario: String,
+    },
+    /// Makes a student's version of an assignment with a seed.
+    Version {
+        scenario: String,
+        student: String,
+    },
     /// The stack and the requests of this scenario's last scene.
     Verify {
         scenario: String,
@@ -29,6 +38,8 @@ impl Job {
     pub fn run(&self, report: &mut dyn FnMut(Partial)) -> Result<Vec<Sheet>, String> {
         match self {
             Self::Mark(batch) => batch.mark(report),
+            Self::Attempt { scenario } => Ok(vec![super::feedback::on_attempt(scenario)?]),
+            Self::Version { scenario, student } => Ok(vec![super::feedback::version(scenario, student)?]),
             Self::Verify { scenario } => {
                 let script = Script::parse(scenario).map_err(|error| error.to_string())?;
                 let mut report = |survey: &Survey, doing| report(Partial { doing, sheets: survey.sheets() });

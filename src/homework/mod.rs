@@ -3,11 +3,15 @@
 //! The page only sends a [`Job`] to a worker, and draws the [`Sheet`]s that come back.
 
 mod assignment;
+mod exercise;
+mod feedback;
 mod job;
 pub mod marking;
 mod sheet;
+mod variant;
 pub mod verify;
 
 pub use assignment::{Assignment, Mark};
 pub use job::{Job, Partial};
 pub use sheet::{Cell, Sheet};
+pub use variant::folded;

@@ -297,6 +297,8 @@ pub enum Field {
     Allowed(usize),
     /// The address of the course's copy of the page.
     Site,
+    /// Whose version of an assignment to make.
+    Student,
     /// A link to open.
     Pasted,
     /// A figure's width, first step or last step.
@@ -314,6 +316,7 @@ impl Field {
             Self::Choice(index) => format!("choice-{}", index + 1),
             Self::Allowed(index) => <Fault as strum::VariantArray>::VARIANTS[index].name().into(),
             Self::Site => "site".into(),
+            Self::Student => "student".into(),
             Self::Pasted => "pasted".into(),
             Self::Figure(index) => ["figure-width", "figure-from", "figure-to"][index % 3].into(),
         }
@@ -321,7 +324,7 @@ impl Field {
 
     /// Whether what is typed takes effect only on Enter, or on leaving the field.
     pub fn waits(self) -> bool {
-        matches!(self, Self::Proposal(_) | Self::Title | Self::Pasted)
+        matches!(self, Self::Proposal(_) | Self::Title | Self::Student | Self::Pasted)
     }
 }
 

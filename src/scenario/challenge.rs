@@ -12,7 +12,7 @@ use crate::sim::{Action, Later, Setup, Step, Suspicion, World};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
-    /// The step at which its last `goal`, `allow`, `lift` or `hints` line stands. Attempts go on from there.
+    /// The step at which its last term stands. Attempts go on from there.
     pub start: usize,
     /// All must be met at one moment.
     pub goals: Vec<Expectation>,
@@ -58,7 +58,7 @@ impl Challenge {
 
     /// What a run's `goal`, `allow`, `lift` and `hints` lines say, if it has any. There may be no goal.
     pub fn terms_of(run: &Run) -> Option<Self> {
-        let (mut goals, mut allowed, mut lifted, mut hints) = (Vec::new(), Faults::default(), Vec::new(), true);
+        let (mut goals, mut allowed, mut lifted) = (Vec::new(), Faults::default(), Vec::new());
         let mut last = None;
         for (index, line) in run.scene().lines.iter().enumerate() {
             let Some(Command::Challenge(term)) = &line.command else { continue };
@@ -67,13 +67,13 @@ impl Challenge {
                 Term::Goal(goal) => goals.push(goal.clone()),
                 Term::Allow(fault, count) => allowed[*fault] = *count,
                 Term::Lift(assumption) => lifted.push(*assumption),
-                Term::Hints(on) => hints = *on,
+                Term::Hints(_) | Term::Exercise(_) => {}
             }
         }
         let mut start = run.moment_at(run.step_before(last?));
         // A setting below that line is part of the attempt, although it takes no step.
         start.world.configure(run.settings_before(last?));
-        Some(Self { hints, ..Self::new(&start, goals, allowed, &lifted) })
+        Some(Self { hints: run.scene().has_hints(), ..Self::new(&start, goals, allowed, &lifted) })
     }
 
     /// The assumptions that bind an attempt unless they are lifted. It would be unfair to fail one over

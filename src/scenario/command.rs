@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{Expectation, Fault};
+use super::{Clause, Expectation, Fault};
 use crate::check::{Assumption, Property};
 use crate::listing::library::Shelved;
 use crate::model::ProcessId;
@@ -73,6 +73,8 @@ pub enum Note {
     Panels(Vec<Panel>),
     /// Whose messages are shown from the caption above on, as [`layers::named`](super::layers::named) reads it.
     Layer(Rc<str>),
+    /// The answer to an exercise, that no run breaks its listing.
+    Claim,
 }
 
 impl Note {
@@ -115,4 +117,5 @@ pub enum Term {
     Allow(Fault, u32),
     Lift(Assumption),
     Hints(bool),
+    Exercise(Clause),
 }

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::lexer::{Words, false_line_end, is_letter};
-use super::{Command, Counter, Expectation, Fact, Fault, Note, Pace, Panel, SetupLine, Spot, Term, layers, limits};
+use super::{
+    Clause, Command, Counter, Expectation, Fact, Fault, Note, Pace, Panel, SetupLine, Spot, Task, Term, layers, limits,
+};
 use crate::check::{Assumption, Status};
 use crate::interface::{self, ABORT, Argument, COMMIT, FAILED, GroupView, Interface, Request, View};
 use crate::listing::Stack;
@@ -120,12 +122,32 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("using", |p| p.using().map(Command::Setup)),
     ("listing", |_| Ok(Command::Setup(SetupLine::Listing))),
     ("end", |p| p.one_of("word", &["listing"]).map(|_| Command::Setup(SetupLine::EndListing))),
+    ("exercise", |p| clause(Clause::Task(p.choice("kind of exercise", Task::VARIANTS, |task| task.into())?))),
+    ("require", |p| clause(Clause::Require(p.choice("property", p.setup()?.interface.properties(), |it| it.name())?))),
+    ("cost", |p| {
+        let counter = p.choice("kind of cost", &[Counter::Messages, Counter::Steps], |it| it.into())?;
+        clause(Clause::Cost(counter, p.number("the most that is allowed", 0, u32::MAX.into())? as u32))
+    }),
+    ("lock", |p| {
+        let first = p.number("the first line (as in `lock 3 to 8`)", 1, u32::MAX.into())?;
+        let last = if p.skip("to") { p.number("the last line", first, u32::MAX.into())? } else { first };
+        clause(Clause::Lock(first as u32, last as u32))
+    }),
+    ("probes", |p| clause(Clause::Probes(p.either("on", "off")?))),
+    ("effort", |p| clause(Clause::Effort(p.number("the effort", 1, 100)? as u32))),
+    ("seed", |p| clause(Clause::Seed(p.number("the seed", 0, u64::MAX.into())? as u64))),
+    ("student", |p| clause(Clause::Student(p.words.caption().into()))),
+    ("claim", |p| p.one_of("claim", &["correct"]).map(|_| Command::Note(Note::Claim))),
     ("later", |p| {
         let requests = &keywords()[COMMANDS.len()..];
         let keyword = p.choice("request", requests, |keyword| keyword)?;
         p.request(keyword).map(|(id, request)| Command::Set(Setting::Later(id, request)))
     }),
 ];
+
+fn clause(clause: Clause) -> Parsed<Command> {
+    Ok(Command::Challenge(Term::Exercise(clause)))
+}
 
 /// What an `expect` line can say of a process, and for which kind of outcome.
 const OUTCOMES: &[(&str, View)] = &[
@@ -140,7 +162,10 @@ const OUTCOMES: &[(&str, View)] = &[
 const STATES: &[&str] = &["crashed", "up", "suspects", "does", "has"];
 
 /// A code fence may name these as its language, where any other keyword after it is a command on the wrong line.
-const ALSO_LANGUAGES: &[&str] = &["using", "listing", "end", "panels", "layer", "later", "write"];
+const ALSO_LANGUAGES: &[&str] = &[
+    "using", "listing", "end", "panels", "layer", "later", "write", "exercise", "require", "cost", "lock", "probes",
+    "effort", "seed", "student", "claim",
+];
 
 fn keywords() -> Vec<&'static str> {
     let mut all: Vec<&str> = COMMANDS.iter().map(|command| command.0).collect();

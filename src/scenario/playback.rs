@@ -38,6 +38,12 @@ impl Playback {
         Self { runs: vec![run], lines_added: 0 }
     }
 
+    /// With this scene before its own. It then needs playing.
+    pub fn after(mut self, first: Scene) -> Self {
+        self.runs.insert(0, Run::new(first));
+        self
+    }
+
     /// Plays about the work of `budget` ordinary steps more, and returns whether that was all. An error comes
     /// again until [`Self::retarget`] or [`Self::truncate`] has removed its cause.
     pub fn play(&mut self, mut budget: usize) -> Result<bool, Error> {

@@ -70,6 +70,8 @@ impl Display for Command {
                 f.write_str("panels").and_then(|()| panels.iter().try_for_each(|&it| write!(f, " {}", Spot::Panel(it))))
             }
             Self::Note(Note::Layer(name)) => write!(f, "layer {name}"),
+            Self::Note(Note::Claim) => f.write_str("claim correct"),
+            Self::Challenge(Term::Exercise(clause)) => clause.fmt(f),
             Self::Challenge(Term::Goal(goal)) => write!(f, "goal {goal}"),
             Self::Challenge(Term::Allow(fault, count)) => write!(f, "allow {} {count}", fault.name()),
             Self::Challenge(Term::Lift(assumption)) => write!(f, "lift {}", assumption.name()),

@@ -465,7 +465,8 @@ impl Run {
             (Note::Layer(name), Some(above)) => {
                 (above.chosen.layer, above.staging.layer) = (Some(name.clone()), Some(name))
             }
-            (Note::Title(_), _) | (Note::Choice { .. } | Note::Show(_) | Note::Panels(_) | Note::Layer(_), None) => {}
+            (Note::Title(_) | Note::Claim, _)
+            | (Note::Choice { .. } | Note::Show(_) | Note::Panels(_) | Note::Layer(_), None) => {}
         }
     }
 }

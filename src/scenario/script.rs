@@ -182,7 +182,7 @@ impl Script {
     }
 }
 
-fn is_only_a_listing(text: &str) -> bool {
+pub fn is_only_a_listing(text: &str) -> bool {
     is_listing(text) && end_of_listing(text).is_none()
 }
 

@@ -1,6 +1,8 @@
 //! Verifying, exercises and marking.
 
 mod copies;
+mod exercises;
 mod marking;
 mod roster;
 mod verify;
+mod versions;

@@ -183,7 +183,7 @@ impl Plan {
     }
 
     /// Can any of these be violated? They must be of one kinship.
-    pub(super) fn question(&self, properties: &[Property], faults: Faults) -> Question {
+    pub fn question(&self, properties: &[Property], faults: Faults) -> Question {
         use Assumption::{CleanCrash, CoordinatorUp, Majority, StableLeader, TimelyLinks};
         let (property, liftable) = (properties[0], Challenge::liftable(&self.setup));
         let lifted = liftable.iter().copied().filter(|&it| !self.keeps(property, it)).collect();
@@ -205,7 +205,7 @@ impl Plan {
     }
 
     /// The scenarios to search on from. There are none if the requests or the listings name more processes.
-    pub(super) fn openings(&self, processes: u8) -> Vec<String> {
+    pub fn openings(&self, processes: u8) -> Vec<String> {
         let setup = self.setup.with_processes(processes);
         let is_absent = |command: &Command| asker(command).is_some_and(|p| !setup.everyone().contains(p));
         let text = |requests: Vec<Command>| {

@@ -59,6 +59,11 @@ pub fn is_listing(text: &str) -> bool {
     decisive.is_some_and(|word| !word.eq_ignore_ascii_case("listing"))
 }
 
+/// Of one line, in columns.
+pub fn indentation(line: &str) -> u32 {
+    scan::lexemes(line).first().map_or(0, |lexeme| lexeme.indent)
+}
+
 /// The signs that start a comment count, so that no word of one is taken for the first of its line.
 fn is_in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '#' | '/')

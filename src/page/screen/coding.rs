@@ -34,7 +34,9 @@ pub fn tab(page: &Page) -> Part {
         stretches.extend(place.map(|span| (span, "mistaken")));
         faulty = place.map(|span| span.line).or(stopped.map(|error| error.line).filter(|_| error.is_none()));
     }
-    let code = CodeProps { text: markup.text.clone(), lines: lines(&markup, &stretches, faulty) };
+    let mut code = CodeProps { text: markup.text.clone(), lines: lines(&markup, &stretches, faulty) };
+    let locked = state.locked_lines(&markup.text).unwrap_or_default();
+    code.lines.iter_mut().zip(1..).for_each(|(line, number)| line.is_locked = locked.binary_search(&number).is_ok());
 
     let modules =
         (0..stack.layers.len() as u8).map(|it| (it.to_string(), titles::layer_title(stack, it), Code::Open(it).into()));

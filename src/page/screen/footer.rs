@@ -17,7 +17,7 @@ fn narration(page: &Page) -> Part {
     let (state, history) = (page.state, &page.state.history);
     let caption = state.caption().filter(|_| state.messages.notice.is_none() && state.busy().is_none());
     let has_captions = history.run().captions().len() > 1
-        || history.playback().runs().len() > 1
+        || history.playback().runs().len() > 1 && history.exercise().is_none()
         || history.branch().purpose.is_lesson();
     let hides_an_answer = caption.is_some_and(|it| !it.choices.is_empty()) && state.player.reveal == Reveal::Hidden;
     let previous =
@@ -68,7 +68,8 @@ fn sentence(page: &Page, caption: Option<&Caption>) -> Part {
 
 fn way_back(page: &Page) -> Option<Part> {
     let history = &page.state.history;
-    let (origin, cursor) = history.origin_of(history.current())?;
+    // In an exercise it would lead away from the student's own text.
+    let (origin, cursor) = history.origin_of(history.current()).filter(|_| history.exercise().is_none())?;
     let whither = match &history.branches()[origin] {
         home if home.purpose.is_lesson() => "the lesson".into(),
         home if home.purpose == Purpose::Challenge => "the challenge".into(),

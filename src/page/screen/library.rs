@@ -1,9 +1,9 @@
-//! Runs to choose from: the site's lessons and challenges, and the user's own branches.
+//! Runs to choose from: the site's lessons, challenges and exercises, and the user's own branches.
 
 use strum::VariantArray;
 
 use super::Page;
-use super::part::{Part, Role, aside, block, button, group, heading, item, lead, maybe, row, several};
+use super::part::{Part, Role, aside, block, button, group, heading, item, lead, maybe, row, several, words};
 use crate::listing::library::Chapter;
 use crate::page::action::{Change, Look, Move};
 use crate::page::state::{Dialog, Listed, Tab};
@@ -18,7 +18,8 @@ pub fn lessons(page: &Page) -> Part {
     let shelf = |folder: &str, chapter| {
         let numbered = all.iter().filter(|it| it.path.starts_with(folder)).zip(1_usize..);
         let entry = |(Listed { path, title, .. }, number): (&Listed, usize)| {
-            let open = button("open-lesson", title, Change::Fetch(path.clone())).target(path).class("link");
+            let name = if folder == "exercises" { "open-exercise" } else { "open-lesson" };
+            let open = button(name, title, Change::Fetch(path.clone())).target(path).class("link");
             item([open.part()]).mark("value", &number.to_string())
         };
         let entries = numbered.filter(|(it, _)| it.chapter == chapter).map(entry);
@@ -27,7 +28,11 @@ pub fn lessons(page: &Page) -> Part {
     let chapter = |chapter: Option<Chapter>| {
         let parts =
             [heading(chapter.map_or("More", Chapter::title)), shelf("lessons", chapter), shelf("challenges", chapter)];
-        maybe(all.iter().any(|it| it.chapter == chapter).then(|| block("chapter", parts)))
+        maybe(
+            all.iter()
+                .any(|it| it.chapter == chapter && !it.path.starts_with("exercises"))
+                .then(|| block("chapter", parts)),
+        )
     };
     let main = all.iter().any(|it| it.path == MAIN_LECTURE).then(|| {
         button("main-lecture", "The main lecture", Change::Fetch(MAIN_LECTURE.into())).class("primary").part()
@@ -40,8 +45,23 @@ pub fn lessons(page: &Page) -> Part {
         Part::FilePicker,
     ];
     let chapters = Chapter::VARIANTS.iter().copied().map(Some).chain([None]).map(chapter);
+    let exercises =
+        |chapter: Option<Chapter>| {
+            let is_there = all.iter().any(|it| it.chapter == chapter && it.path.starts_with("exercises"));
+            maybe(is_there.then(|| {
+                block("topic", [heading(chapter.map_or("More", Chapter::title)), shelf("exercises", chapter)])
+            }))
+        };
+    let exercises = block("topics", Chapter::VARIANTS.iter().copied().map(Some).chain([None]).map(exercises));
+    let exercises = all.iter().any(|it| it.path.starts_with("exercises")).then(|| {
+        group(
+            Role::Folded,
+            "exercises",
+            [words(Role::Summary, "", "Exercises: write, mend or judge an algorithm"), exercises],
+        )
+    });
     let columns = block("chapter", [heading("Lessons"), heading("Challenges")]);
-    several([row(own), block("shelves", [columns, several(chapters)])])
+    several([row(own), maybe(exercises), block("shelves", [columns, several(chapters)])])
 }
 
 pub fn branches(page: &Page) -> Part {

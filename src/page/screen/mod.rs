@@ -9,6 +9,7 @@ mod coding;
 mod compare;
 mod dialogs;
 mod editor;
+mod exercise;
 mod footer;
 mod header;
 mod insides;

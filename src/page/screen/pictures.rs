@@ -68,6 +68,7 @@ pub struct CodeLine {
     /// The lines of the library's text that it replaces, or that stood before it.
     pub was: String,
     pub is_faulty: bool,
+    pub is_locked: bool,
 }
 
 pub(super) fn logs(page: &Page) -> Part {

@@ -23,7 +23,7 @@ pub fn panel(page: &Page) -> Part {
     let parts = [
         toggle.class("quiet unfold").part(),
         maybe(whereabouts(page)),
-        maybe(challenge::card(page)),
+        maybe(super::exercise::card(page).or_else(|| challenge::card(page))),
         all(page, if is_open { Length::Explained } else { Length::Brief }, &[]),
     ];
     card(&page.panel_class("verdicts", Panel::Verdicts), "Verdicts", parts).mark("tabindex", "0")

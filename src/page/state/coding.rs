@@ -9,7 +9,7 @@ use crate::listing::{Layer, syntax};
 use crate::page::action::Code;
 use crate::page::{Attention, Effect, Timer};
 use crate::scenario::swap::{self, Swap};
-use crate::scenario::{Error, Run, variation};
+use crate::scenario::{Error, Run, locks, variation};
 
 /// What has been typed over a listing, while that does not read or is still being worked on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +54,14 @@ impl State {
         let text = self.listing_draft().map_or(&*layer.listing.text, |draft| &draft.text);
         kept.take_if(|markup| !markup.is_of(text, layer));
         kept.get_or_insert_with(|| Rc::new(Markup::of(text, layer))).clone()
+    }
+
+    /// The numbers of the lines of the editor's text that an exercise locks, or how that text breaks a lock.
+    pub fn locked_lines(&self, text: &str) -> Result<Vec<usize>, String> {
+        self.history
+            .exercise()
+            .filter(|_| self.coded_layer().0 == 0)
+            .map_or(Ok(Vec::new()), |set| locks::find(set, text))
     }
 
     fn draft_place(&self) -> Option<usize> {
@@ -140,10 +148,11 @@ impl State {
         let Some(place) = self.draft_place().filter(|&place| !self.coding.drafts[place].is_tried) else { return };
         let (layer, keep) = (self.coded_layer().0, self.kept_in_a_variation());
         self.clear(Cause::Coding);
+        let locks = self.locked_lines(&self.coding.drafts[place].text).map_err(Error::whole);
         let draft = &mut self.coding.drafts[place];
         (draft.error, draft.is_tried) = (None, true);
         let original = self.coding.original.get_or_insert_with(|| self.history.run().clone().into());
-        let replay = variation::with_text(original, layer, Some(&draft.text), keep);
+        let replay = locks.and_then(|_| variation::with_text(original, layer, Some(&draft.text), keep));
         if let Err(error) = replay.and_then(|replay| self.history.recode(replay)) {
             self.refuse(error);
         }

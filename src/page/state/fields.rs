@@ -50,7 +50,7 @@ impl State {
                 self.ask(Effect::KeepSite(text.clone()));
                 self.site.course = text;
             }
-            Field::Proposal(_) | Field::Title | Field::Pasted => self.typing = Some((field, text)),
+            Field::Proposal(_) | Field::Title | Field::Student | Field::Pasted => self.typing = Some((field, text)),
         }
     }
 
@@ -72,6 +72,7 @@ impl State {
             Field::Caption | Field::Choice(_) => self.author(Author::Save),
             Field::Allowed(_) => self.search(Search::Start),
             Field::Site | Field::Figure(_) => {}
+            Field::Student => self.ask_for_version(typed),
             Field::Title => self.entitle(typed),
             Field::Proposal(index) => {
                 self.pause();

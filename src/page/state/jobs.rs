@@ -82,6 +82,7 @@ impl State {
             Reply::Answer(sheets) => self.advance_job(desk, Phase::Done, Some(sheets)),
             Reply::Failure(why) => self.advance_job(desk, Phase::Failed(why), None),
         }
+        self.open_version();
     }
 
     fn advance_job(&mut self, desk: Desk, phase: Phase, sheets: Option<Vec<Sheet>>) {

@@ -8,6 +8,7 @@ mod author;
 mod change;
 mod coding;
 mod editor;
+mod exercise;
 mod fields;
 mod jobs;
 mod loading;
@@ -102,6 +103,8 @@ pub struct State {
     pub entry: String,
     /// A field that waits for Enter, and what it holds.
     pub typing: Option<(Field, String)>,
+    /// The answer to an exercise that was last sent to be marked.
+    attempt: Option<String>,
     cause: Cause,
     /// The branches that the user has removed, latest last.
     pub removed: Vec<usize>,
@@ -132,6 +135,7 @@ impl State {
             written: written::Found::default(),
             entry: String::new(),
             typing: None,
+            attempt: None,
             cause: Cause::Click,
             removed: Vec::new(),
             settled: (0, 0, history.cursor()),
@@ -264,6 +268,7 @@ impl State {
         if revision != now.0 || cursor.scene != now.2.scene {
             self.keep_comparable();
             self.enter_mode();
+            self.follow_exercise();
             self.fit_view(branch != now.1 || cursor.scene != now.2.scene);
         }
         if (revision, cursor) != (now.0, now.2) {

@@ -184,7 +184,8 @@ impl State {
 
     /// If so, it says why.
     pub(super) fn refuses_to_search(&mut self) -> bool {
-        let is_off = Challenge::of(self.history.run()).is_some_and(|it| !it.hints);
+        let is_off = Challenge::of(self.history.run()).is_some_and(|it| !it.hints)
+            || self.history.exercise().is_some_and(|set| !set.has_hints());
         if is_off {
             self.messages.error = Some("This challenge has turned hints off, and with them the search.".into());
         }

@@ -58,7 +58,9 @@ impl Purpose {
     /// That of a text which was opened.
     pub fn of(script: &Script) -> Self {
         let commands = || script.scenes.iter().flat_map(Scene::commands);
-        if commands().any(|command| matches!(command, Command::Challenge(Term::Goal(_)))) {
+        if commands().any(|command| matches!(command, Command::Challenge(Term::Goal(_))))
+            || script.scenes[0].task().is_some()
+        {
             Self::Challenge
         } else if commands().any(|command| matches!(command, Command::Note(Note::Say(_) | Note::Ask(_)))) {
             Self::Lesson

@@ -3,7 +3,7 @@
 //! A text is only ever overwritten by the spell of typing that made it, or in a lesson that the user is writing.
 
 use super::{Branch, Cursor, History, Home, Job, Purpose, Typing};
-use crate::scenario::{Command, Error, Line, Playback, Run, Script};
+use crate::scenario::{Command, Error, Line, Playback, Run, Scene, Script};
 
 impl History {
     /// Opens a script as a run of its own, beside all the others. `name` is for one without a title.
@@ -49,6 +49,10 @@ impl History {
     fn replace_scene(&mut self, variation: Playback, home: Home) -> Result<(), Error> {
         self.cancel();
         if self.branch().purpose != Purpose::OwnLesson {
+            let variation = match self.exercise().and_then(Scene::as_set) {
+                Some(exercise) => Playback::lenient(variation.last().scene().clone().into_answer()).after(exercise),
+                None => variation,
+            };
             self.job = Some(Job::Replace { playback: variation.into(), home, cursor: Cursor::END });
             return Ok(());
         }

@@ -109,6 +109,11 @@ impl History {
         &self.playback.runs()[self.cursor().scene]
     }
 
+    /// The first scene, if it sets an exercise. Whatever is made of it follows in another, so that it is never lost.
+    pub fn exercise(&self) -> Option<&Scene> {
+        Some(self.playback.runs()[0].scene()).filter(|scene| scene.task().is_some())
+    }
+
     /// The line of the lesson's caption on show, while steps are still to come. Settings further down belong to
     /// those steps, even if no step lies between: the caption is about the run as it stood at its own line.
     pub fn caption_line(&self) -> Option<usize> {

@@ -117,8 +117,9 @@ impl History {
             return self.seek(Cursor::on_caption(0, 0));
         }
         // An attempt that has left its challenge no longer holds the challenge's lines.
-        let set =
-            self.home().filter(|home| home.purpose == Purpose::Challenge && last_term(self.run().scene()).is_none());
+        let exercise = self.exercise().filter(|_| self.cursor().scene > 0).and_then(Scene::as_set);
+        let has_left = exercise.is_none() && self.run().scene().terms().next().is_none();
+        let set = self.home().filter(|home| home.purpose == Purpose::Challenge && has_left);
         let set = set.and_then(|home| Script::parse(&home.text).ok()?.scenes.pop());
         let mut scene = beginning(set.as_ref().unwrap_or(self.run().scene()));
         let settings = |scene: &Scene| {
@@ -130,7 +131,11 @@ impl History {
         let changed =
             settings(&self.scene_so_far()).into_iter().zip(settings(&scene)).filter(|(now, then)| now != then);
         scene.lines.extend(changed.map(|(now, _)| Line::from(Command::Set(now))));
-        self.branch_off("Restarted", Script { scenes: vec![scene] }, Cursor::END);
+        let scenes = match exercise {
+            Some(exercise) => vec![exercise, scene.into_answer()],
+            None => vec![scene],
+        };
+        self.branch_off("Restarted", Script { scenes }, Cursor::END);
     }
 
     /// The scene on show as far as the start of its challenge, or else with only the requests that it opened with.
@@ -139,13 +144,9 @@ impl History {
     }
 }
 
-fn last_term(scene: &Scene) -> Option<usize> {
-    scene.lines.iter().rposition(|line| matches!(line.command, Some(Command::Challenge(_))))
-}
-
 fn beginning(scene: &Scene) -> Scene {
-    if let Some(last) = last_term(scene) {
-        return Scene { setup: scene.setup.clone(), lines: scene.lines[..=last].to_vec() };
+    if let Some(set) = scene.as_set() {
+        return set;
     }
     let is_request = |line: &&Line| {
         matches!(line.command, Some(Command::Act(Action::Request(..)) | Command::Set(Setting::Later(..))))

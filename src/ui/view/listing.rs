@@ -65,9 +65,13 @@ fn piece(class: &str, text: &str) -> Html {
 
 /// The text area takes the typing and is see-through. The same text lies beneath it, in colour.
 pub fn code(painter: &Painter, CodeProps { text, lines }: CodeProps) -> Html {
-    let line = |CodeLine { pieces, is_changed, was, is_faulty }| {
-        let marks =
-            [(is_changed, " changed"), (!is_changed && !String::is_empty(&was), " shortened"), (is_faulty, " faulty")];
+    let line = |CodeLine { pieces, is_changed, was, is_faulty, is_locked }| {
+        let marks = [
+            (is_changed, " changed"),
+            (!is_changed && !String::is_empty(&was), " shortened"),
+            (is_faulty, " faulty"),
+            (is_locked, " locked"),
+        ];
         let class: String = marks.iter().filter(|(is_on, _)| *is_on).map(|(_, class)| *class).collect();
         let title = (!was.is_empty()).then(|| format!("The book's text has here:\n{was}"));
         html! { <div {class} {title}>{ list(pieces.iter().map(|(class, text)| piece(class, text))) }</div> }

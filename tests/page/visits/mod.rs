@@ -3,6 +3,7 @@
 mod asking;
 mod choosing;
 mod coding;
+mod exercising;
 mod loading;
 mod moving;
 mod returning;
