@@ -20,7 +20,9 @@ use roundtable::sim::{Algorithm, Setup};
 use serde::{Deserialize, Serialize};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// A search is repeated up to so many times, until it has taken so many seconds in all.
 const RUNS: usize = 5;
+const ENOUGH: f64 = 0.5;
 
 #[derive(Deserialize)]
 struct Case {
@@ -36,13 +38,16 @@ struct Case {
     /// Whether the baseline can answer it.
     #[serde(default)]
     baseline: bool,
+    /// Whether it takes too long on the listings.
+    #[serde(default)]
+    only_compiled: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Row {
     name: String,
     request: Request,
-    renamed: Request,
+    renamed: Option<Request>,
     verdict: Verdict,
     baseline_seconds: Option<f64>,
 }
@@ -59,14 +64,15 @@ fn main() {
     println!("{:<58} {:<9} {:>10} {columns} {columns}", "", "verdict", "baseline");
     let (mut rows, mut ratios) = (Vec::new(), [Vec::new(), Vec::new()]);
     for case in &cases {
-        let (name, request, renamed) = (case.name(), case.request(|setup| setup), case.request(renamed));
+        let (name, request) = (case.name(), case.request(|setup| setup));
+        let renamed = (!case.only_compiled).then(|| case.request(renamed));
         let baseline_seconds = match &earlier {
             Some(earlier) => earlier.iter().find(|row| row.name == name).and_then(|row| row.baseline_seconds),
             None => case.baseline.then(|| case.time_baseline()),
         };
         let baseline = baseline_seconds.map_or(String::new(), |seconds| format!("{:.0} ms", seconds * 1e3));
         print!("{name:<58} {:<9} {baseline:>10}", case.verdict.name());
-        for (request, ratios) in [&request, &renamed].into_iter().zip(&mut ratios) {
+        for (request, ratios) in [&request].into_iter().chain(&renamed).zip(&mut ratios) {
             let (states, seconds) = time(request, case.verdict);
             let ratio = baseline_seconds.map(|baseline| baseline / seconds);
             ratios.extend(ratio);
@@ -135,14 +141,15 @@ fn with_primes(listing: &Listing, fixed: &[&str]) -> String {
 
 /// The states and the median time, from the request's text to the finished answer. Runs share nothing.
 fn time(request: &Request, verdict: Verdict) -> (u64, f64) {
-    let mut runs = [(); RUNS].map(|()| {
+    let (mut runs, began) = (Vec::new(), Instant::now());
+    while runs.len() < RUNS && began.elapsed().as_secs_f64() < ENOUGH {
         let started = Instant::now();
         let answer = search(request, &mut |_| {}).expect("the request is well formed");
         assert_eq!(answer.verdict, verdict, "{request:?}");
-        (answer.states, started.elapsed().as_secs_f64())
-    });
+        runs.push((answer.states, started.elapsed().as_secs_f64()));
+    }
     runs.sort_by(|one, other| one.1.total_cmp(&other.1));
-    runs[RUNS / 2]
+    runs[runs.len() / 2]
 }
 
 impl Case {
