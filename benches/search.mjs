@@ -8,15 +8,20 @@
 import { readFile } from "node:fs/promises";
 import { launch } from "../tests/browser/harness.mjs";
 
-/** @typedef {{ name: string, request: object, renamed?: object, verdict: string, baseline_seconds: number | null }} Row */
+/** @typedef {{ name: string, request: object, renamed?: object | null, verdict: string, baseline_seconds: number | null }} Row */
 /** @typedef {{ verdict: string, states: number, milliseconds: number, bytes: number, silence: number }} Timing */
 
+// A search is repeated up to so many times, until it has taken so many milliseconds in all.
 const RUNS = 3;
+const ENOUGH = 600;
 
-// It runs after worker.js, and times one search from the request's JSON to the answer's.
+// It runs after the page's own start-up script, and times one search from the request's JSON to the answer's.
 const STOPWATCH = `
-  onmessage = async ({ data: { wasm, request } }) => {
-    const { memory } = await wasm_bindgen({ module_or_path: wasm });
+  const start = onmessage;
+  onmessage = async (event) => {
+    const [code, entry, request] = event.data;
+    if (entry === "rehearse") return start(event);
+    const { memory } = await wasm_bindgen({ module_or_path: code });
     const started = performance.now();
     let [heard, silence] = [started, 0];
     const listen = () => ([silence, heard] = [Math.max(silence, performance.now() - heard), performance.now()]);
@@ -30,17 +35,31 @@ const STOPWATCH = `
   };`;
 
 /**
- * Runs in the page. Each search gets a new worker and newly compiled code, as a user's first search does.
- * @param {{ script: string, base64: string, request: string }} job
- * @returns {Promise<Timing>}
+ * Runs in the page. Each search gets a new worker and new code, as a user's first search does. Unless it `isCold`, the
+ * code has been through the rehearsal that opening the search's panel sets off.
+ * @param {{ files: { script: string, wasm: Uint8Array }, request: string, isCold: boolean }} job
+ * @returns {Promise<Timing & { whole: number }>}
  */
-function searchOnce({ script, base64, request }) {
-  const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
-  worker.postMessage({ wasm: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)), request });
-  return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = ({ message }) => reject(new Error(message));
-  }).finally(() => worker.terminate());
+async function searchOnce({ files: { script, wasm }, request, isCold }) {
+  // A browser knows bytes that it has compiled before, so they get a custom section that is never the same.
+  const salt = [0, 9, 0, ...crypto.getRandomValues(new Uint8Array(8))];
+  const code = await WebAssembly.compile(await new Blob([wasm.slice(), new Uint8Array(salt)]).arrayBuffer());
+  /** @param {string} entry */
+  const run = (entry) => {
+    const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+    worker.postMessage([code, entry, request]);
+    return new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }) => (data.failure ? reject(new Error(data.failure)) : resolve(data));
+      worker.onerror = ({ message }) => reject(new Error(message));
+    }).finally(() => worker.terminate());
+  };
+  if (!isCold) {
+    await run("rehearse");
+    // Nobody clicks sooner.
+    await new Promise((resolve) => setTimeout(resolve, 200));
+  }
+  const started = performance.now();
+  return { ...(await run("search")), whole: performance.now() - started };
 }
 
 /** @param {(string | number)[]} cells */
@@ -50,7 +69,8 @@ function print([name, verdict, ...figures]) {
 }
 
 const folder = process.argv[2] ?? "dist";
-const script = `${await readFile(`${folder}/worker.js`, "utf8")}\n${STOPWATCH}`;
+const start = await readFile(new URL("../static/worker-start.js", import.meta.url), "utf8");
+const script = [await readFile(`${folder}/worker.js`, "utf8"), start, STOPWATCH].join("\n");
 const base64 = await readFile(`${folder}/worker_bg.wasm`, "base64");
 
 /**
@@ -64,37 +84,50 @@ async function rowsOf(file) {
 const rows = await rowsOf("search-bench.json");
 const tables = {
   "Chromium, compiled": rows,
-  "Chromium, listings renamed": rows.map((row) => ({ ...row, request: row.renamed })),
+  "Chromium, listings renamed": rows.flatMap((row) => (row.renamed ? [{ ...row, request: row.renamed }] : [])),
   "Chromium, the slowest mutants": await rowsOf("slowest-mutants.json").catch(() => []),
 };
 
 const browser = await launch();
 try {
   const page = await browser.newPage();
+  const files = await page.evaluateHandle(
+    ({ script, base64 }) => ({ script, wasm: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)) }),
+    { script, base64 },
+  );
+
+  /**
+   * @param {Row} row
+   * @param {boolean} isCold
+   */
+  async function median({ name, request, verdict }, isCold) {
+    const timings = [];
+    while (timings.length < RUNS && timings.reduce((sum, timing) => sum + timing.milliseconds, 0) < ENOUGH) {
+      const timing = await page.evaluate(searchOnce, { files, request: JSON.stringify(request), isCold });
+      if (timing.verdict !== verdict) throw new Error(`${name}: expected ${verdict}, got ${timing.verdict}`);
+      timings.push(timing);
+    }
+    return timings.sort((a, b) => a.milliseconds - b.milliseconds)[timings.length >> 1];
+  }
+
   for (const [title, table] of Object.entries(tables).filter(([, table]) => table.length > 0)) {
-    const ratios = [];
-    print([title, "verdict", "states", "search", "memory", "silence", "baseline", "ratio"]);
-    for (const { name, request, verdict, baseline_seconds: baseline } of table) {
-      const timings = [];
-      for (let run = 0; run < RUNS; run += 1) {
-        const timing = await page.evaluate(searchOnce, { script, base64, request: JSON.stringify(request) });
-        if (timing.verdict !== verdict) throw new Error(`${name}: expected ${verdict}, got ${timing.verdict}`);
-        timings.push(timing);
-      }
-      timings.sort((a, b) => a.milliseconds - b.milliseconds);
-      const { states, milliseconds, bytes, silence } = timings[RUNS >> 1];
-      const cells = [name, verdict, states, `${milliseconds.toFixed(1)} ms`];
+    /** @type {Record<string, number[]>} */
+    const ratios = { "the search": [], "with its worker's start": [], "with no rehearsal": [] };
+    print([title, "verdict", "states", "search", "with start", "memory", "silence", "cold", "baseline", "ratio"]);
+    for (const row of table) {
+      const { states, milliseconds, whole, bytes, silence } = await median(row, false);
+      const cells = [row.name, row.verdict, states, `${milliseconds.toFixed(1)} ms`, `${whole.toFixed(1)} ms`];
       cells.push(`${Math.round(bytes / 2 ** 20)} MiB`, `${Math.round(silence)} ms`);
-      if (baseline !== null) {
-        const ratio = (baseline * 1000) / milliseconds;
-        ratios.push(ratio);
-        cells.push(`${Math.round(baseline * 1000)} ms`, `${Math.round(ratio)}x`);
+      if (row.baseline_seconds !== null) {
+        const [baseline, cold] = [row.baseline_seconds * 1000, (await median(row, true)).milliseconds];
+        Object.values(ratios).forEach((list, index) => list.push(baseline / [milliseconds, whole, cold][index]));
+        cells.push(`${cold.toFixed(1)} ms`, `${Math.round(baseline)} ms`, `${Math.round(baseline / milliseconds)}x`);
       }
       print(cells);
     }
-    if (ratios.length > 0) {
-      const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-      console.log(`Geometric mean: ${Math.round(mean)} times the native baseline's speed`);
+    for (const [what, list] of Object.entries(ratios).filter(([, list]) => list.length > 0)) {
+      const mean = Math.exp(list.reduce((sum, ratio) => sum + Math.log(ratio), 0) / list.length);
+      console.log(`Geometric mean, ${what}: ${Math.round(mean)} times the native baseline's speed`);
     }
   }
 } finally {

@@ -1,6 +1,6 @@
 /** The bindings that wasm-bindgen generates for src/bin/worker.rs. */
 declare const wasm_bindgen: {
-  (code: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  (code: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   search(request: string, progress: (json: string) => void): string;
   job(request: string, progress: (json: string) => void): string;
 };

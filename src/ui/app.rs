@@ -10,12 +10,12 @@ use yew::{Callback, Component, Context, Html, Properties};
 
 use super::browser::memory::Memory;
 use super::browser::ruler::Ruler;
-use super::browser::searcher::Searcher;
+use super::browser::searcher::{self, Searcher};
 use super::browser::{self, attention, errands, events, memory, rescue};
 use super::view::Painter;
 use crate::page::action::Report;
 use crate::page::screen::{self, Sizes};
-use crate::page::state::Desk;
+use crate::page::state::{Desk, Tab};
 use crate::page::{Action, Attention, Effect, State, Timer, keys};
 
 pub enum Message {
@@ -117,6 +117,9 @@ impl Component for App {
             attention::attend(attention);
         }
         attention::bring_into_sight(&mut self.occasions[1]);
+        if matches!(self.state.get_mut().view.tab, Tab::Search | Tab::Verify) {
+            searcher::rehearse();
+        }
     }
 }
 

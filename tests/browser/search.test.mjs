@@ -16,10 +16,15 @@ pageTest("a counterexample is found, opens as a branch, and can be stepped throu
   const fetched = [];
   app.page.on("request", (request) => fetched.push(request.url()));
   await app.visit();
+  const loads = () => fetched.filter((url) => url.includes("worker_bg")).length;
+  assert.equal(loads(), 0, "the search loads on first use");
+  const rehearsal = app.page.waitForEvent("worker");
   await app.click("open-search");
-  assert.deepEqual(fetched.filter((url) => url.includes("worker")), [], "the search loads on first use");
+  await rehearsal;
+  await eventually(() => assert.equal(app.page.workers().length, 0));
   await ask(app, "agreement", 1, 1);
   await answers(app, "violated");
+  assert.equal(loads(), 1, "its code is kept");
   await app.shows({ agreement: "violated", accuracy: "broken" });
   const last = await app.step();
 

@@ -1,17 +1,20 @@
-//! One search or other job in a Web Worker of its own, which is fetched on first use.
+//! One search or other job in a Web Worker of its own.
+//!
+//! The code is fetched on first use and kept. A browser compiles each function when it is first called, which takes
+//! longer than a short search does, and workers that share one module share that work.
 //!
 //! Dropping a [`Searcher`] ends its worker at once and frees all of its memory. The worker is a classic
 //! one made from a Blob, because no other kind starts from `file://`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use gloo_events::EventListener;
-use js_sys::{Array, JSON};
+use js_sys::{Array, JSON, Promise, WebAssembly};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
 use web_sys::Worker;
 use yew::Callback;
 
@@ -21,6 +24,20 @@ use crate::page::action::{Action, Reply, Report};
 const START: &str = include_str!("../../../static/worker-start.js");
 const NOT_STARTED: &str =
     "the search worker did not start in this browser. The `roundtable` command does the same on a saved file";
+
+thread_local! {
+    /// Of the worker's script and its module.
+    static CODE: Cell<Option<Promise>> = const { Cell::new(None) };
+    static IS_USED: Cell<bool> = const { Cell::new(false) };
+    static REHEARSAL: Cell<Option<Searcher>> = const { Cell::new(None) };
+}
+
+/// Gets the code fetched and compiled while the user is still choosing a question, unless it has been used already.
+pub fn rehearse() {
+    if !IS_USED.get() {
+        REHEARSAL.set(Some(Searcher::spawn("rehearse", JsValue::NULL, Callback::noop())));
+    }
+}
 
 /// Empty while the worker's files are still being fetched.
 pub struct Searcher(
@@ -54,15 +71,26 @@ impl Searcher {
 
     /// Anything that `hear` gets which is no reply means that the worker did not start.
     fn spawn(entry: &'static str, request: JsValue, hear: Callback<JsValue>) -> Self {
+        IS_USED.set(true);
+        REHEARSAL.take();
         let slot = Rc::new(RefCell::new(None));
         let wanted = Rc::downgrade(&slot);
         spawn_local(async move {
-            if launch(entry, &request, &wanted, &hear).await.is_err() && wanted.strong_count() > 0 {
-                hear.emit(JsValue::NULL);
+            if launch(entry, &request, &wanted, &hear).await.is_err() {
+                CODE.take();
+                if wanted.strong_count() > 0 {
+                    hear.emit(JsValue::NULL);
+                }
             }
         });
         Self(slot)
     }
+}
+
+async fn fetch_code() -> Result<JsValue, JsValue> {
+    let script = asset_text("worker.js").await?;
+    let bytes = JsFuture::from(fetch(&address_of("worker_bg.wasm")).await?.array_buffer()?).await?;
+    Ok(Array::of2(&script.into(), &JsFuture::from(WebAssembly::compile(&bytes)).await?).into())
 }
 
 async fn launch(
@@ -71,15 +99,23 @@ async fn launch(
     wanted: &Weak<RefCell<Option<Running>>>,
     hear: &Callback<JsValue>,
 ) -> Result<(), JsValue> {
-    let script = BlobUrl::of_text(&[&asset_text("worker.js").await?, "\n", START], "text/javascript")?;
-    let code = JsFuture::from(fetch(&address_of("worker_bg.wasm")).await?.array_buffer()?).await?;
+    let code = CODE.take().unwrap_or_else(|| future_to_promise(fetch_code()));
+    CODE.set(Some(code.clone()));
+    let code: Array = JsFuture::from(code).await?.unchecked_into();
     let Some(slot) = wanted.upgrade() else { return Ok(()) };
+    let script = BlobUrl::of_text(&[&code.get(0).as_string().unwrap_or_default(), "\n", START], "text/javascript")?;
     let worker = Worker::new(&script.0)?;
     let listeners = ["message", "error"].map(|name| {
         let hear = hear.clone();
-        EventListener::new(&worker, name, move |event| hear.emit(property(event, "data")))
+        EventListener::new(&worker, name, move |event| {
+            let data = property(event, "data");
+            if !data.is_object() {
+                CODE.take();
+            }
+            hear.emit(data);
+        })
     });
-    worker.post_message(&Array::of3(&code, &entry.into(), &JSON::stringify(request)?.into()))?;
+    worker.post_message(&Array::of3(&code.get(1), &entry.into(), &JSON::stringify(request)?.into()))?;
     slot.replace(Some(Running { worker, _script: script, _listeners: listeners }));
     Ok(())
 }
