@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { eventually, pageTest } from "./app.mjs";
 import { romp } from "./monkey.mjs";
-import { ALGORITHMS, OTHER_FAMILIES, fragmentOf, nativeOutcome, readOutcome, requests, scenarioIn } from "./product.mjs";
+import { ALGORITHMS, OTHER_FAMILIES, filesIn, fragmentOf, nativeOutcome, readOutcome, requests, scenarioIn } from "./product.mjs";
 
 const SEED = Number(process.env.ROUNDTABLE_SEED ?? 1);
+const EXERCISES = filesIn("static/exercises");
 const [BATCHES, MOVES] = [40, 125];
 /** Batches start on each of these in turn, so that no monkey misses one. */
-const PANELS = ["tab Text", "open-compare", "open-lessons", "open-search", "tab What if", "open-compare", "present"];
+const PANELS = ["tab Text", "open-compare", "open-lessons", "open-search", "tab What if", "open-compare", "present", "open-marking", "costs"];
 
 /** Runs in the page: leaves any mode, and goes to the end of the last scene with the link on show. */
 async function comeToRest() {
@@ -28,7 +29,8 @@ pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { 
   await app.visit();
   for (let batch = 0; batch < BATCHES; batch++) {
     const other = OTHER_FAMILIES[(batch % (ALGORITHMS.length + OTHER_FAMILIES.length)) - ALGORITHMS.length];
-    await app.paste(fragmentOf(other ?? requests(ALGORITHMS[batch % ALGORITHMS.length], 2 + (batch % 5))));
+    const exercise = batch % 8 === 7 ? EXERCISES[(SEED + batch) % EXERCISES.length].text : undefined;
+    await app.paste(fragmentOf(exercise ?? other ?? requests(ALGORITHMS[batch % ALGORITHMS.length], 2 + (batch % 5))));
     await app.drawn();
     await app.click(PANELS[batch % PANELS.length]);
     const counts = await app.page.evaluate(romp, { seed: SEED * BATCHES + batch, count: MOVES });
@@ -48,7 +50,7 @@ pageTest(`monkey ${SEED} breaks nothing, and its runs replay in the command`, { 
     if (batch % 10 === 9) await app.reload();
   }
   t.diagnostic(`${used.size} kinds of control`);
-  const wanted = ["message", "drop", "crash", "recover", "suspect", "broadcast", "algorithm", "over", "using", "scenario", "compare", "present", "open-lesson", "search"];
+  const wanted = ["message", "drop", "crash", "recover", "suspect", "broadcast", "algorithm", "over", "using", "scenario", "compare", "present", "open-lesson", "search", "verify", "roster"];
   assert.deepEqual(wanted.filter((kind) => !used.has(kind)), [], "the monkey never used these");
   assert.ok(reached.has("violated") && reached.has("broken"), "its runs were all harmless");
 });

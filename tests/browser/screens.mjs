@@ -1,5 +1,5 @@
 // Every screen and tab of the app, each with the way to it, for the tests that must visit them all.
-import { challenges, mainLesson, requests, story } from "./product.mjs";
+import { challenges, filesIn, fragmentOf, mainLesson, requests, story } from "./product.mjs";
 
 const SPLIT = story("flooding-slow-process");
 const LOGGED = requests("logged-total-order", 3, "finish 1", "crash p2", "recover p2", "wave", "drop p1 p3", "slow p3");
@@ -97,4 +97,20 @@ export async function visitEveryScreen(app, look) {
   await show("votes", "tab What if");
   await app.open(requests("leader-driven", 9, "crash p4", "partition p2", "suspect p3 p1", "wave"));
   await show("nine processes");
+
+  await app.open("algorithm read-one-write-all\nwrite p1 5\nlater read p3\ndeliver p1 p2\nread p2\n");
+  await show("a register", "p3");
+  for (const [name, ...clicks] of [["verified", "open-search", "verify"], ["worst case", "open-more", "costs"]]) {
+    await app.click(...clicks);
+    await app.find('[data-job="done"]:visible').waitFor();
+    await show(name);
+  }
+  await app.open(challenges()[0].text);
+  await app.click("open-marking");
+  await app.field("roster").fill(`Ada ${fragmentOf(challenges()[0].text)}`);
+  await app.click("mark");
+  await app.find('[data-job="done"]:visible').waitFor();
+  await show("marking");
+  await app.open(filesIn("static/exercises")[2].text);
+  await show("exercise", "edit-answer");
 }
