@@ -149,3 +149,31 @@ fn runs_are_the_same_if_their_steps_are_and_untouched_ones_are_nobodys_copy() {
     let rows = rows(&folder("runs", CHALLENGE, &files), &["a", "b", "c", "d", "e"]);
     assert_eq!(column(&rows, "same_as"), [r#"["b"]"#, r#"["a"]"#, "[]", "[]", "[]"]);
 }
+
+#[test]
+fn a_wrong_listing_gets_a_link_to_its_counterexample_and_an_endless_one_only_its_own_row() {
+    let exercise = include_str!("../../static/exercises/01-reliable-with-no-detector.txt");
+    let right = include_str!("../../src/listing/library/eager-reliable-broadcast.txt");
+    let wrong = right.replace("trigger ⟨ beb, Broadcast | [DATA, origin, m] ⟩", "");
+    let endless = right.replace("delivered := ∅", "delivered := ∅; while TRUE do spin := 0");
+    let (renamed, tried) = (wrong.replace("delivered", "seen"), format!("{exercise}run\n"));
+    let files =
+        [("c/a", right), ("c/b", &wrong), ("c/c", &endless), ("c/d", &renamed), ("c/e", &tried), ("c/f", &tried)];
+    let rows = rows(&folder("listings", exercise, &files), &["c", "--page", "https://example.org/"]);
+    assert_eq!(column(&rows, "solved"), ["true", "false", "false", "false", "false", "false"]);
+    assert_eq!(column(&rows, "same_as"), ["[]", r#"["d"]"#, "[]", r#"["b"]"#, "[]", "[]"]);
+    let link = &column(&rows, "counterexample")[1];
+    let story = Address::parse(link).unwrap().unwrap().text;
+    assert!(link.starts_with("https://example.org/#") && story.contains("crash p"), "{story}");
+}
+
+#[test]
+fn a_roster_holds_each_student_to_their_own_version() {
+    let seeded = format!("{CHALLENGE}seed 7\n");
+    let version = link(&roundtable::homework::Assignment::read(&seeded).unwrap().version_for("Ada Löw").unwrap());
+    let roster = format!("name,link\nAda Löw,{version}\nBo Li,{version}\n");
+    let rows = rows(&folder("versions", &seeded, &[("class.csv", &roster)]), &["class.csv"]);
+    let reasons = column(&rows, "reason");
+    assert!(reasons[0].starts_with("the goal") && reasons[1].contains("not this student's"), "{reasons:?}");
+    assert_eq!(column(&rows, "same_as"), ["[]", "[]"]);
+}

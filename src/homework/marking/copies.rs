@@ -20,23 +20,28 @@ pub struct Given {
 }
 
 impl Given {
-    pub fn of(text: &str, _assignment: &Assignment) -> Result<Self, Error> {
+    pub fn of(text: &str, assignment: &Assignment) -> Result<Self, Error> {
         let playback = Playback::load(text)?;
         let layers = playback.runs().iter().flat_map(|run| &run.scene().setup.stack.layers);
         let steps = playback.last().steps().iter().map(|step| step.action.clone());
-        Ok(Self { shapes: layers.map(|layer| shape::of(&layer.listing)).collect(), steps: Some(steps.collect()) })
+        Ok(Self {
+            shapes: layers.map(|layer| shape::of(&layer.listing)).collect(),
+            steps: (!assignment.wants_a_listing()).then(|| steps.collect()),
+        })
     }
 
     pub fn likeness(&self, hand_in: &Address) -> Option<u64> {
         let Ok(script) = Script::parse(&hand_in.text) else { return bare_words(&hand_in.text) };
         let last = script.scenes.len() - 1;
-        let index = hand_in.scene.and_then(|scene| scene.checked_sub(1)).map_or(last, |index| index.min(last));
+        // A listing is the last scene's, whichever scene the link opens at.
+        let named = hand_in.scene.filter(|_| self.steps.is_some()).and_then(|scene| scene.checked_sub(1));
+        let index = named.map_or(last, |index| index.min(last));
         let own = script.scenes[index].setup.stack.layers.iter().filter(|layer| layer.own.is_some());
         let shapes: Vec<String> = own.filter_map(|layer| self.own_shape(&layer.listing)).collect();
         if !shapes.is_empty() {
             return Some(digest(&shapes));
         }
-        let given = self.steps.as_ref()?;
+        let given = self.steps.as_ref().filter(|_| !script.scenes[index].claims_correct())?;
         let playback = Playback::new(script).finished().ok()?;
         let run = &playback.runs()[index];
         let steps: Vec<&Action> = run.steps().iter().map(|step| &step.action).collect();

@@ -67,7 +67,7 @@ impl Marker {
     }
 
     fn student<'a>(&self, hand_in: &'a HandIn) -> &'a str {
-        if hand_in.is_enrolled { &hand_in.name } else { "" }
+        if hand_in.is_enrolled && self.assignment.varies() { &hand_in.name } else { "" }
     }
 }
 
