@@ -1,6 +1,7 @@
 //! The command line: arguments, files and exit codes. The only place that knows about terminals.
 
 mod check;
+mod costs;
 mod export;
 mod hand_ins;
 mod input;
@@ -23,6 +24,7 @@ enum Arguments {
     Run(run::Arguments),
     Search(search::Arguments),
     Verify(verify::Arguments),
+    Costs(costs::Arguments),
     Export(export::Arguments),
     Check(check::Arguments),
 }
@@ -39,6 +41,7 @@ pub fn main() -> ExitCode {
         Arguments::Run(arguments) => run::run(&arguments, &mut out),
         Arguments::Search(arguments) => search::run(&arguments, &mut out),
         Arguments::Verify(arguments) => verify::run(&arguments, &mut out),
+        Arguments::Costs(arguments) => costs::run(&arguments, &mut out),
         Arguments::Export(arguments) => export::run(&arguments, &mut out),
         Arguments::Check(arguments) => check::run(&arguments, &mut out),
     };

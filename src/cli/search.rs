@@ -11,7 +11,7 @@ use super::{Failure, Passed, input};
 use crate::check::Property;
 use crate::scenario::{Challenge, Fault, Playback, Run};
 use crate::scene::text::and;
-use crate::search::{Answer, Budget, Options, Question, answer, up_to};
+use crate::search::{Answer, Budget, CostQuestion, Measure, Options, Question, Worst, answer, up_to, worst};
 use crate::sim::Setup;
 
 /// Try every continuation of a scenario for one that breaks a property
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Something that must be true at the same moment, in the words of an `expect` line
     #[arg(long, value_name = "CLAIM")]
     goal: Vec<String>,
+    /// Find the run with the worst case of this cost instead
+    #[arg(long, value_name = "MEASURE", value_parser = super::costs::measure(), conflicts_with_all = ["property", "goal", "rounds"])]
+    worst: Option<Measure>,
     /// How many more processes may crash
     #[arg(long, value_name = "C")]
     crashes: Option<u32>,
@@ -64,18 +67,24 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         check_property(typed, setup)?;
     }
     let inherited = arguments.inherited(playback.last())?.lines();
-    let question = Question::parse(&(inherited.clone() + &arguments.lines()), setup)?;
+    let read = if arguments.worst.is_some() { Question::terms } else { Question::parse };
+    let question = read(&(inherited.clone() + &arguments.lines()), setup)?;
     let usual = Budget::default();
     let budget = Budget {
         memory_bytes: usual.memory_bytes.saturating_mul(arguments.effort.into()),
         work: usual.work * u64::from(arguments.effort),
     };
     let options = Options { budget, rounds: arguments.rounds, ..Options::default() };
-    let mut answer = answer(&playback.text(), &playback, &question, options, &mut |_| {})?;
-    if !inherited.is_empty() {
-        let lines: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
-        answer.summary += &format!(" Taken from the file: {}.", and(&lines));
+    let taken: Vec<String> = inherited.lines().map(|line| format!("`{line}`")).collect();
+    let taken = if taken.is_empty() { String::new() } else { format!(" Taken from the file: {}.", and(&taken)) };
+    if let Some(measure) = arguments.worst {
+        let question = CostQuestion { measure, allowed: question.allowed, lifted: question.lifted };
+        let mut worst = worst(&playback.text(), &playback, &question, options, &mut |_| {})?;
+        worst.summary += &taken;
+        return print_worst(&worst, measure, arguments.json, out);
     }
+    let mut answer = answer(&playback.text(), &playback, &question, options, &mut |_| {})?;
+    answer.summary += &taken;
     if arguments.json {
         let stopped = answer.error.take().and(answer.scenario.as_deref()).map(Playback::load).transpose()?;
         let error = stopped.as_ref().and_then(|story| Stop::of(story.last()));
@@ -85,6 +94,21 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Passed, Failur
         let bound = answer.rounds().map_or(String::new(), |round| format!(" {}", up_to(setup, round)));
         writeln!(out, "# {}{bound} ({} states)\n# {}", answer.verdict.name(), answer.states, answer.summary)?;
         write!(out, "{}", answer.scenario.unwrap_or_default())?;
+    }
+    Ok(true)
+}
+
+fn print_worst(worst: &Worst, measure: Measure, as_json: bool, out: &mut impl Write) -> Result<Passed, Failure> {
+    if as_json {
+        writeln!(out, "{}", serde_json::to_string(worst)?)?;
+    } else {
+        let (name, Worst { states, summary, scenario, .. }) = (measure.name(), worst);
+        write!(
+            out,
+            "# {name}: {} ({states} states)\n# {summary}\n# {}\n{scenario}",
+            worst.figure(),
+            measure.meaning()
+        )?;
     }
     Ok(true)
 }
@@ -120,7 +144,7 @@ impl Arguments {
     /// What the file's own terms add to the options. Its budget is what its own steps have left of it.
     fn inherited(&self, run: &Run) -> Result<Question, &'static str> {
         let terms = Challenge::terms_of(run);
-        let has_own_goal = self.property.is_some() || !self.goal.is_empty();
+        let has_own_goal = self.property.is_some() || !self.goal.is_empty() || self.worst.is_some();
         if !has_own_goal && terms.as_ref().is_none_or(|terms| terms.goals.is_empty()) {
             return Err("say what to look for, with --break, with --goal or with a `goal` line in the file");
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sheet;
+use super::costs::{Range, Table};
 use super::verify::Survey;
 use crate::scenario::Script;
 
@@ -20,6 +21,10 @@ pub enum Job {
     },
     /// The stack and the requests of this scenario's last scene.
     Verify {
+        scenario: String,
+    },
+    /// The worst case of the same, and of the requests that it opens with.
+    Costs {
         scenario: String,
     },
 }
@@ -40,6 +45,11 @@ impl Job {
             Self::Mark(batch) => batch.mark(report),
             Self::Attempt { scenario } => Ok(vec![super::feedback::on_attempt(scenario)?]),
             Self::Version { scenario, student } => Ok(vec![super::feedback::version(scenario, student)?]),
+            Self::Costs { scenario } => {
+                let script = Script::parse(scenario).map_err(|error| error.to_string())?;
+                let mut report = |table: &Table, doing| report(Partial { doing, sheets: table.sheets() });
+                Ok(Table::of(&script, Range::default(), &mut report)?.sheets())
+            }
             Self::Verify { scenario } => {
                 let script = Script::parse(scenario).map_err(|error| error.to_string())?;
                 let mut report = |survey: &Survey, doing| report(Partial { doing, sheets: survey.sheets() });

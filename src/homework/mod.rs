@@ -3,6 +3,7 @@
 //! The page only sends a [`Job`] to a worker, and draws the [`Sheet`]s that come back.
 
 mod assignment;
+pub mod costs;
 mod exercise;
 mod feedback;
 mod job;

@@ -17,6 +17,8 @@ pub struct Sheet {
     pub notes: Vec<String>,
     /// The same for a spreadsheet, if it is offered as a file.
     pub csv: Option<String>,
+    /// The same as a plot, which only [`svg::element`](crate::scene::svg::element) may write. The terminal leaves it out.
+    pub picture: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -218,6 +218,7 @@ pub enum Search {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Work {
     Verify,
+    Costs,
     Stop(Desk),
     /// The scenario in a cell of a sheet.
     Open(String),

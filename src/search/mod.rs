@@ -16,6 +16,7 @@ mod rules;
 mod shrink;
 mod story;
 mod summary;
+mod worst;
 
 pub use driver::{Method, Options, answer, search};
 pub use engine::Engine;
@@ -23,3 +24,4 @@ pub use message::{Answer, Bounds, Progress, Request, Verdict};
 pub use meter::Budget;
 pub use question::Question;
 pub use rounds::up_to;
+pub use worst::{CostQuestion, Extent, Measure, Worst, worst};

@@ -116,8 +116,12 @@ impl<'a> Plain<'a> {
         Outcome::Paused
     }
 
+    pub fn is_full(&self) -> bool {
+        self.bytes > self.memory_bytes
+    }
+
     /// All that the future of a trial depends on, without step numbers and message ids.
-    fn key(&mut self, trial: &Trial) -> Rc<[u32]> {
+    pub fn key(&mut self, trial: &Trial) -> Rc<[u32]> {
         let (world, everyone) = (trial.world(), self.rules.setup.everyone());
         let bits = |set: ProcessSet| u32::from(set.bits());
         let (goals, monitor) = (&self.rules.challenge.goals, &trial.moment.monitor);

@@ -63,6 +63,12 @@ impl Question {
 
     /// Reads what [`lines`](Self::lines) writes.
     pub fn parse(lines: &str, setup: &Setup) -> Result<Self, String> {
+        let question = Self::terms(lines, setup)?;
+        if question.goals.is_empty() { Err("the question has no goal".into()) } else { Ok(question) }
+    }
+
+    /// The same, where there may be no goal.
+    pub fn terms(lines: &str, setup: &Setup) -> Result<Self, String> {
         let mut question = Self { goals: Vec::new(), allowed: Faults::default(), lifted: Vec::new() };
         for line in lines.lines() {
             match Line::parse(line, setup)?.command {
@@ -73,6 +79,6 @@ impl Question {
                 Some(_) => return Err("a question has only `goal`, `allow` and `lift` lines".into()),
             }
         }
-        if question.goals.is_empty() { Err("the question has no goal".into()) } else { Ok(question) }
+        Ok(question)
     }
 }

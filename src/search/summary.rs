@@ -159,7 +159,7 @@ pub(super) fn unknown(rules: &Rules, states: u64, runs: u64, cleared: u32) -> St
     )
 }
 
-fn bounds(rules: &Rules) -> String {
+pub(super) fn bounds(rules: &Rules) -> String {
     let faults =
         faults(rules.challenge.allowed).map_or("no further fault".into(), |faults| format!("at most {faults}"));
     format!("with {} processes and {faults}", rules.setup.processes)
@@ -169,13 +169,13 @@ fn faults(faults: Faults) -> Option<String> {
     list(Fault::VARIANTS.iter().filter(|&&fault| faults[fault] > 0).map(|&fault| fault.counted(faults[fault])), "and")
 }
 
-fn list(items: impl Iterator<Item = String>, conjunction: &str) -> Option<String> {
+pub(super) fn list(items: impl Iterator<Item = String>, conjunction: &str) -> Option<String> {
     let mut items: Vec<String> = items.collect();
     let last = items.pop()?;
     Some(if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) })
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(super) fn counted(count: u64, noun: &str) -> String {
     let digits = count.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })

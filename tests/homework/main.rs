@@ -1,6 +1,7 @@
 //! Verifying, exercises and marking.
 
 mod copies;
+mod costs;
 mod exercises;
 mod marking;
 mod roster;

@@ -16,6 +16,7 @@ mod reduction;
 mod rumours;
 mod safeguards;
 mod table;
+mod worst;
 
 use roundtable::scenario::{Challenge, Command, Playback, Scene, Standing};
 use roundtable::search::{Answer, Budget, Engine, Method, Options, Question, Verdict, answer};

@@ -7,6 +7,7 @@ mod author;
 mod challenge;
 mod coding;
 mod compare;
+mod costs;
 mod dialogs;
 mod editor;
 mod exercise;

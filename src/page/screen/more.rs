@@ -33,6 +33,7 @@ pub fn menu(page: &Page) -> Part {
         row(tabs.map(|tab| maybe((!out.contains(&tab)).then(|| panel::tab(page, tab))))),
         row([
             button("open-compare", "Compare", Look::Tab(Tab::Compare)).part(),
+            super::costs::start("Worst case"),
             button("open-share", "Share and export", Look::Tab(Tab::Share)).part(),
             button("open-marking", "Mark a class", Marking::Open).part(),
         ]),

@@ -24,6 +24,7 @@ pub fn in_the_strip(page: &Page) -> Vec<Tab> {
         (Tab::Author, matches!(state.mode, Mode::Writing)),
         (Tab::Text, is_a_detour || has_a_faulty_text || !state.editor.aside.is_empty()),
         (Tab::Verify, state.task(Desk::Verify).is_some()),
+        (Tab::Costs, state.task(Desk::Costs).is_some()),
         (Tab::Branches, is_a_detour),
         (Tab::Marking, state.task(Desk::Marking).is_some()),
     ];
@@ -53,6 +54,7 @@ pub fn tabbed(page: &Page) -> Part {
         Tab::Author => author::tab(page),
         Tab::Search => search::tab(page),
         Tab::Verify => super::verify::tab(page),
+        Tab::Costs => super::costs::tab(page),
         Tab::Compare => super::stacks::to_compare_with(page),
         Tab::Share => share::tab(page),
         Tab::Marking => super::marking::tab(page),
@@ -82,6 +84,7 @@ pub fn tab(page: &Page, tab: Tab) -> Part {
         Tab::Setup => "What if",
         Tab::Author => "Captions",
         Tab::Marking => "Marks",
+        Tab::Costs => "Worst case",
         Tab::Verify => "Promises",
         Tab::Listing | Tab::Lessons | Tab::Search | Tab::Compare | Tab::Share => return Part::Nothing,
     };

@@ -36,6 +36,8 @@ pub enum Part {
     Copyable(Box<(&'static str, &'static str, String)>),
     Stage(Box<StageProps>),
     Drawing(Box<Drawing>),
+    /// One that a worker has written out already.
+    Svg(String),
     Diagram(Box<DiagramProps>),
     Logs(Box<LogsProps>),
     Disk(Box<DiskProps>),

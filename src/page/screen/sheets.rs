@@ -20,12 +20,13 @@ pub fn task(page: &Page, desk: Desk) -> Part {
     block("job", [status, several(task.sheets.iter().map(sheet))]).mark("data-job", phase)
 }
 
-pub fn sheet(Sheet { title, headings, rows, notes, .. }: &Sheet) -> Part {
+pub fn sheet(Sheet { title, headings, rows, notes, picture, .. }: &Sheet) -> Part {
     let headings = headings.iter().map(|it| words(Role::HeadCell, "", it).mark("scope", "col"));
     let line = |cells: &Vec<Cell>| group(Role::Row, "", cells.iter().enumerate().map(cell));
     let table = group(Role::Table, "", [group(Role::Row, "", headings), several(rows.iter().map(line))]);
     let table = (!rows.is_empty()).then(|| block("scrolling", [table]).mark("tabindex", "0"));
-    block("results", [heading(title), maybe(table), several(notes.iter().map(|note| aside(note)))])
+    let plot = picture.clone().map(|svg| block("plot", [Part::Svg(svg)]));
+    block("results", [heading(title), maybe(table), maybe(plot), several(notes.iter().map(|note| aside(note)))])
 }
 
 fn cell((column, cell): (usize, &Cell)) -> Part {

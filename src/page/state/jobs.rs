@@ -67,6 +67,7 @@ impl State {
     pub(super) fn manage(&mut self, work: Work) {
         match work {
             Work::Verify => self.verify(),
+            Work::Costs => self.work_out_costs(),
             Work::Stop(desk) => self.advance_job(desk, Phase::Stopped, None),
             // A hand-in is a run of its own, and one that does not read is offered in the editor.
             Work::Open(text) if self.view.tab == Tab::Marking => {
@@ -105,6 +106,17 @@ impl State {
         self.history.run().scene().write_to(&mut scenario);
         self.start_job(Desk::Verify, Job::Verify { scenario }, Some(setup));
         self.turn_to(Tab::Verify);
+    }
+
+    fn work_out_costs(&mut self) {
+        if self.refuses_to_search() {
+            return;
+        }
+        let scene = self.history.run().scene();
+        let (setup, mut scenario) = (scene.setup.clone(), String::new());
+        scene.write_to(&mut scenario);
+        self.start_job(Desk::Costs, Job::Costs { scenario }, Some(setup));
+        self.turn_to(Tab::Costs);
     }
 
     /// As a branch of the run on show, which stays as it is.

@@ -28,6 +28,7 @@ pub enum Tab {
     Author,
     Search,
     Verify,
+    Costs,
     Compare,
     Share,
     Marking,

@@ -7,10 +7,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scope::Scope;
+use crate::listing::analysis::Analysis;
 use crate::model::{Effect, Input, Message, Outlook, Process, ProcessId, ProcessSet, Relevance, Round, size_of_state};
+use crate::scenario::Fault;
 use crate::search::meter::{Meter, STEP};
 use crate::search::rounds::{Limit, furthest};
-use crate::sim::{Node, Observation, Reaction};
+use crate::sim::{Node, Observation, Reaction, World};
 
 pub type MachineId = u32;
 pub type OutputId = u32;
@@ -92,6 +94,18 @@ pub struct Machine {
     pub requests: usize,
     pub may_be_restored: bool,
     pub may_recover: bool,
+}
+
+impl Machine {
+    pub fn at_the_start(p: ProcessId, world: &World, scope: &Scope, analysis: &Analysis) -> Self {
+        Self {
+            node: Node { process: analysis.wrap(&world.host(p).node.process), ..world.host(p).node.clone() },
+            cut: world.settings().interrupts[p.index()],
+            requests: scope.later[p.index()].len(),
+            may_be_restored: scope.allowed[Fault::Restores] > 0,
+            may_recover: scope.allowed[Fault::Recoveries] > 0,
+        }
+    }
 }
 
 /// What the search often asks about a machine.

@@ -10,10 +10,13 @@ mod loops;
 mod machines;
 mod macro_steps;
 mod scope;
+mod sending;
 mod state;
 mod store;
 mod transitions;
+mod turns;
 mod walk;
+mod waves;
 mod witness;
 
 use std::rc::Rc;
@@ -23,10 +26,12 @@ use frontier::{Frontier, Pending};
 use ladder::{Ladder, Rung};
 use loops::Loops;
 pub(super) use scope::{Scope, Sharing};
+pub(super) use sending::Sending;
 use state::State;
 use store::Place;
 use transitions::TransitionSystem;
 use walk::Halt;
+pub(super) use waves::Waves;
 
 use super::meter::{Budget, Meter};
 use super::rules::{Outcome, Rules};

@@ -45,6 +45,8 @@ pub struct Scope {
     /// never lost and holds up no suspicion. That takes far fewer states where all relay it, and admits impossible runs.
     pub rumours: bool,
     pub sharing: Sharing,
+    /// Whether every send matters, even one that is of no use.
+    pub counts_messages: bool,
     pub amnesia: bool,
     /// The fewest processes that must be up at the end, even of a run that ends in an error.
     pub survivors: u32,
@@ -73,6 +75,16 @@ impl Scope {
         let mut allowed = rules.challenge.allowed;
         allowed[Fault::Recoveries] = 0;
         (Self::of(rules).allowed[Fault::Recoveries] > 0).then(|| Self::within(rules, allowed))
+    }
+
+    /// For the worst case, which admits no impossible run and counts what a crashed process has sent.
+    pub fn for_costs(rules: &Rules) -> Self {
+        Self { counts_messages: true, only_the_correct: false, backdated: ProcessSet::EMPTY, ..Self::of(rules) }
+    }
+
+    /// Whether the goals let these be down, which a pending `interrupt` can upset.
+    pub fn can_do_without(&self, down: ProcessSet) -> bool {
+        down.intersection(self.spared).is_empty() && self.setup.everyone().minus(down).len() as u32 >= self.survivors
     }
 
     fn within(rules: &Rules, mut allowed: Faults) -> Self {
@@ -157,6 +169,7 @@ impl Scope {
             backdated: if may_backdate { may_be_up } else { ProcessSet::EMPTY },
             rumours: false,
             sharing: Sharing::WhereItPays,
+            counts_messages: false,
             amnesia: (allowed[Fault::Recoveries] > 0 && assumes_no_restart)
                 || [Assumption::NoRestart, Assumption::StableStorage].iter().any(|&it| is_broken(it)),
             survivors,

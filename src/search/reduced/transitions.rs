@@ -16,7 +16,7 @@ use crate::model::{Map, ProcessId, ProcessSet, Relevance, Round};
 use crate::scenario::Fault;
 use crate::search::meter::Meter;
 use crate::search::rules::Rules;
-use crate::sim::{Envelope, Link, Node};
+use crate::sim::{Envelope, Link};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Transition {
@@ -56,13 +56,7 @@ impl<'a> TransitionSystem<'a> {
         let (world, everyone, allowed) = (rules.start.world(), rules.setup.everyone(), self.scope.allowed);
         let start = &rules.start;
         let may_recover = allowed[Fault::Recoveries] > 0;
-        let machine = |p: ProcessId| Machine {
-            node: Node { process: self.analysis.wrap(&world.host(p).node.process), ..world.host(p).node.clone() },
-            cut: world.settings().interrupts[p.index()],
-            requests: self.scope.later[p.index()].len(),
-            may_be_restored: allowed[Fault::Restores] > 0,
-            may_recover,
-        };
+        let machine = |p| Machine::at_the_start(p, world, &self.scope, &self.analysis);
         let mut state = State {
             left: Left(u32::from_le_bytes(std::array::from_fn(|kind| allowed[Fault::VARIANTS[kind]] as u8))),
             judge: self.judges.intern(start.moment.judge.clone()),
@@ -204,7 +198,7 @@ impl<'a> TransitionSystem<'a> {
     /// Takes away each message that would only get an answer of no use. That is news only where a process has `changed`.
     fn drop_the_moot(&mut self, state: &mut State, changed: ProcessSet) {
         // A timely suspicion may need the message delivered in the middle of a story, which has no place for an answer.
-        if self.scope.timely {
+        if self.scope.timely || self.scope.counts_messages {
             return;
         }
         let gone = if state.left.get(Fault::Recoveries) == 0 { state.down } else { ProcessSet::EMPTY };

@@ -46,6 +46,7 @@ impl Painter<'_> {
             Part::Copyable(field) => controls::copyable(*field),
             Part::Stage(props) => stage::stage(self, &props),
             Part::Drawing(drawing) => picture(&drawing),
+            Part::Svg(svg) => Html::from_html_unchecked(svg.into()),
             Part::Diagram(props) => diagram::diagram(self, *props),
             Part::Logs(props) => logs::table(self, *props),
             Part::Disk(props) => disk::disk(*props),
