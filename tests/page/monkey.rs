@@ -48,7 +48,8 @@ fn kept(tab: &Tab) -> String {
         .collect();
     let unfinished =
         (state.unfinished_draft().map(|draft| &draft.text), &state.editor.aside, &state.entry, &state.typing);
-    let unread = state.listing_draft().filter(|draft| draft.error.is_some()).map(|draft| &draft.text);
+    let unread =
+        state.listing_draft().filter(|draft| draft.error.is_some() || !draft.is_tried).map(|draft| &draft.text);
     let writing = (&state.writing.new, &state.writing.correction, unread);
     format!(
         "{}\n{branches:#?}\n{unfinished:?}\n{writing:?}\n{:?}",

@@ -97,7 +97,7 @@ fn borrowed(setup: &Setup) -> Option<String> {
     library::ALL.iter().find(|it| it.text().trim() == text).map(|it| format!("it is the library's {}", it.name))
 }
 
-/// Whether the worst schedule stays within a cost.
+/// Whether the run with no fault, and the oldest message first, stays within a cost.
 fn afford(plan: &Plan, (counter, most): (Counter, u32)) -> Result<(), Mark> {
     let scenario = plan.openings(plan.setup.processes).concat() + "run\n";
     let costs = crate::scenario::Playback::load(&scenario).map_err(Mark::unsolved)?.last().end().world.costs;
