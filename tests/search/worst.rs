@@ -128,7 +128,7 @@ fn steps_agree_with_every_run_in_waves() {
         let challenge = Challenge::new(&walk.moment, Vec::new(), allowed, &[]);
         let mut brute =
             Brute { challenge: &challenge, worst: Counter::Steps.at(&walk.moment), left: 2500, seen: HashSet::new() };
-        brute.wave(&Box::new((walk.moment.clone(), challenge.tally(&[]))), 0);
+        brute.wave(&(walk.moment.clone(), challenge.tally(&[])), 0);
         let found =
             ask_with(Options { engine: engine(seed), ..within(3_000_000) }, &walk.text, Measure::Steps, allowed);
         if found.extent == Extent::Exact {
@@ -140,7 +140,7 @@ fn steps_agree_with_every_run_in_waves() {
     assert!(compared > 50, "{compared}");
 }
 
-type Point = Box<(Moment, Tally)>;
+type Point = (Moment, Tally);
 
 /// Every run in waves, straight from the definition in the docs.
 struct Brute<'a> {
@@ -152,16 +152,18 @@ struct Brute<'a> {
 }
 
 impl Brute<'_> {
-    fn take(&mut self, point: &Point, action: &Action) -> Option<Point> {
-        let (moment, tally) = &**point;
+    fn take(&mut self, (moment, tally): &Point, action: &Action) -> Option<Point> {
         // It gives up on a run that may be endless, before the stack is full.
-        self.left = if moment.world.steps < 45 { self.left.checked_sub(1)? } else { 0 };
+        if moment.world.steps >= 45 {
+            self.left = 0;
+        }
+        self.left = self.left.checked_sub(1)?;
         self.challenge.permits(tally, &moment.world, action).then_some(())?;
         let (mut moment, mut tally) = (moment.clone(), *tally);
         tally.note(&moment.apply(action).ok()?);
         let kept = [Assumption::CleanCrash, Assumption::Majority, Assumption::CoordinatorUp];
         let breaks = |it: &Assumption| Assumption::of(moment.setup()).contains(it) && moment.breach(*it).is_some();
-        (!kept.iter().any(breaks)).then(|| Box::new((moment, tally)))
+        (!kept.iter().any(breaks)).then_some((moment, tally))
     }
 
     /// Begins a wave, in which the processes from this index on may yet crash.
