@@ -139,7 +139,7 @@ impl State {
 
     fn propose(&mut self, p: ProcessId, value: Option<Value>) -> Result<(), Error> {
         let run = self.history.run();
-        if value == variation::first_proposal(run.scene(), p) {
+        if !run.scene().setup.everyone().contains(p) || value == variation::first_proposal(run.scene(), p) {
             return Ok(());
         }
         let name =

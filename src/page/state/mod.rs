@@ -153,6 +153,12 @@ impl State {
         }
         let is_users = !matches!(action, Action::Report(_));
         let is_leaving = matches!(action, Action::Report(Report::Leaving));
+        // A busy browser may still show the buttons of a run that had other processes or other requests.
+        if let Action::Change(Change::Act(commands) | Change::ActAt(_, commands)) = &action
+            && commands.iter().any(|command| self.parse(&command.to_string()).is_err())
+        {
+            return Vec::new();
+        }
         if let Action::Change(Change::Act(commands)) = &mut action {
             commands.retain_mut(|command| self.catch_up(command));
         }

@@ -190,3 +190,15 @@ fn a_reload_straight_after_a_link_and_a_click_keeps_the_click() {
     let again = Tab::arrive(tab.storage.clone(), link, true);
     assert_eq!((again.step(), again.texts()), (2, tab.texts()));
 }
+
+#[test]
+fn a_button_that_is_left_over_from_a_larger_run_does_nothing() {
+    let mut tab = Tab::with("algorithm flooding\nprocesses 4\npropose p1 1\n");
+    tab.act(Look::Select(ProcessId::at(3)));
+    let left_over = tab.button("crash").unwrap();
+    tab.choose("processes", "3");
+    let before = tab.text();
+    tab.act(left_over.action);
+    tab.act(Change::Vote(ProcessId::at(3), Some(7.into())));
+    assert_eq!(tab.text(), before);
+}
