@@ -13,6 +13,6 @@ pageTest("the worst case fills in, and a cell opens its run", async (app) => {
 
   await four.locator("button").first().click();
   await app.counts("[data-process][data-decision]", 4);
-  assert.match(await app.page.locator(".costs").textContent(), /^12 messages/);
+  await app.says(".costs", /^12 messages/);
   await app.counts(".worst table", 2);
 });

@@ -99,7 +99,7 @@ pageTest("a long search shows progress, leaves the page usable, and stops as unk
   await app.click("open-search");
   await ask(app, "agreement", 3, 6);
   await app.find('[data-progress]:not([data-progress="0"])').waitFor();
-  assert.equal(app.page.workers().length, 1);
+  await eventually(() => assert.equal(app.page.workers().length, 1, "the rehearsal's worker has ended"));
   await app.click("step");
   await app.shows({ step: 8 });
   await app.click("stop");
