@@ -10,7 +10,12 @@ use crate::scenario::{Error, Playback, limits};
 /// Reads the scenario and plays it to its end. `-` stands for standard input.
 pub fn load(path: &Path) -> Result<Playback, Failure> {
     let name = name(path);
-    let playback = Playback::load(&text(path)?).map_err(|error| format!("{name}: {error}"))?;
+    let mut playback = Playback::read(&text(path)?).map_err(|error| format!("{name}: {error}"))?;
+    if let Err(error) = playback.play(usize::MAX) {
+        // The process is about to end, and freeing a long run would add half to its time.
+        std::mem::forget(playback);
+        return Err(format!("{name}: {error}").into());
+    }
     let lines = playback.runs().iter().flat_map(|run| &run.scene().lines).zip(1..);
     complain(lines.filter_map(|(line, number)| Some(format!("warning: {name}: line {number}: {}", line.doubt()?))));
     Ok(playback)

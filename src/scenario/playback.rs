@@ -21,9 +21,14 @@ impl Playback {
         playback
     }
 
+    /// The same, of a text.
+    pub fn read(text: &str) -> Result<Self, Error> {
+        Ok(Self { lines_added: Script::lines_before(text), ..Self::new(Script::parse(text)?) })
+    }
+
     /// Reads a text and plays it to the end.
     pub fn load(text: &str) -> Result<Self, Error> {
-        Self { lines_added: Script::lines_before(text), ..Self::new(Script::parse(text)?) }.finished()
+        Self::read(text)?.finished()
     }
 
     pub fn finished(mut self) -> Result<Self, Error> {

@@ -19,7 +19,7 @@ pub(super) fn of_rules(work: u32, setup: &Setup) -> u64 {
     if setup.is_well_known() && setup.stack.recipe.listings.is_empty() {
         work / 2
     } else {
-        work + 7 * work.saturating_sub(ORDINARY)
+        work + 15 * work.saturating_sub(ORDINARY)
     }
 }
 
