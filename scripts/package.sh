@@ -21,6 +21,9 @@ mkdir -p "$staging/$name" target
 cp -R "$dist" "$staging/$name/site"
 cp "$command" "$staging/$name/roundtable"
 cp -R "$dist/roundtable.html" README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT docs "$staging/$name"
+# The manual links to the listings.
+mkdir -p "$staging/$name/src/listing/library"
+cp src/listing/library/*.txt "$staging/$name/src/listing/library"
 # A web server must be able to read the site, whatever the builder's umask.
 chmod -R a+rX "$staging/$name"
 # Without COPYFILE_DISABLE, the tar of macOS adds a ._ file beside each real one.
