@@ -104,7 +104,9 @@ impl Assignment {
         };
         let version = self.version_for(owner).and_then(|text| Self::read(&text).map_err(|error| error.cause));
         let mark = version.map_or_else(Mark::unsolved, |version| version.mark_attempt(attempt, hand_in.step));
-        if student.is_empty() || folded(student) == folded(owner) {
+        if student.is_empty() && mark.solved {
+            return Mark { reason: format!("{} (the version of “{}”)", mark.reason, clipped(owner, 60)), ..mark };
+        } else if student.is_empty() || folded(student) == folded(owner) {
             return mark;
         }
         let solves = if mark.solved { "solves" } else { "is" };

@@ -15,16 +15,11 @@ pub(super) fn on_attempt(scenario: &str) -> Result<Sheet, String> {
     }
     let Mark { solved, reason, counterexample } =
         assignment.mark(&Address { text: script.text(), ..Address::default() }, "");
-    // The story follows the exercise, which so stays on show.
-    let set = Script { scenes: vec![assignment.scene().clone()] }.text();
     let story = counterexample.filter(|_| assignment.wants_a_listing());
     Ok(sheet(match solved {
         true => Cell::judged(Verdict::Holds, reason),
         false if is_sealed => Cell::plain("Your claim is marked once you hand it in."),
-        false => Cell {
-            scenario: story.map(|story| format!("{set}scene Counterexample\n{story}")),
-            ..Cell::judged(Verdict::Violated, reason)
-        },
+        false => Cell { scenario: story, ..Cell::judged(Verdict::Violated, reason) },
     }))
 }
 

@@ -4,7 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::exercise::asked;
+use unicode_normalization::UnicodeNormalization;
+
 use crate::interface::Argument;
 use crate::listing::Layer;
 use crate::model::{ProcessId, Value};
@@ -22,7 +23,7 @@ pub(super) struct Renaming {
 
 /// A name as it is compared: without case, punctuation and the order of its words.
 pub fn folded(name: &str) -> String {
-    let name = name.to_lowercase().replace(['\'', '’'], "");
+    let name = name.nfc().collect::<String>().to_lowercase().replace(['\'', '’'], "");
     let mut words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.sort_unstable();
     words.join(" ")
@@ -146,7 +147,7 @@ impl Renaming {
 }
 
 fn values_of<'a>(commands: impl Iterator<Item = &'a Command>) -> BTreeSet<Value> {
-    let requests = commands.filter_map(asked).map(|(_, request)| request);
+    let requests = commands.filter_map(Command::request).map(|(_, request)| request);
     requests
         .filter(|it| matches!(it.verb.argument, Argument::Value | Argument::Text))
         .map(|it| it.value.clone())
@@ -161,7 +162,7 @@ fn shuffled(set: &Scene, dice: &mut Dice) -> Vec<ProcessId> {
     }
     let mut parts: Vec<ProcessId> = set.setup.everyone().iter().collect();
     let is_only_for_the_first = |(_, request)| set.setup.interface().refuses(parts[parts.len() - 1], request).is_some();
-    let fixed = usize::from(set.commands().filter_map(asked).any(is_only_for_the_first));
+    let fixed = usize::from(set.commands().filter_map(Command::request).any(is_only_for_the_first));
     for last in (fixed + 1..parts.len()).rev() {
         parts.swap(last, fixed + dice.below(last + 1 - fixed));
     }

@@ -86,6 +86,11 @@ pub trait Interface {
         Vec::new()
     }
 
+    /// Requests to queue, among two or more processes, if the first ones never repeat what an algorithm must tell apart.
+    fn repeated_requests(&self) -> Vec<(ProcessId, Request)> {
+        Vec::new()
+    }
+
     /// What a process asks for when it is added to a run, if each must ask. It is told what the others asked for.
     fn request_of_newcomer(&self, _: ProcessId, _: &[Value]) -> Option<Request> {
         None

@@ -51,6 +51,20 @@ impl Property {
         !matches!(self, Self::TotalOrder | Self::UniformTotalOrder | Self::Durability)
     }
 
+    /// A bare "no-duplication is violated" would say the opposite.
+    pub fn name_in_a_sentence(self) -> String {
+        if self.is_negative() { format!("the {} property", self.name()) } else { self.name().into() }
+    }
+
+    /// The same for its title, which comes first.
+    pub fn title_in_a_sentence(self) -> String {
+        if self.is_negative() { format!("The {} property", self.name()) } else { self.title().into() }
+    }
+
+    fn is_negative(self) -> bool {
+        matches!(self, Self::NoCreation | Self::NoDuplication)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Validity => "Validity",

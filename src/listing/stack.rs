@@ -83,6 +83,11 @@ impl Recipe {
 }
 
 impl Stack {
+    /// A listing that names p3 is not meant for two processes.
+    pub fn fewest_processes(&self) -> u8 {
+        self.layers.iter().filter_map(|layer| syntax::highest_rank(&layer.listing.text)).max().unwrap_or(1)
+    }
+
     pub fn new(recipe: Recipe) -> Result<Self, StackError> {
         let read = |(index, text): (usize, &Rc<str>)| {
             syntax::read(text, &recipe.without).map(Rc::new).map_err(|error| StackError::Listing(index, error))
@@ -302,9 +307,14 @@ impl Builder<'_> {
 
     fn check_all_is_used(&self) -> Result<(), StackError> {
         if let Some(index) = self.unused().next() {
-            let (text, Interface { name, span, .. }) = (&self.own[index].text, &self.own[index].implements);
+            let (text, Interface { name, span, signature, .. }) = (&self.own[index].text, &self.own[index].implements);
+            let is_built_in = signature.is_some_and(|it| matches!(it.kind, Kind::BuiltIn(_)));
+            let why = match is_built_in {
+                true => format!("beneath another module {name} is always the built-in one"),
+                false => format!("nothing in this stack is a {name}"),
+            };
             let cause = format!(
-                "nothing in this stack is a {name}, so this listing would not run. To put it on top, make it the first and remove the `algorithm` line"
+                "{why}, so this listing would not run. To put it on top, make it the first and remove the `algorithm` line"
             );
             return Err(StackError::Listing(index, Error::at(text, *span, cause)));
         }

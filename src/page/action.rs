@@ -108,6 +108,8 @@ pub enum Change {
         name: String,
         text: String,
     },
+    /// A hand-in or its counterexample. Its terms are the student's, so it never counts as an assignment.
+    Inspect(String),
     /// One of the site's own scenarios, by its path.
     Fetch(String),
     Link(String),

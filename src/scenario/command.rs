@@ -6,6 +6,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::{Clause, Expectation, Fault};
 use crate::check::{Assumption, Property};
+use crate::interface::Request;
 use crate::listing::library::Shelved;
 use crate::model::ProcessId;
 use crate::sim::{Action, Setting};
@@ -28,6 +29,14 @@ impl Command {
     /// Whether it changes what happens, as opposed to setting up, explaining or checking.
     pub fn steers(&self) -> bool {
         matches!(self, Self::Act(_) | Self::Set(_) | Self::Advance(_))
+    }
+
+    /// The request that it makes or queues.
+    pub fn request(&self) -> Option<(ProcessId, &Request)> {
+        match self {
+            Self::Act(Action::Request(p, request)) | Self::Set(Setting::Later(p, request)) => Some((*p, request)),
+            _ => None,
+        }
     }
 }
 

@@ -320,8 +320,16 @@ impl<'a> Parser<'a> {
 
     /// One of these, by its name or by its number in the book.
     fn module(&mut self, what: &str, choices: &[&'static Shelved]) -> Parsed<&'static Shelved> {
-        let numbered = choices.iter().find(|shelved| self.skip(shelved.number));
-        numbered.map_or_else(|| self.choice(what, choices, |shelved| shelved.name), |&shelved| Ok(shelved))
+        if let Some(&numbered) = choices.iter().find(|shelved| self.skip(shelved.number)) {
+            return Ok(numbered);
+        }
+        match self.words.clone().word() {
+            Some(typed) if typed.chars().all(|c| c.is_ascii_digit() || c == '.') => {
+                let numbers: Vec<&str> = choices.iter().map(|it| it.number).filter(|it| !it.is_empty()).collect();
+                Err(format!("unknown {what} {}; the numbers are {}", quote(typed), numbers.join(", ")))
+            }
+            _ => self.choice(what, choices, |shelved| shelved.name),
+        }
     }
 
     /// The interface's name may have spaces in it, as in `(1, N)-AtomicRegister`, so the module's is the last word.

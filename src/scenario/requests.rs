@@ -5,9 +5,9 @@
 
 use super::parser::{self, Context};
 use super::{Command, Line};
-use crate::interface::{self, BROADCAST, Interface, PROPOSE, Request, View};
-use crate::model::{MAX_PROCESSES, ProcessId};
-use crate::sim::{Action, Setting};
+use crate::interface::{self, BROADCAST, Interface, PROPOSE, View};
+use crate::model::MAX_PROCESSES;
+use crate::sim::Action;
 
 const SUPPLIED: &str = " # a first request";
 const SET_ASIDE: &str = "a request for ";
@@ -23,7 +23,7 @@ pub(super) enum Origin {
 impl Origin {
     /// `commands` are the lines as they were first meant, without any that were supplied.
     pub fn of(commands: &[Command], interface: &dyn Interface) -> Self {
-        let mut asking = commands.iter().filter(|it| request(it).is_some_and(|(_, request)| !request.is_query()));
+        let mut asking = commands.iter().filter(|it| it.request().is_some_and(|(_, request)| !request.is_query()));
         let fits = |command: &Command| is_own(command, interface) || adopted(command, interface).is_some();
         match asking.next() {
             Some(first) if is_own(first, interface) || fits(first) && asking.all(fits) => Self::Written,
@@ -33,7 +33,7 @@ impl Origin {
 
     /// Whether the line has a place in the run.
     pub fn keeps(self, command: &Command, interface: &dyn Interface) -> bool {
-        request(command).is_none()
+        command.request().is_none()
             || is_own(command, interface)
             || self == Self::Written && adopted(command, interface).is_some()
     }
@@ -45,16 +45,8 @@ pub fn are_comparable(one: &dyn Interface, other: &dyn Interface) -> bool {
     one.verbs() == other.verbs() || converts(one) && converts(other)
 }
 
-/// What it makes or queues.
-pub(super) fn request(command: &Command) -> Option<(ProcessId, &Request)> {
-    match command {
-        Command::Act(Action::Request(p, request)) | Command::Set(Setting::Later(p, request)) => Some((*p, request)),
-        _ => None,
-    }
-}
-
 fn is_own(command: &Command, interface: &dyn Interface) -> bool {
-    request(command).is_some_and(|(p, it)| interface.verbs().contains(&it.verb) && interface.refuses(p, it).is_none())
+    command.request().is_some_and(|(p, it)| interface.verbs().contains(&it.verb) && interface.refuses(p, it).is_none())
 }
 
 /// A proposal as a broadcast, or a broadcast as a proposal. What is queued has no counterpart in consensus.
@@ -98,6 +90,6 @@ fn skipped_text(line: &Line) -> Option<&str> {
 
 fn read(text: &str, interface: &'static dyn Interface) -> Option<Line> {
     let context = Context { processes: MAX_PROCESSES, interface, name: "", stack: None };
-    let command = parser::parse(text, Some(context)).ok()?.filter(|command| request(command).is_some())?;
+    let command = parser::parse(text, Some(context)).ok()?.filter(|command| command.request().is_some())?;
     Some(Line { text: text.into(), command: Some(command) })
 }

@@ -98,6 +98,37 @@ impl Scene {
         self.lines.iter().filter_map(|line| line.command.as_ref())
     }
 
+    /// Its lines but for those that make a request which an earlier one has queued.
+    pub fn lines_asking_anew(&self) -> impl Iterator<Item = &Line> {
+        let mut queued = Vec::new();
+        self.lines.iter().filter(move |line| match &line.command {
+            Some(Command::Set(Setting::Later(p, request))) => {
+                queued.push((*p, request));
+                true
+            }
+            Some(Command::Act(Action::Request(p, request))) => {
+                queued.iter().position(|it| *it == (*p, request)).map(|index| queued.remove(index)).is_none()
+            }
+            _ => true,
+        })
+    }
+
+    /// Its requests without its other steps. One that is made after some other step is queued, so that it may
+    /// come at any moment. Those after a recovery are left out, since they may only repeat what a crash has undone.
+    pub fn requests(&self) -> Vec<Command> {
+        let (mut requests, mut is_under_way) = (Vec::new(), false);
+        for command in self.lines_asking_anew().filter_map(|line| line.command.as_ref()) {
+            match (command, command.request()) {
+                (Command::Act(Action::Recover(_)), _) => break,
+                (Command::Act(_), Some((_, request))) if request.is_query() => {}
+                (_, Some((p, it))) if is_under_way => requests.push(Command::Set(Setting::Later(p, it.clone()))),
+                (_, Some(_)) => requests.push(command.clone()),
+                (_, None) => is_under_way |= matches!(command, Command::Act(_) | Command::Advance(_)),
+            }
+        }
+        requests
+    }
+
     /// What its `scene` line calls it.
     pub fn name(&self) -> Option<Rc<str>> {
         self.heading().find_map(|command| if let Command::Scene(name) = command { Some(name.clone()) } else { None })

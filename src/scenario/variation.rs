@@ -127,7 +127,7 @@ pub fn with_proposal(run: &Run, p: ProcessId, value: Option<Value>, keep: Keep) 
 pub fn skipped(scene: &Scene) -> usize {
     let is_moot = |command: &Command| {
         matches!(command, Command::Setup(_))
-            || requests::request(command).is_some_and(|(p, _)| !scene.setup.everyone().contains(p))
+            || command.request().is_some_and(|(p, _)| !scene.setup.everyone().contains(p))
     };
     let lines = scene.lines.iter().filter(|line| requests::taken_up(line).is_none());
     lines.filter_map(Line::skipped_command).filter(|command| !is_moot(command)).count()

@@ -212,7 +212,8 @@ impl Chart {
             lane.bands.push(Band { step: number, round });
         }
         // A second proposal is no use to a process that still has its first.
-        if let Some(Observation::Proposed(value)) = step.observations.first().filter(|_| !step.is_idle) {
+        let counts = !step.is_idle || lane.proposals.is_empty();
+        if let Some(Observation::Proposed(value)) = step.observations.first().filter(|_| counts) {
             lane.proposals.push((number, value.clone()));
         }
         if let Some(Observation::Broadcast(entry)) = step.observations.first() {

@@ -1,7 +1,7 @@
 //! Which violations are worth telling, and the one that the pictures mark.
 //!
 //! Every broadcast is judged on every order, and most break some that they never promised. So that the verdict stays
-//! calm, only the weakest of those is told, and in a lesson only one that a caption points at.
+//! calm, only the weakest of those is told, in a lesson only one that a caption points at, and none of a user's own listing.
 
 use super::{Frame, logs};
 use crate::check::{Property, Status, Witness};
@@ -27,7 +27,9 @@ pub fn is_news(frame: &Frame, property: Property) -> bool {
             None => true,
             Some(_) if is_pointed_at() => true,
             Some(_) if Property::TotalOrder.is_promised(setup) => property == Property::UniformTotalOrder,
-            Some(place) => captions.is_empty() && !ORDERS[..place].iter().any(is_violated),
+            Some(place) => {
+                captions.is_empty() && setup.stack.top().shelved.is_some() && !ORDERS[..place].iter().any(is_violated)
+            }
         }
 }
 

@@ -100,7 +100,12 @@ impl Palette {
 
     /// The same, for a value whose numbers may be rounds or ranks unless `has_proposals`.
     pub(super) fn written(&self, value: &Value, has_proposals: bool) -> Rich {
-        self.nested(value, has_proposals, 0)
+        self.nested(value, has_proposals, false, 0)
+    }
+
+    /// As a condition sees it: an entry that is paired with its sender stays a pair.
+    pub(super) fn literal(&self, value: &Value) -> Rich {
+        self.nested(value, false, true, 0)
     }
 
     /// "[1, 0, 2]", for a table of a broadcast that has a number for each process or each rank.
@@ -116,11 +121,12 @@ impl Palette {
         is_whole().then(|| format!("[{}]", numbers.join(", ")))
     }
 
-    fn nested(&self, value: &Value, has_proposals: bool, depth: usize) -> Rich {
-        let inner = |value: &Value, has_proposals| self.nested(value, has_proposals, depth + 1);
+    fn nested(&self, value: &Value, has_proposals: bool, has_pairs: bool, depth: usize) -> Rich {
+        let inner = |value: &Value, has_proposals| self.nested(value, has_proposals, has_pairs, depth + 1);
         let listed = |items: &mut dyn Iterator<Item = Rich>, total| first_few(items, total, 5).join(", ");
         match value {
-            _ if let Some(entry) = as_entry(value) => self.entry(entry),
+            Value::Entry(entry) => self.entry(entry),
+            _ if let Some(entry) = as_entry(value).filter(|_| !has_pairs) => self.entry(entry),
             _ if let Some(vector) = self.vector(value) => vector,
             Value::Set(members) if members.is_empty() => "∅".into(),
             Value::Set(_) | Value::Sequence(_) | Value::Table(_) if depth == MOST_DEPTH => "…".into(),

@@ -221,9 +221,12 @@ pub(super) fn alarm(frame: &Frame, first: usize) -> Option<Rich> {
             .filter(|_| offence::is_news(frame, *property))
     };
     let episode = Property::of(frame.setup()).iter().find_map(begun)?;
+    let is_beside_the_point =
+        frame.palette().wording().has_plain_logs() && !episode.property.is_promised(frame.setup());
     Some(format!(
-        " {} is violated: {}.",
-        episode.property.title(),
+        " {}{} is violated: {}.",
+        episode.property.title_in_a_sentence(),
+        if is_beside_the_point { ", which is not promised," } else { "" },
         verdicts::testimony(&episode.witness, frame.palette())
     ))
 }

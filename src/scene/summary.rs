@@ -3,7 +3,7 @@
 use super::terms::Terms;
 use super::text::{Rich, and, counted, first_few, names};
 use super::wording::Unit;
-use super::{Frame, naming::Label, sentence};
+use super::{Frame, naming::Label, palette, sentence};
 use crate::interface::GroupView;
 use crate::model::{ProcessId, ProcessSet};
 use crate::sim::{Action, Observation, Step, Suspicion};
@@ -105,7 +105,8 @@ fn deeds_of(p: ProcessId, steps: &[(usize, &Step)], frame: &Frame) -> Vec<Deed> 
         (["rightly suspect", "rightly suspects"], ProcessSet::EMPTY, 0),
         (["stop suspecting", "stops suspecting"], ProcessSet::EMPTY, 0),
     ];
-    let (mut received, mut logged, mut round, mut has_decided) = (Vec::new(), Vec::new(), None, false);
+    let (mut received, mut logged, mut round) = (Vec::new(), Vec::new(), None);
+    let mut has_decided = frame.now.judge.decision(p).is_some();
     let ([several, one, _], mut events) = (Terms::of(frame.setup()).concludes, Vec::<(usize, Weight, _, Rich)>::new());
     for &(place, step) in steps {
         let when = 3 * place;
@@ -169,7 +170,20 @@ fn deeds_of(p: ProcessId, steps: &[(usize, &Step)], frame: &Frame) -> Vec<Deed> 
     match received[..] {
         [] => {}
         [(when, only)] => did(when, Weight::Routine, ["receive", "receives"], Label::of(&only.message, palette).long),
-        [.., (when, _)] => did(when, Weight::Routine, ["receive", "receives"], counted(received.len(), "message")),
+        [.., (when, _)] => did(when, Weight::Routine, ["receive", "receives"], several_arrivals(steps, frame)),
     }
     deeds
+}
+
+/// "3 messages", or where they are of one kind "3 PROMISE messages, which lead to ACCEPT(1, 4)".
+fn several_arrivals(steps: &[(usize, &Step)], frame: &Frame) -> Rich {
+    let steps = steps.iter().map(|it| it.1).filter(|step| matches!(step.action, Action::Deliver(..)));
+    let kinds: Vec<_> = steps.clone().flat_map(|step| &step.message).map(|it| palette::tag(&it.message.body)).collect();
+    let Some(kind) = kinds[0].filter(|_| kinds.iter().all(|it| *it == kinds[0])) else {
+        return counted(kinds.len(), "message");
+    };
+    let mut sent = steps.flat_map(|step| &step.sent).map(|envelope| &envelope.message);
+    let only = sent.next().filter(|first| sent.all(|other| other == *first));
+    let sequel = only.map_or(String::new(), |it| format!(", which lead to {}", Label::of(it, frame.palette()).long));
+    format!("{} {kind} messages{sequel}", kinds.len())
 }

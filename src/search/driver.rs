@@ -33,6 +33,8 @@ pub struct Options {
     pub engine: Engine,
     /// The round or ballot up to which to try every schedule. Without one, the search goes as far as it can afford.
     pub rounds: Option<Round>,
+    /// Whether a shorter search has come to nothing, so that an edited stack needs no [early turns](EARLY) again.
+    pub is_a_retry: bool,
 }
 
 /// The work of one turn of the exhaustive search, and of the random runs that follow each.
@@ -65,7 +67,7 @@ pub fn answer(
     text: &str,
     playback: &Playback,
     question: &Question,
-    Options { budget, method, engine, rounds }: Options,
+    Options { budget, method, engine, rounds, is_a_retry }: Options,
     report: &mut dyn FnMut(&Progress),
 ) -> Result<Answer, String> {
     let rules = &Rules::new(playback.last(), question, engine, rounds)?;
@@ -73,8 +75,9 @@ pub fn answer(
     let report = |progress: &Progress| report.borrow_mut()(progress);
     let meter = &Meter::new(&report);
     let hunt = Hunt::new(rules, meter);
+    let early = if rules.setup.stack.is_edited() && !is_a_retry { EARLY } else { 0 };
     let mut search =
-        Search { rules, playback, budget, method, meter, hunt, scout: None, cleared: 0, second_best: None };
+        Search { rules, playback, budget, early, method, meter, hunt, scout: None, cleared: 0, second_best: None };
     let (conclusion, states) = (search.conclude(), meter.states.get());
     // A story is told of one property.
     let narrowed = match &conclusion {
@@ -122,6 +125,8 @@ struct Search<'a> {
     rules: &'a Rules,
     playback: &'a Playback,
     budget: Budget,
+    /// The work that goes into early turns.
+    early: u64,
     method: Method,
     meter: &'a Meter<'a>,
     hunt: Hunt<'a>,
@@ -291,7 +296,7 @@ impl Search<'_> {
     }
 
     fn is_early(&self) -> bool {
-        self.meter.work() < EARLY && self.rules.setup.stack.is_edited()
+        self.meter.work() < self.early
     }
 
     fn work_left(&self) -> u64 {

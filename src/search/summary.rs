@@ -16,7 +16,7 @@ pub(super) fn violated(question: &Question, rules: &Rules, example: &Example, ru
         return format!("The run stops with an error{}: {}.", distance(rules, example), error.describe(&rules.setup));
     }
     let outcome = match promise(question, rules) {
-        Some(property) => format!("{} is violated", capitalised(property.name())),
+        Some(property) => format!("{} is violated", capitalised(&property.name_in_a_sentence())),
         None => "The goal is reached".into(),
     };
     let mut sentences = vec![format!("{outcome}{}.", distance(rules, example))];
@@ -56,7 +56,7 @@ fn causes(rules: &Rules, run: &Run) -> Vec<String> {
             sentences.push(format!("The assumption {} is broken: {how}.", same[0].0.name()));
         }
         if !property.is_promised(&rules.setup) {
-            sentences.push(format!("This algorithm does not promise {}.", property.name()));
+            sentences.push(format!("This algorithm does not promise {}.", property.name_in_a_sentence()));
         }
     }
     sentences.dedup();
@@ -89,7 +89,7 @@ pub(super) fn holds(question: &Question, rules: &Rules, rounds: Option<Round>) -
         Some(property) if rules.needs_quiet() => {
             format!("No schedule from here{keeping} falls quiet with {} unmet", property.name())
         }
-        Some(property) => format!("No schedule from here{keeping} violates {}", property.name()),
+        Some(property) => format!("No schedule from here{keeping} violates {}", property.name_in_a_sentence()),
         None => "No schedule from here reaches the goal".into(),
     };
     let anyone_can_be_down = rules.challenge.allowed[Fault::Crashes] > 0

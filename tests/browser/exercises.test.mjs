@@ -18,9 +18,9 @@ pageTest("an exercise is mended by way of its counterexample, and the command ma
   await app.click("open-lessons");
   await app.find(".exercises summary").click();
   await app.click(`open-exercise ${FILE}`, "edit-answer");
-  await app.counts(".coloured .locked", 5);
+  await app.counts(".coloured .locked", 4);
   await retype(app, "correct := Π;", "correct := Π; seen := ∅;");
-  await app.says("[data-exercise]", "no-duplication is violated");
+  await app.says("[data-exercise]", "the no-duplication property is violated");
   const unsolved = await app.link();
 
   await app.click("counterexample");
@@ -32,5 +32,5 @@ pageTest("an exercise is mended by way of its counterexample, and the command ma
   await app.says(".toast", /copied/i);
 
   const marks = roundtable(["check", path.join(DIST, FILE), await app.clipboard(), unsolved]);
-  assert.match(marks.stdout, /^1: solved.*\n2: not solved: no-duplication/);
+  assert.match(marks.stdout, /^1: solved.*\n2: not solved: the no-duplication/);
 });

@@ -78,6 +78,7 @@ fn an_error_names_its_line_and_its_cause() {
         ("# nothing", "no `algorithm` line"),
         ("propose p1 1", "must come first"),
         ("algorithm floding", "did you mean `flooding`?"),
+        ("algorithm 5.11", "the numbers are"),
         ("algorithm flooding; ; porpose p1 1", "did you mean `propose`?"),
         ("algorithm flooding; 2) rnu", "did you mean `run`?"),
         ("algorithm flooding; Now p1 crashes", "a caption starts with `say`"),

@@ -57,6 +57,23 @@ fn other_names_comments_spelling_and_order_do_not_hide_a_copy() {
 }
 
 #[test]
+fn rules_of_one_shape_may_change_places_but_the_two_votes_may_not() {
+    let rule = |tag, set| format!("upon event ⟨ beb, Deliver | p, [{tag}] ⟩ do {set} := {set} ∪ {{p}}\n");
+    let (yes, no) = (rule("YES", "ayes"), rule("NO", "noes"));
+    let listing = |rules: [&str; 2], vote| {
+        format!(
+            "Implements: NonBlockingAtomicCommit, instance nbac.\nUses: BestEffortBroadcast, instance beb.\n\
+             upon event ⟨ nbac, Init ⟩ do ayes := ∅; noes := ∅\n\
+             upon event ⟨ nbac, Propose | v ⟩ do trigger ⟨ beb, Broadcast | [YES] ⟩\n{}\
+             upon ayes = Π do trigger ⟨ nbac, Decide | {vote} ⟩\n",
+            rules.concat()
+        )
+    };
+    let texts = [listing([&yes, &no], "COMMIT"), listing([&no, &yes], "COMMIT"), listing([&yes, &no], "ABORT")];
+    assert_eq!(same(CHALLENGE, &texts.each_ref().map(String::as_str)), ["1", "0", ""]);
+}
+
+#[test]
 fn any_change_in_what_a_listing_does_tells_it_apart() {
     let changes = [
         ("∉ seen", "∈ seen"),

@@ -55,6 +55,11 @@ fn given(number: &str) -> String {
     Script::parse(&exercise(number)).unwrap().scenes[0].setup.stack.top().listing.text.to_string()
 }
 
+/// The same exercise, quicker to prove.
+fn between_two(number: &str) -> String {
+    edited(&edited(&exercise(number), "processes 3", "processes 2"), "propose p3 3\n", "")
+}
+
 fn mended_lazy_broadcast() -> String {
     let text = edited(&given("03"), "correct := Π;", "correct := Π; seen := ∅;");
     edited(&text, "if m ∉ from[s] then", "if m ∉ seen then\n        seen := seen ∪ {m}")
@@ -111,14 +116,14 @@ fn each_algorithm_to_write_has_a_solution_and_a_wrong_answer() {
 
 #[test]
 fn each_algorithm_to_mend_is_broken_and_can_be_mended() {
-    fails(&exercise("03"), &given("03"), "no-duplication is violated");
+    fails(&exercise("03"), &given("03"), "the no-duplication property is violated");
     solves(&exercise("03"), &mended_lazy_broadcast());
     let never_relays = edited(&mended_lazy_broadcast(), "        from[s] := from[s] ∪ {m}\n", "");
     fails(&exercise("03"), &never_relays, "agreement is violated");
 
     fails(&exercise("10"), &given("10"), "agreement is violated");
     solves(&exercise("10"), &flooding_for("2"));
-    fails(&exercise("10"), &flooding_for("N"), "18 messages");
+    fails(&exercise("10"), &flooding_for("N − 1"), "36 messages");
 }
 
 #[test]
@@ -148,6 +153,8 @@ fn a_run_must_keep_to_the_terms_of_the_question() {
     // It does not promise uniform agreement.
     let set = edited(&hierarchical, "false-suspicions", "crashes");
     fails(&set, &format!("{set}crash p1\ndrop p1 p2\ndrop p1 p3\nrun\n"), "nothing that is required is broken");
+    let claimed = more.replace("suspect p2", "claim correct\nsuspect p2");
+    fails(&hierarchical, &claimed, "This run does not count: ");
     let other = edited(&lazy, "lazy-reliable-broadcast", "eager-reliable-broadcast");
     fails(&lazy, &format!("{other}claim correct\n"), "another algorithm");
     fails(&lazy, &format!("{}{missed}", edited(&lazy, "lazy-reliable", "best-effort")), "another algorithm");
@@ -229,13 +236,43 @@ fn a_listing_that_errs_or_never_stops_is_not_solved() {
 #[test]
 fn a_listing_cannot_be_fitted_to_the_values_or_the_number_of_processes() {
     let one = edited(&answer("15"), "Decide | v", "Decide | 1");
-    fails(&exercise("15"), &one, "validity is violated");
-    solves(&(exercise("15") + "probes off\n"), &one);
+    fails(&between_two("15"), &one, "with other values, validity is violated");
+    solves(&(between_two("15") + "probes off\n"), &one);
     fails(&exercise("19"), &edited(&answer("19"), "voters = Π", "#(voters) = 3"), "among 4 processes");
     fails(&exercise("19"), &edited(&answer("19"), "v = ABORT", "v = ABORT ∧ p = p3"), "commit-validity");
     fails(&exercise("02"), &edited(&answer("02"), "> N/2", "≥ 2"), "uniform-agreement is violated among 5 processes");
     let one_each = edited(&edited(&answer("01"), "m ∉ seen", "s ∉ seen"), "{m}", "{s}");
     fails(&exercise("01"), &one_each, "validity is violated");
+}
+
+#[test]
+fn a_listing_is_tried_with_other_votes_and_with_equal_and_late_requests() {
+    let eager = edited(&answer("19"), "then outcome := ABORT", "then trigger ⟨ nbac, Decide | ABORT ⟩");
+    let eager = edited(&eager, "voters := voters ∪ {p}", "if v = COMMIT then voters := voters ∪ {p}");
+    fails(&exercise("19"), &eager, "with other votes, integrity is violated");
+    fails(&exercise("18"), &edited(&answer("18"), "if v = COMMIT", "if v = COMMIT ∨ p = p2"), "commit-validity");
+    let late = edited(&answer("19"), "Propose | v ⟩ do\n", "Propose | v ⟩ do\n    outcome := v\n");
+    fails(&exercise("19"), &late, "with late requests, ");
+    let counting = edited(&answer("16"), "heard ∪ {p}", "heard ∪ {v}");
+    fails(&between_two("16"), &edited(&counting, "heard = Π", "#(heard) = N"), "with equal values, termination");
+}
+
+#[test]
+fn a_disagreement_that_needs_three_processes_is_found() {
+    let own = edited(
+        &edited(&answer("16"), "heard := ∅", "mine := ⊥"),
+        "Propose | v ⟩ do",
+        "Propose | v ⟩ do\n    mine := v",
+    );
+    let (start, _) = own.split_once("    heard := heard").unwrap();
+    let own = format!("{start}    if v = FAILED then v := mine\n    if p = p1 then trigger ⟨ uc, Decide | v ⟩\n");
+    fails(&exercise("16"), &own, "agreement is violated among 3 processes with 1 crash");
+}
+
+#[test]
+fn a_title_names_no_process() {
+    solves(&exercise("19"), &format!("Algorithm: Sheet 2, p4\n{}", answer("19")));
+    fails(&exercise("19"), &edited(&answer("19"), "v = ABORT", "v = ABORT ∧ p ≠ p4"), "It names p4");
 }
 
 #[test]
@@ -251,8 +288,12 @@ fn locked_lines_stay_as_and_where_they_are() {
         fails(&set, &edited(&mended, forget, cheat), "`from[p] := ∅` is locked");
     }
     fails(&set, &edited(&mended, forget, &format!("    return\n{forget}")), "is locked");
-    fails(&set, &format!("{mended}    correct := Π\n"), "is new, and that part of the listing is locked");
-    let inner = edited(&set, "lock 19 to 24", "lock 1 to 7\nlock 9 to 13\nlock 18 to 24");
+    let longer = edited(&mended, forget, &format!("{forget}    correct := Π\n"));
+    fails(&set, &longer, "is new, and that part of the listing is locked");
+    let retyped = edited(&mended, forget, "    from[p]:={} // Forget.\n").replace('⟨', "<").replace('⟩', ">");
+    let retyped = retyped.replace("    ", "  ").replace('∈', "in") + "procedure spare() is correct := Π\n";
+    solves(&(set.clone() + "probes off\n"), &retyped);
+    let inner = edited(&set, "lock 19 to 22", "lock 1 to 7\nlock 9 to 13\nlock 18 to 24");
     solves(&inner, &edited(&mended, forget, "    // A remark.\n\n    from[p]  :=  ∅\r\n"));
     let early = edited(&mended, "[∅]^N\n", "[∅]^N\nupon event ⟨ P, Crash | p ⟩ do correct := correct\n");
     fails(&inner, &early, "line 9 must be indented");

@@ -65,7 +65,9 @@ fn a_platforms_folder_gives_each_student_a_row_whatever_the_others_handed_in() {
         ("class/__MACOSX/week/._gu.txt", "\0"),
         ("class/.DS_Store", "\0"),
     ];
-    let rows = rows(&folder("platform", CHALLENGE, &files), &["class"]);
+    let folder = folder("platform", CHALLENGE, &files);
+    assert_eq!(column(&rows(&folder, &["class/week/Ada Löw_17_assignsubmission_file_/"]), "name"), ["Ada Löw"]);
+    let rows = rows(&folder, &["class"]);
     assert_eq!(column(&rows, "name"), ["Ada Löw", "Bo", "cy", "di", "ed", "fa", "gu", "hu"]);
     let reasons = ["solved in", "solved in", "solved in", "is empty", "no plain text", "1 MiB", "bogus", "solved in"];
     assert!(column(&rows, "reason").iter().zip(reasons).all(|(reason, part)| reason.contains(part)), "{rows:?}");
@@ -171,7 +173,7 @@ fn a_wrong_listing_gets_a_link_to_its_counterexample_and_an_endless_one_only_its
 fn a_roster_holds_each_student_to_their_own_version() {
     let seeded = format!("{CHALLENGE}seed 7\n");
     let version = link(&roundtable::homework::Assignment::read(&seeded).unwrap().version_for("Ada Löw").unwrap());
-    let roster = format!("name,link\nAda Löw,{version}\nBo Li,{version}\n");
+    let roster = format!("name,link\nAda Lo\u{308}w,{version}\nBo Li,{version}\n");
     let rows = rows(&folder("versions", &seeded, &[("class.csv", &roster)]), &["class.csv"]);
     let reasons = column(&rows, "reason");
     assert!(reasons[0].starts_with("the goal") && reasons[1].contains("not this student's"), "{reasons:?}");

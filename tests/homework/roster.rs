@@ -45,6 +45,12 @@ fn every_way_to_save_a_roster_gives_the_same_class() {
         "Ada Löw L1\nBo Li: L2\n",
         "L1 Ada Löw\nL2 Bo Li\n",
         "Ada Löw, L1\nBo Li L2\n",
+        "Family name,Given name(s),Link\nLöw,Ada,L1\nLi,Bo,L2\n",
+        "Student First Name,Student Last Name,Link\nAda,Löw,L1\nBo,Li,L2\n",
+        "ID,Name,Your name,Link\n1,,Ada Löw,L1\n2,,Bo Li,L2\n",
+        "Username,Your full name,Link\na@example.org,Ada Löw,L1\nb@example.org,Bo Li,L2\n",
+        "Name\tLink\tRemark\nAda Löw\tL1\t\"hard one\nBo Li\tL2\tthe \"easy one\n",
+        "Name\tLink\tRemark\nAda Löw\tL1\t\"hard one\nBo Li\tL2\t\n",
     ] {
         assert_eq!(read(roster).unwrap(), ["Ada Löw: 1", "Bo Li: 2"], "{roster}");
     }
@@ -90,6 +96,8 @@ fn what_is_ambiguous_is_refused_with_its_cause_or_named_in_a_note() {
     for (roster, cause) in [
         ("name,Week 1,Week 2\nAl,L1,L2\nBo,L2,L1", "column “Week 1” and column “Week 2” both hold links"),
         ("name,link\n\nAl,L1\n\"Bo,L2\nCy,L1", "line 4: a quote (\") is never closed"),
+        ("name,link,remark\nAl,L1,\"hard\nBo,L2,the \"easy one\nCy,L1,", "line 2: a quote (\") is never closed"),
+        ("name,link,remark\nAl,L1,\"hard\nBo,L2,5\"\nCy,L1,", "line 2: a quote (\") is never closed"),
         ("name,link\nAl,Click here", "it holds no link"),
         ("name,link\nL\u{FFFD}w,L1", "line 2: the name “L\u{FFFD}w” is not in UTF-8"),
         ("row,name,solved,same_as,counterexample\n1,Al,false,,L1", "it is a table of marks"),

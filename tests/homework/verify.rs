@@ -230,6 +230,22 @@ fn a_scenarios_own_requests_are_tried_too() {
 }
 
 #[test]
+fn what_the_first_requests_cannot_show_is_found_with_others() {
+    let forgetful = changed("majority-voting", "if ts' > ts then (ts, val)", "(ts, val)");
+    let blind = changed("two-phase-commit", "if v = COMMIT then", "if v = COMMIT ∨ p = p1 then");
+    for (listing, property) in [(forgetful, Property::Regularity), (blind, Property::CommitValidity)] {
+        let survey = survey(&listing);
+        let finding = survey.findings.iter().find(|it| it.property == property).unwrap();
+        assert_eq!(survey.verdict(finding), Verdict::Violated, "{property:?}");
+    }
+}
+
+#[test]
+fn the_table_says_what_a_promise_rests_on() {
+    assert!(command("algorithm two-phase-commit", &[]).1.contains("Termination, if p1 stays up"));
+}
+
+#[test]
 fn a_listing_that_names_p3_is_not_tried_without_it() {
     let listing = changed(
         "two-phase-commit",

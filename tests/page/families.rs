@@ -101,7 +101,7 @@ fn an_entry_that_never_comes_leaves_a_gap() {
 #[test]
 fn an_order_that_was_never_promised_is_told_in_a_lesson_only_if_a_caption_points_at_it() {
     let run = on("eager-reliable-broadcast", OVERTAKEN);
-    has(&told(&run), &["FIFO order is violated: p3 delivered “b” before “a”"]);
+    has(&told(&run), &["FIFO order, which is not promised, is violated: p3 delivered “b” before “a”"]);
     let (silent, pointing) = (format!("{run}say Look.\n"), format!("{run}say Look.\nshow fifo-order\n"));
     assert!(news(&Tab::with(&silent)).is_empty() && !told(&silent).contains("violated"));
     assert_eq!(news(&Tab::with(&pointing)), ["fifo-order"]);
@@ -289,4 +289,47 @@ fn a_count_that_is_doubled_has_ticks_too() {
         include_str!("../../src/listing/library/majority-voting.txt").replace("#(acks) > N/2", "2 * #(acks) > N");
     assert!(listing.contains("2 * #(acks)"));
     has(&shown(&format!("processes 5\nlisting\n{listing}end listing\nwrite p1 5\n"), 1), &["ACK: 1 of 3", "p5"]);
+}
+
+#[test]
+fn an_outcome_that_does_not_fit_its_process_stands_whole_beside_it() {
+    let votes: String = (1..=7).map(|rank| format!("propose p{rank} commit\n")).collect();
+    for node in
+        nodes(&on("two-phase-commit", &format!("processes 7\n{votes}crash p7\ndrop p7 p1\nrun\n"))).iter().take(6)
+    {
+        assert!(
+            node.value == "ABORT" || node.value == "A" && format!("{:?}", node.notes).contains("ABORT"),
+            "{node:?}"
+        );
+    }
+    let failed = nodes(&on("terminating-reliable-broadcast", "crash p1\nrun\n"));
+    assert!(format!("{} {:?}", failed[1].value, failed[1].notes).contains("“FAILED”"), "{:?}", failed[1]);
+}
+
+#[test]
+fn a_vote_that_its_listing_ignores_is_still_shown() {
+    let listing = "listing\nImplements: NonBlockingAtomicCommit, instance nbac.\nend listing\npropose p1 commit\n";
+    assert!(nodes(listing)[0].description.contains("voted COMMIT"));
+}
+
+#[test]
+fn a_wave_is_told_by_what_it_carries_and_leads_to() {
+    let told = |text: &str, since| at_end(text, |frame| plain(&summary::tell(frame, since)));
+    let paxos = told(&on("paxos", "processes 5\npropose p1 4\nwave 2\n"), 5);
+    assert!(paxos.starts_with("p1 receives 4 PROMISE messages, which lead to ACCEPT"), "{paxos}");
+    // Those that have decided only watch the later rounds go by.
+    let proposals = "propose p1 1\npropose p2 2\npropose p3 3\nwave\nwave\nwave\n";
+    let last = told(&on("hierarchical", proposals), 7);
+    assert!(!last.contains("round 4"), "{last}");
+}
+
+#[test]
+fn a_condition_is_explained_with_the_pairs_that_it_compares() {
+    let listing = "listing\nImplements: ReliableBroadcast, instance rb.\nUses: BestEffortBroadcast, instance beb.\n\
+        upon event ⟨ rb, Init ⟩ do seen := ∅\n\
+        upon event ⟨ rb, Broadcast | m ⟩ do\n    trigger ⟨ beb, Broadcast | m ⟩; trigger ⟨ beb, Broadcast | m ⟩\n\
+        upon event ⟨ beb, Deliver | s, m ⟩ do\n    if (s, m) ∉ seen then seen := seen ∪ {(s, m)}\nend listing\n";
+    let said =
+        at_end(&format!("{listing}broadcast p1 a\ndeliver p1 p2\ndeliver p1 p2\n"), |it| plain(&sentence::tell(it)));
+    assert!(said.contains("seen is {(p1, a)}"), "{said}");
 }

@@ -129,8 +129,11 @@ fn follow_random_runs(stacks: &[Setup], usual: u64, is_bounded: bool) -> HashSet
             met.extend(walk.moment.breach(assumption).map(|_| (assumption, start.breach(assumption).is_some())));
         }
         let (budget, rounds) = (Budget { work: 10_000_000, ..Budget::default() }, is_bounded.then_some(walk.furthest));
-        let answer =
-            ask_with(Options { budget, rounds, method: Method::Reduced, engine: engine(&mut walk) }, &text, &question);
+        let answer = ask_with(
+            Options { budget, rounds, method: Method::Reduced, engine: engine(&mut walk), is_a_retry: false },
+            &text,
+            &question,
+        );
         let report = || format!("seed {seed}:\n{text}{}{}", question.lines(), &walk.text[text.len()..]);
         assert_ne!(answer.verdict, Verdict::Holds, "{}", report());
         asked += 1;

@@ -60,7 +60,7 @@ fn ask_with(options: Options, text: &str, question: &Question) -> Answer {
 
 /// What holds only up to a round counts as unknown, so that two searches can be compared.
 fn ask_on(engine: Engine, method: Method, work: u64, text: &str, question: &Question) -> Answer {
-    let options = Options { budget: Budget { work, ..Budget::default() }, method, engine, rounds: None };
+    let options = Options { budget: Budget { work, ..Budget::default() }, method, engine, ..Options::default() };
     let answer = ask_with(options, text, question);
     if answer.rounds().is_some() { Answer { verdict: Verdict::Unknown, ..answer } } else { answer }
 }

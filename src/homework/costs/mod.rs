@@ -122,7 +122,7 @@ impl Table {
 
     fn fewest_processes(&self) -> u8 {
         let askers = self.requests.iter().filter(|_| !self.each_must_ask());
-        askers.map(|(p, _)| p.rank() as u8).fold(MIN_PROCESSES, u8::max)
+        askers.map(|(p, _)| p.rank() as u8).fold(self.setup.stack.fewest_processes().max(MIN_PROCESSES), u8::max)
     }
 
     fn sizes(&self) -> std::ops::RangeInclusive<u8> {
@@ -202,6 +202,8 @@ impl Table {
         let others = if others.is_empty() { String::new() } else { format!(" With up to {}.", and(&others)) };
         let first = |extent| self.points.iter().find(|it| it.measure == measure && it.worst.extent == extent);
         let signs = [
+            (self.most_crashes(self.fewest_processes()) < self.range.faults[Fault::Crashes])
+                .then(|| "– is so many crashes as to break an assumption, or leave nobody.".into()),
             first(Extent::AtLeast).map(|_| "≥ is the worst that was found before the budget ran out.".into()),
             first(Extent::Endless).map(|_| "∞ is no worst case: a run can go round in a circle.".into()),
             first(Extent::Runaway).map(|_| "∞? seems to be no worst case: the rounds of some run go on rising.".into()),

@@ -21,7 +21,6 @@ const LETTERS: u8 = 20;
 pub(super) fn plot(table: &Table, measure: Measure) -> Drawing {
     let (sizes, lines) = (table.sizes(), table.range.faults[Fault::Crashes] + 1);
     let columns = sizes.len() as f32;
-    // The points of one column stand side by side, so that equal ones hide nothing.
     let column = ((LEAST_WIDTH - LEFT) / columns).max(2.0 * RADIUS * lines as f32 + 16.0);
     let mut drawing = Drawing::new(point(LEFT + column * columns + 8.0, HEIGHT));
     let (right, middle) = (drawing.size.x - 8.0, drawing.size.x / 2.0);
@@ -30,9 +29,14 @@ pub(super) fn plot(table: &Table, measure: Measure) -> Drawing {
     let (stride, top) = scale(points().filter(is_finite).map(|it| it.worst.cost).max().unwrap_or(0));
     let x = |processes: u8| LEFT + column * (f32::from(processes - sizes.start()) + 0.5);
     let y = |cost: u32| BOTTOM - (BOTTOM - TOP) * cost as f32 / top as f32;
-    let place = |it: &Point| {
-        let aside = 2.0 * RADIUS * (it.crashes as f32 - (lines - 1) as f32 / 2.0);
-        point(x(it.processes) + aside, if is_finite(&it) { y(it.worst.cost) } else { BEYOND })
+    let place = |it: &Point| point(x(it.processes), if is_finite(&it) { y(it.worst.cost) } else { BEYOND });
+    // Where two markers of a column would overlap, all its markers stand side by side. The lines stay where they belong.
+    let beside = |it: &Point| {
+        let column: Vec<f32> = points().filter(|other| other.processes == it.processes).map(|it| place(it).y).collect();
+        let is_crowded =
+            (1..column.len()).any(|last| column[..last].iter().any(|y| (y - column[last]).abs() < 2.0 * RADIUS));
+        let aside = 2.0 * RADIUS * (it.crashes as f32 - (column.len() - 1) as f32 / 2.0);
+        place(it) + point(if is_crowded { aside } else { 0.0 }, 0.0)
     };
     let ink = |it: &Point| Ink::Value(Hue((it.crashes as usize % Hue::COUNT) as u8));
 
@@ -52,7 +56,7 @@ pub(super) fn plot(table: &Table, measure: Measure) -> Drawing {
         }
     }
     for it in points().filter(|it| it.worst.extent != Extent::Stopped) {
-        marker(&mut drawing, place(it), &it.crashes.to_string(), it.worst.extent, ink(it));
+        marker(&mut drawing, beside(it), &it.crashes.to_string(), it.worst.extent, ink(it));
         if !is_finite(&it) {
             let sign = if points().any(|it| it.worst.extent == Extent::Runaway) { "∞?" } else { "∞" };
             drawing.text(point(LEFT / 2.0, BEYOND), sign, LETTERS + 2, Ink::Text);

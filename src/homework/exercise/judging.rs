@@ -16,12 +16,15 @@ impl Exercise {
             _ if attempt.scene().setup != set.scene().setup => {
                 Mark::unsolved("its claim is about another algorithm, listing or number of processes")
             }
-            _ => match prove(std::slice::from_ref(&self.plan)) {
+            mark => match prove(&self.plan) {
                 Ok(()) => Mark::solved(&format!("by its claim, which holds for every schedule of {}", self.level())),
-                Err(Setback::Broken(_, story)) => Mark {
-                    counterexample: Some(story.scenario),
-                    ..Mark::unsolved("it is claimed to be correct, but there is a run that breaks it")
-                },
+                Err(Setback::Broken(_, story)) => {
+                    let mut reason = "it is claimed to be correct, but there is a run that breaks it".to_owned();
+                    if self.plan.properties.iter().any(|&it| attempt.end().status(it) == Status::Violated) {
+                        reason += &format!(". This run does not count: {}", mark.reason);
+                    }
+                    Mark { counterexample: Some(story.scenario), ..Mark::unsolved(reason) }
+                }
                 Err(unknown) => unknown.into(),
             },
         }
@@ -29,7 +32,7 @@ impl Exercise {
 
     /// A run that breaks the lecturer's listing, or `None` if there is none. The error says why that is unknown.
     pub fn refutation(&self) -> Result<Option<String>, String> {
-        match prove(std::slice::from_ref(&self.plan)) {
+        match prove(&self.plan) {
             Ok(()) => Ok(None),
             Err(Setback::Broken(_, story)) => Ok(Some(story.scenario)),
             Err(Setback::Unknown(why)) => Err(why),
@@ -46,8 +49,11 @@ impl Exercise {
             let challenge = Challenge::new(start, question.goals, question.allowed, &question.lifted);
             let mut mark = mark_run(&challenge, set, attempt, step.filter(|_| !has_stopped));
             if mark.solved {
-                let what =
-                    if has_stopped { "a rule cannot run".into() } else { format!("{} is violated", property.name()) };
+                let what = if has_stopped {
+                    "a rule cannot run".into()
+                } else {
+                    format!("{} is violated", property.name_in_a_sentence())
+                };
                 mark.reason += &format!(": {what}");
             }
             (mark, attempt.end().status(property) == Status::Violated)

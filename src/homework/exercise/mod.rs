@@ -7,9 +7,8 @@ mod writing;
 
 use super::verify::{Level, Plan};
 use crate::check::{Assumption, Property};
-use crate::interface::Request;
 use crate::scenario::{Challenge, Clause, Command, Counter, Error, Fault, Faults, Run, Scene, Task, Term};
-use crate::sim::{Action, Setting};
+use crate::sim::Setting;
 
 /// The work of all searches in one case, at an `effort` of 1.
 pub(super) const WORK: u64 = 32_000_000;
@@ -34,7 +33,7 @@ impl Exercise {
         let (faults, lifted) = Challenge::terms_of(set).map(|it| (it.allowed, it.lifted)).unwrap_or_default();
         let mut plan = Plan {
             levels: vec![Level { processes: setup.processes, faults }],
-            requests: Plan::requests_in(scene),
+            requests: scene.requests(),
             work: WORK * effort(scene),
             total_work: WORK * effort(scene),
             stops_at_a_break: true,
@@ -66,7 +65,7 @@ impl Exercise {
         let (Plan { setup, requests, properties, .. }, interface) = (&self.plan, self.plan.setup.interface());
         let silent = setup.everyone().iter().find(|&p| {
             interface.request_of_newcomer(p, &[]).is_some()
-                && requests.iter().all(|it| asked(it).is_none_or(|it| it.0 != p))
+                && requests.iter().all(|it| it.request().is_none_or(|it| it.0 != p))
         });
         let verb = interface.verbs().first().map(|verb| verb.keyword);
         let is_live = |property: &Property| property.is_liveness(setup);
@@ -87,14 +86,6 @@ impl Exercise {
 
 pub(super) fn effort(scene: &Scene) -> u64 {
     scene.clauses().fold(1, |so_far, clause| if let Clause::Effort(times) = *clause { times.into() } else { so_far })
-}
-
-/// The request that a line makes or queues.
-pub(super) fn asked(command: &Command) -> Option<(crate::model::ProcessId, &Request)> {
-    match command {
-        Command::Act(Action::Request(p, request)) | Command::Set(Setting::Later(p, request)) => Some((*p, request)),
-        _ => None,
-    }
 }
 
 /// Allowing a fault lifts the assumption that it never happens.
@@ -128,7 +119,7 @@ fn misplaced(command: &Command, scene: &Scene, task: Task) -> Option<String> {
             _ => return None,
         },
         Command::Set(Setting::Detection(_)) => return None,
-        _ if command.steers() && asked(command).is_none() => {
+        _ if command.steers() && command.request().is_none() => {
             "an exercise starts from its requests, so only those and `detection` may stand above its terms".into()
         }
         _ => return None,

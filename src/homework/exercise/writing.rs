@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Exercise;
-use super::proof::{probe, prove};
+use super::proof::{each, probe, prove};
 use crate::check::Assumption;
 use crate::homework::Mark;
 use crate::homework::verify::Plan;
@@ -22,9 +22,9 @@ impl Exercise {
             Err(why) => return Mark::unsolved(why),
         };
         let cases = self.cases(&setup);
-        let passed = (prove(&cases).map_err(Mark::from))
-            .and_then(|()| self.costs.iter().try_for_each(|&cost| cases.iter().try_for_each(|it| afford(it, cost))))
-            .and_then(|()| probe(&self.probes(&setup)).map_err(Mark::from));
+        let passed = each(&cases, |plan| Ok(prove(plan)?))
+            .and_then(|()| each(&cases, |plan| self.costs.iter().try_for_each(|&cost| afford(plan, cost))))
+            .and_then(|()| each(&self.probes(&setup), |plan| Ok(probe(plan)?)));
         let (mut mark, remark) = match passed {
             Ok(()) => (Mark::solved(&format!("for every schedule of {}", self.level())), borrowed(&setup)),
             Err(mark) => (mark, self.ignored(&setup, handed_in.as_ref())),

@@ -88,6 +88,10 @@ impl Class {
                     true => return Err(format!("{path}: the folder is empty")),
                     false => class.add_file(path.trim_end_matches('/').into(), Err("the folder is empty".into())),
                 },
+                Source::Folder(ref path, mut documents) if let Some((parent, own)) = moodle_folder(path) => {
+                    documents.iter_mut().for_each(|it| it.path = format!("{own}/{}", it.path));
+                    class.add_folder(parent, documents)
+                }
                 Source::Folder(path, documents) => class.add_folder(&path, documents),
             }
             if class.hand_ins.len() > MOST_HAND_INS {
@@ -180,6 +184,12 @@ impl Class {
             }
         }
     }
+}
+
+/// If this is the folder that Moodle makes for one student: where it lies, and its own name.
+fn moodle_folder(path: &str) -> Option<(&str, &str)> {
+    let path = path.trim_end_matches('/');
+    Some(path.rsplit_once('/').unwrap_or(("", path))).filter(|(_, own)| own.contains(MOODLE))
 }
 
 fn is_likely(work: &Result<Work, String>) -> bool {

@@ -9,6 +9,8 @@ use crate::scene::text::{and, clipped, one_line};
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
 /// The most lines that one link is put together from.
 const MOST_WRAPPED: usize = 200;
+/// Names are looked for in the first so many.
+const MOST_COLUMNS: usize = 100;
 
 // Headings, by their letters and digits in lower case.
 const FULL_NAME: &str = "fullname studentname student yourname participant vollständigername nomcomplet nombrecompleto";
@@ -38,7 +40,7 @@ pub struct Roster {
 struct Row {
     line: usize,
     cells: Vec<String>,
-    /// Whether a quote that is never closed has drawn the next lines into it.
+    /// Whether a stray quote has drawn the next lines into it.
     runs_on: bool,
 }
 
@@ -61,9 +63,22 @@ impl Row {
         headings.split(' ').find_map(|heading| keys.iter().position(|key| key == heading))
     }
 
+    /// This header without the headings that have nothing beneath them, as a form leaves Name for those not signed in.
+    fn over(&self, rows: &[Self]) -> Self {
+        let is_used = |column| rows.iter().any(|row| !row.cell(column).is_empty());
+        let heading = |column| if is_used(column) { self.cell(column).into() } else { String::new() };
+        Self { cells: (0..self.cells.len().min(MOST_COLUMNS)).map(heading).collect(), ..*self }
+    }
+
     /// The columns that make up a name, if this is a header.
     fn name_columns(&self) -> Option<Vec<usize>> {
         let [full, name, first, last] = [FULL_NAME, NAME, FIRST_NAME, LAST_NAME].map(|headings| self.headed(headings));
+        // As in "Given name(s)" and "Student last name".
+        let within = |headings: &str| {
+            let has = |cell: &String| headings.split(' ').any(|it| it.ends_with("name") && key(cell).contains(it));
+            self.cells.iter().position(has).filter(|_| name.or(full).is_none())
+        };
+        let (first, last) = (first.or_else(|| within(FIRST_NAME)), last.or_else(|| within(LAST_NAME)));
         Some(match (first.or(name.filter(|_| last.is_some())), last.or(name)) {
             (Some(first), Some(last)) if first != last => vec![first, last],
             _ => vec![name.or(full).or(last).or(first)?],
@@ -124,7 +139,8 @@ pub fn read(text: &str) -> Result<Roster, String> {
         notes.push(format!("line {} was taken for a title", rows[0].line));
         rows = &rows[1..];
     }
-    let names = header.and_then(Row::name_columns).unwrap_or_else(|| guess_names(header, rows, link, &mut notes));
+    let names = header.and_then(|it| it.over(rows).name_columns());
+    let names = names.unwrap_or_else(|| guess_names(header, rows, link, &mut notes));
     let is_repeated = |row: &&Row| header.is_some_and(|header| header.cells == row.cells);
     let entries: Vec<Entry> = rows.iter().filter(|row| !is_repeated(row)).map(|row| entry(row, &names, link)).collect();
     if let Some(Entry { line, name, .. }) =
@@ -155,9 +171,25 @@ fn table(text: &str) -> Vec<Row> {
     tables.max_by_key(fit).unwrap_or_default()
 }
 
+/// Some spreadsheets never quote between tabs, so there a quote may be just a character.
 fn split(text: &str, delimiter: u8) -> Vec<Row> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let rows = split_with(text, delimiter, true);
+    if delimiter == b'\t' && rows.iter().any(|row| row.runs_on) { split_with(text, delimiter, false) } else { rows }
+}
+
+/// Whether a cell of several lines is not quoted as it should be, or holds what looks like another student's row.
+fn runs_on(raw: &str, record: &csv::StringRecord, delimiter: char) -> bool {
+    let links = record.iter().filter(|cell| cell.lines().next().is_some_and(has_link)).count();
+    record.iter().filter(|cell| cell.trim_end().contains('\n')).any(|cell| {
+        let is_a_row = |line: &str| around_link(line).is_some_and(|(before, _)| before.ends_with(delimiter));
+        !raw.contains(&format!("\"{}\"", cell.replace('"', "\"\""))) || links > 0 && cell.lines().skip(1).any(is_a_row)
+    })
+}
+
+fn split_with(text: &str, delimiter: u8, has_quotes: bool) -> Vec<Row> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).quoting(has_quotes).has_headers(false).flexible(true);
+    let mut reader = builder.from_reader(text.as_bytes());
     let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
     while let start = reader.position().clone()
         && reader.read_record(&mut record).unwrap_or(false)
@@ -166,7 +198,7 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
         let row = Row {
             line: start.line() as usize + raw.bytes().take_while(|&byte| byte == b'\n').count(),
             cells: record.iter().map(unquoted).collect(),
-            runs_on: raw.trim().contains('\n') && raw.matches('"').count() % 2 == 1,
+            runs_on: runs_on(raw, &record, char::from(delimiter)),
         };
         if row.filled().next().is_some() {
             rows.push(row);
@@ -236,10 +268,12 @@ fn guess_names(header: Option<&Row>, rows: &[Row], link: usize, notes: &mut Vec<
     let mostly = |column: usize, test: &dyn Fn(&str) -> bool| {
         column != link && 2 * rows.iter().filter(|row| test(row.cell(column))).count() >= rows.len()
     };
-    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(100);
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(MOST_COLUMNS);
     let filled: Vec<usize> = (0..width).filter(|&it| mostly(it, &|cell| !cell.is_empty() && !has_link(cell))).collect();
     let is_varied = |column| rows.len() == 1 || rows.iter().any(|row| row.cell(column) != rows[0].cell(column));
-    let named = header.and_then(|header| filled.iter().copied().find(|&it| key(header.cell(it)).contains("name")));
+    let named = header.and_then(|header| {
+        filled.iter().copied().find(|&it| key(header.cell(it)).replace("username", "").contains("name"))
+    });
     let names = match filled.iter().copied().find(|&it| mostly(it, &is_wordy) && is_varied(it)) {
         _ if named.is_some() => Vec::from_iter(named),
         Some(first)

@@ -3,6 +3,7 @@
 //! Variables, locals, routines and tags are numbered as they are first met, and instances go by their interface. Rules
 //! are met in the order of their shapes without any names, so the order in which they were written does not show either.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -10,6 +11,7 @@ use indexmap::IndexSet;
 
 use crate::listing::Listing;
 use crate::listing::program::{Choice, Does, Expression, Form, Pattern, Port, Rule, Slot, Statement, Target, When};
+use crate::listing::syntax::GIVEN_TAGS;
 use crate::model::Value;
 
 /// Equal for two listings if one is the other with other names, comments, spellings and layout.
@@ -19,12 +21,19 @@ pub fn of(listing: &Listing) -> String {
         write(&mut writer);
         writer.text
     };
-    let (first, mut rules): (Vec<&Rule>, Vec<&Rule>) =
+    let (first, rules): (Vec<&Rule>, Vec<&Rule>) =
         listing.rules.iter().partition(|rule| matches!(rule.when, When::Init(_)));
-    rules.sort_by_cached_key(|rule| alone(&|writer| writer.rule(rule)));
+    let mut alike: BTreeMap<String, Vec<&Rule>> = BTreeMap::new();
+    rules.into_iter().for_each(|rule| alike.entry(alone(&|writer| writer.rule(rule))).or_default().push(rule));
+    let mut groups: Vec<Vec<&Rule>> = alike.into_values().collect();
+    groups.sort_by_key(Vec::len);
     let mut writer = Writer::new(listing);
     writer.word(&listing.implements.key);
-    rules.into_iter().for_each(|rule| writer.rule(rule));
+    // Rules of one shape come last, and are told apart by the names that they share with the others.
+    for mut group in groups {
+        group.sort_by_cached_key(|rule| writer.preview(rule));
+        group.into_iter().for_each(|rule| writer.rule(rule));
+    }
     writer.routines();
     // The lines of `Init` are a list of declarations, which people order as they please.
     for rule in first {
@@ -58,6 +67,14 @@ impl<'a> Writer<'a> {
     fn new(listing: &'a Listing) -> Self {
         let (variables, locals, tags, called) = Default::default();
         Self { listing, text: String::new(), variables, locals, tags, called, written: 0 }
+    }
+
+    /// How a rule would be written next.
+    fn preview(&self, rule: &Rule) -> String {
+        let (variables, tags, called) = (self.variables.clone(), self.tags.clone(), self.called.clone());
+        let mut writer = Self { variables, tags, called, ..Self::new(self.listing) };
+        writer.rule(rule);
+        writer.text
     }
 
     fn word(&mut self, word: impl std::fmt::Debug) {
@@ -182,7 +199,7 @@ impl<'a> Writer<'a> {
 
     fn constant(&mut self, value: &Value) {
         match value {
-            Value::Word(tag) => {
+            Value::Word(tag) if !GIVEN_TAGS.contains(&&**tag) => {
                 let number = self.tags.insert_full(tag.clone()).0;
                 self.word(("tag", number));
             }

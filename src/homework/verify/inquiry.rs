@@ -52,7 +52,8 @@ impl<'a> Inquirer<'a> {
             if budget.work == 0 {
                 return Ok(Outcome::Unknown(SPENT.into()));
             }
-            let options = Options { budget, rounds: self.plan.rounds, ..Options::default() };
+            let options =
+                Options { budget, rounds: self.plan.rounds, is_a_retry: self.plan.is_a_retry, ..Options::default() };
             let answer = answer(text, opening, &question, options, &mut |_| {})?;
             self.work_left = self.work_left.saturating_sub(answer.work);
             match answer {

@@ -5,15 +5,13 @@ use std::fmt;
 use strum::VariantArray;
 
 use crate::check::{Assumption, Property};
-use crate::interface::{ABORT, Request, VOTE};
 use crate::listing::Below;
 use crate::listing::signatures::BuiltIn;
-use crate::listing::syntax::{Style, styles};
-use crate::model::{MAX_PROCESSES, ProcessId, Round, Value};
+use crate::model::Round;
 use crate::scenario::{Challenge, Command, Expectation, Fault, Faults, Scene, Script};
 use crate::scene::text::and;
 use crate::search::{Bounds, Question};
-use crate::sim::{Action, Setting, Setup};
+use crate::sim::Setup;
 
 /// A number of processes, and the most faults of each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +90,8 @@ pub struct Plan {
     /// The most that all of them may take together.
     pub total_work: u64,
     pub stops_at_a_break: bool,
+    /// See [`Options::is_a_retry`](crate::search::Options::is_a_retry).
+    pub is_a_retry: bool,
 }
 
 impl Plan {
@@ -107,32 +107,10 @@ impl Plan {
             work: 160_000_000,
             total_work: u64::MAX,
             stops_at_a_break: false,
+            is_a_retry: false,
         };
         plan.levels = Level::grid(2..=3, &plan.usual_faults());
         plan
-    }
-
-    /// A scene's requests without its other steps. One that is made after some other step is queued, so that it may
-    /// come at any moment. Those after a recovery are left out, since they may only repeat what a crash has undone.
-    pub fn requests_in(scene: &Scene) -> Vec<Command> {
-        let (mut requests, mut queued, mut is_under_way) = (Vec::new(), Vec::new(), false);
-        for command in scene.commands() {
-            match command {
-                Command::Act(Action::Recover(_)) => break,
-                Command::Set(Setting::Later(p, request)) => {
-                    queued.push((p, request));
-                    requests.push(command.clone());
-                }
-                Command::Act(Action::Request(_, request)) if request.is_query() => {}
-                Command::Act(Action::Request(p, request)) => match queued.iter().position(|it| *it == (p, request)) {
-                    Some(place) => _ = queued.remove(place),
-                    None if is_under_way => requests.push(Command::Set(Setting::Later(*p, request.clone()))),
-                    None => requests.push(command.clone()),
-                },
-                _ => is_under_way |= matches!(command, Command::Act(_) | Command::Advance(_)),
-            }
-        }
-        requests
     }
 
     /// The mixes of faults that the assumptions leave open, and that the stack can notice.
@@ -195,57 +173,20 @@ impl Plan {
         question
     }
 
-    /// A listing that names p3 is not meant for two processes.
-    pub(super) fn fewest_processes(&self) -> u8 {
-        let code = self.setup.stack.layers.iter().map(|layer| without_comments(&layer.listing.text));
-        let rank = |word: &str| word.strip_prefix('p')?.parse().ok().filter(|&rank| rank <= MAX_PROCESSES);
-        code.filter_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_').filter_map(rank).max())
-            .max()
-            .unwrap_or(1)
-    }
-
     /// The scenarios to search on from. There are none if the requests or the listings name more processes.
     pub fn openings(&self, processes: u8) -> Vec<String> {
         let setup = self.setup.with_processes(processes);
-        let is_absent = |command: &Command| asker(command).is_some_and(|p| !setup.everyone().contains(p));
+        let is_absent = |command: &Command| command.request().is_some_and(|(p, _)| !setup.everyone().contains(p));
         let text = |requests: Vec<Command>| {
             let mut scene = Scene::new(setup.clone());
             scene.lines.extend(requests.into_iter().map(Into::into));
             Script { scenes: vec![scene] }.text()
         };
         match &self.requests[..] {
-            _ if processes < self.fewest_processes() => Vec::new(),
-            [] => first_requests(&setup).into_iter().map(text).collect(),
+            _ if processes < setup.stack.fewest_processes() => Vec::new(),
+            [] => super::requests::first(&setup).into_iter().map(text).collect(),
             requests if requests.iter().any(is_absent) => Vec::new(),
             requests => vec![text(requests.to_vec())],
         }
-    }
-}
-
-fn without_comments(text: &str) -> String {
-    let mut code = text.to_owned();
-    for (span, _) in styles(text).into_iter().rev().filter(|(_, style)| *style == Style::Comment) {
-        code.replace_range(span.start as usize..span.end as usize, " ");
-    }
-    code
-}
-
-fn asker(command: &Command) -> Option<ProcessId> {
-    match command {
-        Command::Act(Action::Request(p, _)) | Command::Set(Setting::Later(p, _)) => Some(*p),
-        _ => None,
-    }
-}
-
-/// Where there is a vote, they come a second time with the last process against.
-pub(super) fn first_requests(setup: &Setup) -> Vec<Vec<Command>> {
-    let usual = Plan::requests_in(&Scene::opening(setup.clone()));
-    let mut other = usual.clone();
-    match other.last_mut() {
-        Some(Command::Act(Action::Request(_, Request { verb, value }))) if *verb == VOTE => {
-            *value = Value::word(ABORT);
-            vec![usual, other]
-        }
-        _ => vec![usual],
     }
 }

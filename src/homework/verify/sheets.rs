@@ -1,7 +1,7 @@
 //! A survey as two tables: each promise against the faults, and what each assumption is for.
 
-use super::plan::{first_requests, in_words};
-use super::{Finding, Level, Lifted, Story, Survey};
+use super::plan::in_words;
+use super::{Finding, Level, Lifted, Story, Survey, requests};
 use crate::check::Assumption;
 use crate::homework::{Cell, Sheet};
 use crate::model::Round;
@@ -19,7 +19,7 @@ impl Survey {
     fn promises(&self) -> Sheet {
         let (setup, columns) = (&self.plan.setup, self.plan.usual_faults());
         let row = |finding: &Finding| {
-            let name = Cell { detail: finding.property.meaning(setup).into(), ..Cell::plain(finding.property.title()) };
+            let name = Cell { detail: finding.property.meaning(setup).into(), ..Cell::plain(self.heading(finding)) };
             [name].into_iter().chain(columns.iter().map(|&faults| self.cell(finding, faults))).collect()
         };
         Sheet {
@@ -28,6 +28,16 @@ impl Survey {
             rows: self.findings.iter().map(row).collect(),
             notes: self.notes(),
             ..Sheet::default()
+        }
+    }
+
+    /// With the assumptions that spare it some of a column's faults, which a bare ✓ would hide.
+    fn heading(&self, Finding { property, .. }: &Finding) -> String {
+        let provisos = [(Assumption::CoordinatorUp, "p1 stays up"), (Assumption::StableLeader, "one leader lasts")];
+        let provisos = provisos.into_iter().filter(|(assumption, _)| self.plan.keeps(*property, *assumption));
+        match and(&Vec::from_iter(provisos.map(|(_, words)| words.into()))) {
+            provisos if provisos.is_empty() => property.title().into(),
+            provisos => format!("{}, if {provisos}", property.title()),
         }
     }
 
@@ -48,9 +58,14 @@ impl Survey {
                 .iter()
                 .map(|&(level, round)| format!("among {} processes{}", level.processes, bound(round)))
                 .collect();
-            let text = format!("N = {}{}", sizes.join(", "), bound(proofs.iter().filter_map(|it| it.1).min()));
+            let round = proofs.iter().filter_map(|it| it.1).min();
+            let text = format!("N = {}{}", sizes.join(", "), bound(round));
             let detail = format!("Every schedule was tried {}. {doubt}", and(&each)).trim_end().into();
-            Cell { detail, ..Cell::judged(Verdict::Holds, text) }
+            // The schedules that go further are the very ones that might never end.
+            match round.is_some() && finding.property.is_liveness(&self.plan.setup) {
+                true => Cell { detail, ..Cell::plain(format!("no stall for {text}")) },
+                false => Cell { detail, ..Cell::judged(Verdict::Holds, text) },
+            }
         } else if !doubt.is_empty() {
             Cell { detail: doubt.into(), ..Cell::judged(Verdict::Unknown, "unknown") }
         } else {
@@ -59,7 +74,7 @@ impl Survey {
     }
 
     fn notes(&self) -> Vec<String> {
-        let lists = first_requests(&self.plan.setup.with_processes(3));
+        let lists = requests::first(&self.plan.setup.with_processes(3));
         let lines: Vec<String> = lists[0].iter().map(Command::to_string).collect();
         let requests = match (lines.is_empty(), lists.len() > 1) {
             (true, _) => String::new(),
@@ -74,20 +89,26 @@ impl Survey {
             let doubt = finding.unknown.iter().filter(|(level, _)| is_all_there_is(level)).map(|(_, why)| why);
             notes.extend(error.chain(doubt).next().filter(|note| !notes.contains(note)).cloned());
         }
-        notes.push(format!("✓ is proved for every schedule of N processes with at most those faults.{requests}"));
+        notes.push(format!("✓ is proved for every schedule of N processes with at most those faults, within the assumptions below.{requests}"));
+        let others: Vec<String> = self.others.iter().map(|&what| what.into()).collect();
+        notes.extend((!others.is_empty()).then(|| format!("It also looked for a break with {}.", and(&others))));
         notes.extend(self.own.clone());
         notes
     }
 
     fn assumptions(&self) -> Sheet {
+        // The promises that are broken anyway are not tried again.
+        let nothing = if self.findings.iter().all(|it| it.stories.is_empty()) { "Nothing" } else { "Nothing else" };
         let row = |&assumption: &Assumption| {
             let outcome = match self.lifted.iter().find(|it| it.0 == assumption).map(|it| &it.1) {
                 Some(Lifted::Breaks(_, story)) if story.error.is_some() => {
                     told(story, format!("A rule cannot run: {}", story.level))
                 }
                 Some(Lifted::Breaks(property, story)) => told(story, format!("{}: {}", property.title(), story.level)),
-                Some(Lifted::Harmless(level)) => Cell::plain(format!("Nothing found among {level}")),
-                Some(Lifted::Unknown) => Cell::judged(Verdict::Unknown, "Nothing found, but the search did not finish"),
+                Some(Lifted::Harmless(level)) => Cell::plain(format!("{nothing} found among {level}")),
+                Some(Lifted::Unknown) => {
+                    Cell::judged(Verdict::Unknown, format!("{nothing} found, but the search did not finish"))
+                }
                 Some(Lifted::Untried(why)) => Cell::plain(format!("Not tried: {why}")),
                 None => Cell::plain(NOT_YET),
             };

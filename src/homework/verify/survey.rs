@@ -1,9 +1,8 @@
 //! All that the Verify button and `roundtable verify` do, in the order that brings news soonest.
 
 use super::lifting::lift;
-use super::plan::first_requests;
 use super::verifier::{GLANCE, climb};
-use super::{Finding, Level, Lifted, Plan};
+use super::{Finding, Level, Lifted, Plan, requests};
 use crate::check::Assumption;
 use crate::scenario::{Fault, Faults, Scene};
 use crate::search::Verdict;
@@ -12,12 +11,16 @@ use crate::search::Verdict;
 const MOST_PROCESSES: u8 = 4;
 /// A search would get nowhere with more of a scenario's own requests.
 const MOST_REQUESTS: usize = 12;
+/// The work of one search with other requests than the first.
+const PEEK: u64 = 4_000_000;
 
 pub struct Survey {
     pub plan: Plan,
     pub findings: Vec<Finding>,
     /// For as many of the plan's assumptions as have been lifted so far.
     pub lifted: Vec<(Assumption, Lifted)>,
+    /// What was special about the other requests that were tried.
+    pub others: Vec<&'static str>,
     /// What came of the scenario's own requests, if they are not just the first requests.
     pub own: Option<String>,
 }
@@ -28,14 +31,15 @@ impl Survey {
     /// Verifies the scene's stack. `report` hears what is known, and what is about to be tried.
     pub fn of(scene: &Scene, report: Report) -> Result<Self, String> {
         let small = Plan::of(&scene.setup);
-        let (faults, fewest) = (small.usual_faults(), small.fewest_processes().max(2));
+        let (faults, fewest) = (small.usual_faults(), scene.setup.stack.fewest_processes().max(2));
         let plan = Plan { levels: Level::grid(fewest..=fewest.max(MOST_PROCESSES), &faults), ..small.clone() };
         let glance = |plan: &Plan| Plan { work: plan.work / GLANCE, ..plan.clone() };
         let findings = plan.properties.iter().copied().map(Finding::new).collect();
-        let mut survey = Self { plan: plan.clone(), findings, lifted: Vec::new(), own: None };
+        let mut survey = Self { plan: plan.clone(), findings, lifted: Vec::new(), others: Vec::new(), own: None };
         survey.climb(&glance(&small), report)?;
+        survey.try_others(report)?;
         survey.try_own(glance(&small), scene, report);
-        survey.climb(&small, report)?;
+        survey.climb(&Plan { is_a_retry: true, ..small.clone() }, report)?;
         survey.lift(glance(&small), report)?;
         let larger = plan.levels.iter().copied().filter(|level| !small.levels.contains(level)).collect();
         survey.climb(&glance(&Plan { levels: larger, ..plan }), report)?;
@@ -81,29 +85,49 @@ impl Survey {
         Ok(())
     }
 
-    /// They can only add stories, so that a proof is always about the first requests.
+    /// Among three processes, with at most one fault.
+    fn try_others(&mut self, report: Report) -> Result<(), String> {
+        let setup = self.plan.setup.with_processes(self.plan.setup.stack.fewest_processes().max(3));
+        let (first, mut faults) = (requests::first(&setup), self.plan.usual_faults());
+        faults.retain(|&faults| Level { processes: setup.processes, faults }.total() <= 1);
+        let levels = Level::grid([setup.processes].into_iter(), &faults);
+        let others = [requests::other_votes(&setup, &first[0]), requests::awkward(&setup, &first[0])].concat();
+        for (what, requests) in others.into_iter().filter(|(_, requests)| !first.contains(requests)) {
+            report(self, format!("Trying {what}"));
+            self.others.extend((!self.others.contains(&what)).then_some(what));
+            self.look_for_stories(&Plan { requests, levels: levels.clone(), work: PEEK, ..self.plan.clone() })?;
+        }
+        Ok(())
+    }
+
     fn try_own(&mut self, mut plan: Plan, scene: &Scene, report: Report) {
-        let (processes, own) = (scene.setup.processes, Plan::requests_in(scene));
-        let is_usual = own.is_empty() || first_requests(&scene.setup).contains(&own);
+        let (processes, own) = (scene.setup.processes, scene.requests());
+        let is_usual = own.is_empty() || requests::first(&scene.setup).contains(&own);
         if is_usual && self.plan.levels.iter().any(|level| level.processes == processes) {
             return;
         }
         report(self, "Trying the run's own requests".into());
         let subject = if is_usual { "The first requests" } else { "The run's own requests" };
         (plan.levels, plan.requests) = (Level::grid([processes].into_iter(), &plan.usual_faults()), own);
-        let afresh = |it: &Finding| Finding { stories: it.stories.clone(), ..Finding::new(it.property) };
-        let mut findings: Vec<Finding> = self.findings.iter().map(afresh).collect();
         let outcome = match plan.requests.len() {
-            ..=MOST_REQUESTS => climb(&plan, &mut findings, &mut |_, _| {}),
+            ..=MOST_REQUESTS => self.look_for_stories(&plan),
             _ => Err(format!("there are more than {MOST_REQUESTS}")),
         };
         self.own = Some(match outcome {
-            Ok(_) => format!("{subject} were also searched for a break with N = {processes}, which adds no proof."),
+            Ok(()) => format!("{subject} were also searched for a break with N = {processes}, which adds no proof."),
             Err(why) => format!("{subject} were not tried: {why}."),
         });
+    }
+
+    /// It keeps no proof, so that every proof is about the first requests.
+    fn look_for_stories(&mut self, plan: &Plan) -> Result<(), String> {
+        let afresh = |it: &Finding| Finding { stories: it.stories.clone(), ..Finding::new(it.property) };
+        let mut findings: Vec<Finding> = self.findings.iter().map(afresh).collect();
+        climb(plan, &mut findings, &mut |_, _| {})?;
         for (ours, found) in self.findings.iter_mut().zip(findings) {
             let new: Vec<_> = found.stories.into_iter().filter(|story| !ours.stories.contains(story)).collect();
             new.into_iter().for_each(|story| ours.add_story(story));
         }
+        Ok(())
     }
 }

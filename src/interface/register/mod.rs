@@ -82,6 +82,11 @@ impl Interface for Register {
         second_writer.into_iter().chain(reads).collect()
     }
 
+    fn repeated_requests(&self) -> Vec<(ProcessId, Request)> {
+        let read = (ProcessId::at(1), Request { verb: READ_REGISTER, value: Value::Nil });
+        vec![(ProcessId::FIRST, write(5)), (ProcessId::FIRST, write(6)), read.clone(), read]
+    }
+
     fn adopt(&self, _: ProcessId, _: &Request) -> Option<Request> {
         None
     }

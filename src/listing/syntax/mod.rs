@@ -14,12 +14,15 @@ mod tree;
 
 use std::rc::Rc;
 
-use super::program::{Expression, Span};
+use self::token::Token;
+use super::program::{Expression, Operator, Span};
 use super::{Error, Listing};
+use crate::model::MAX_PROCESSES;
 
 pub use skeleton::skeleton;
 pub use style::{Style, styles};
 pub use token::SYMBOLS;
+pub use traps::GIVEN_TAGS;
 
 /// The most bytes in a listing.
 pub const MOST_BYTES: usize = 100_000;
@@ -57,6 +60,28 @@ pub fn is_listing(text: &str) -> bool {
     let decisive =
         first_words.find(|word| ["implements", "upon", "listing"].iter().any(|it| word.eq_ignore_ascii_case(it)));
     decisive.is_some_and(|word| !word.eq_ignore_ascii_case("listing"))
+}
+
+/// Of the processes that the rules name, such as p3.
+pub fn highest_rank(text: &str) -> Option<u8> {
+    let rules = scan::lexemes(text).into_iter().skip_while(|it| !(it.starts_line && it.token.starts_a_definition()));
+    rules.filter_map(|it| it.span.of(text).strip_prefix('p')?.parse().ok()).filter(|&rank| rank <= MAX_PROCESSES).max()
+}
+
+/// Whether two lines differ only in spaces, in the spelling of signs, and in a comment that is no safeguard's.
+pub fn is_the_same_line(one: &str, other: &str) -> bool {
+    fn words(line: &str) -> Vec<(Token, &str)> {
+        let word = |it: scan::Lexeme| match (it.token, it.span.of(line)) {
+            (Token::Comment, word) if scan::safeguard_in(word).is_none() => vec![],
+            (Token::Comment | Token::Name | Token::Number | Token::Unknown, word) => vec![(it.token, word.trim())],
+            (Token::Empty, _) => vec![(Token::OpenCurly, ""), (Token::CloseCurly, "")],
+            (Token::OpenAngle, _) => vec![(Token::Operator(Operator::Less), "")],
+            (Token::CloseAngle, _) => vec![(Token::Operator(Operator::Greater), "")],
+            (token, _) => vec![(token, "")],
+        };
+        scan::lexemes(line).into_iter().flat_map(word).collect()
+    }
+    words(one) == words(other)
 }
 
 /// Of one line, in columns.

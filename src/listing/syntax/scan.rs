@@ -84,15 +84,19 @@ pub fn scan(text: &str, without: &[Rc<str>]) -> Result<Scanned> {
     Ok(scanned)
 }
 
+/// The kind and the name, if the comment says `safeguard: NAME` or `without: NAME`.
+pub fn safeguard_in(comment: &str) -> Option<(&str, &str)> {
+    let (kind, name) = comment[2..].split_once(':').map(|(kind, name)| (kind.trim(), name.trim()))?;
+    let is_a_name = !name.is_empty() && name.bytes().all(|c| c.is_ascii_alphanumeric() || matches!(c, b'-' | b'_'));
+    (is_a_name && matches!(kind, "safeguard" | "without")).then_some((kind, name))
+}
+
 impl Scanned {
-    /// Takes the comment's line away, if it says `safeguard: NAME` or `without: NAME` and that calls for it.
+    /// Takes the comment's line away, if it names a safeguard that calls for that.
     fn heed_comment(&mut self, text: &str, comment: Lexeme, without: &[Rc<str>]) -> Result<()> {
-        let Some((kind, name)) = comment.span.of(text)[2..].split_once(':') else { return Ok(()) };
-        let (kind, name) = (kind.trim(), name.trim());
-        let is_a_name = !name.is_empty() && name.bytes().all(|c| c.is_ascii_alphanumeric() || matches!(c, b'-' | b'_'));
-        if comment.starts_line || !is_a_name || !matches!(kind, "safeguard" | "without") {
+        let Some((kind, name)) = safeguard_in(comment.span.of(text)).filter(|_| !comment.starts_line) else {
             return Ok(());
-        }
+        };
         if self.safeguards.iter().all(|known| **known != *name) {
             if self.safeguards.len() == MOST_NAMES {
                 return Err(Error::at(text, comment.span, format!("this passes the limit of {MOST_NAMES} safeguards")));

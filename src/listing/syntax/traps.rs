@@ -15,7 +15,7 @@ use crate::model::Value;
 /// More than these help nobody.
 const MOST_WARNINGS: usize = 50;
 /// The tags that come from outside a listing.
-const GIVEN_TAGS: [&str; 3] = ["COMMIT", "ABORT", "FAILED"];
+pub const GIVEN_TAGS: [&str; 3] = ["COMMIT", "ABORT", "FAILED"];
 
 /// In the order of the text.
 pub fn warnings(listing: &Listing) -> Vec<Error> {

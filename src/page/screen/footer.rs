@@ -4,7 +4,7 @@ use super::Page;
 use super::part::{Part, Role, block, button, group, maybe, rich, row, several, text, words};
 use crate::page::action::{Change, Look, Move};
 use crate::page::state::Reveal;
-use crate::scenario::{Caption, Choice, Panel, Purpose, Stride};
+use crate::scenario::{Caption, Choice, Cursor, Panel, Purpose, Stride};
 use crate::scene::terms::Terms;
 use crate::scene::text::clipped;
 use crate::scene::{sentence, summary};
@@ -42,6 +42,8 @@ fn sentence(page: &Page, caption: Option<&Caption>) -> Part {
     let said = match (state.busy(), &state.messages.notice, caption) {
         (Some(steps), ..) => format!("Playing the run out: {steps} steps so far. Esc stops it."),
         (_, Some(notice), _) => notice.clone(),
+        // Braces mark the values that a student's own version replaces.
+        (_, _, Some(caption)) if state.seeded_scene().is_some() => caption.text.replace(['{', '}'], ""),
         (_, _, Some(caption)) => caption.text.to_string(),
         _ if state.is_opening() && page.frame.number() == 3 => {
             "Three processes must agree on one value. Click a message, or a process.".into()
@@ -68,8 +70,11 @@ fn sentence(page: &Page, caption: Option<&Caption>) -> Part {
 
 fn way_back(page: &Page) -> Option<Part> {
     let history = &page.state.history;
-    // In an exercise it would lead away from the student's own text.
-    let (origin, cursor) = history.origin_of(history.current()).filter(|_| history.exercise().is_none())?;
+    if history.exercise().is_some() {
+        let back = Change::Switch(history.answer_left_behind()?, Some(Cursor::END));
+        return Some(button("return", "↩ Back to my answer", back).part());
+    }
+    let (origin, cursor) = history.origin_of(history.current())?;
     let whither = match &history.branches()[origin] {
         home if home.purpose.is_lesson() => "the lesson".into(),
         home if home.purpose == Purpose::Challenge => "the challenge".into(),

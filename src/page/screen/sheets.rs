@@ -17,12 +17,16 @@ pub fn task(page: &Page, desk: Desk) -> Part {
         Phase::Stopped => ("stopped", aside("Stopped before the end.")),
         Phase::Failed(why) => ("failed", alert("alarm", &format!("No answer: {}.", why.trim_end_matches('.')))),
     };
-    block("job", [status, several(task.sheets.iter().map(sheet))]).mark("data-job", phase)
+    block("job", [status, several(task.sheets.iter().map(|it| sheet(page, it)))]).mark("data-job", phase)
 }
 
-pub fn sheet(Sheet { title, headings, rows, notes, picture, .. }: &Sheet) -> Part {
+fn sheet(page: &Page, Sheet { title, headings, rows, notes, picture, .. }: &Sheet) -> Part {
     let headings = headings.iter().map(|it| words(Role::HeadCell, "", it).mark("scope", "col"));
-    let line = |cells: &Vec<Cell>| group(Role::Row, "", cells.iter().enumerate().map(cell));
+    let is_open = |cell: &Cell| cell.scenario.is_some() && cell.scenario == page.state.pile.opened;
+    let line = |cells: &Vec<Cell>| {
+        let row = group(Role::Row, "", cells.iter().enumerate().map(cell));
+        row.mark_if(cells.iter().any(is_open), "aria-current", "true")
+    };
     let table = group(Role::Table, "", [group(Role::Row, "", headings), several(rows.iter().map(line))]);
     let table = (!rows.is_empty()).then(|| block("scrolling", [table]).mark("tabindex", "0"));
     let plot = picture.clone().map(|svg| block("plot", [Part::Svg(svg)]));

@@ -4,6 +4,7 @@ use super::part::{Part, Role, block, button, card, group, heading, maybe, rich, 
 use super::{Page, challenge};
 use crate::check::{Property, Status};
 use crate::page::action::{Look, Move};
+use crate::page::state::Tab;
 use crate::scenario::{Panel, Run, Spot};
 use crate::scene::offence;
 use crate::scene::verdicts::{self, AssumptionRow, Finding, PropertyRow};
@@ -20,10 +21,12 @@ enum Length {
 pub fn panel(page: &Page) -> Part {
     let is_open = page.state.view.shows_all_verdicts;
     let toggle = button("all-verdicts", if is_open { "Fewer ▴" } else { "All verdicts ▾" }, Look::ToggleVerdicts);
+    // A hand-in's own terms could say "solved" above a row that is not.
+    let has_a_task = page.state.view.tab != Tab::Marking;
     let parts = [
         toggle.class("quiet unfold").part(),
         maybe(whereabouts(page)),
-        maybe(super::exercise::card(page).or_else(|| challenge::card(page))),
+        maybe(has_a_task.then(|| super::exercise::card(page).or_else(|| challenge::card(page))).flatten()),
         all(page, if is_open { Length::Explained } else { Length::Brief }, &[]),
     ];
     card(&page.panel_class("verdicts", Panel::Verdicts), "Verdicts", parts).mark("tabindex", "0")

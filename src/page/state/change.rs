@@ -30,6 +30,7 @@ impl State {
             Change::Algorithm(_)
                 | Change::Swap(_)
                 | Change::Open { .. }
+                | Change::Inspect(_)
                 | Change::Link(_)
                 | Change::Switch(..)
                 | Change::Tour
@@ -56,6 +57,11 @@ impl State {
                 self.vary(None, variation::with_setup(run, setup, keep))?
             }
             Change::Open { name, text } => self.open(&name, text, None)?,
+            Change::Inspect(text) => {
+                self.cause = Cause::Opening(Some(text.clone()));
+                self.history.open_as_a_run("From the marks", Script::parse(&text)?);
+                self.pile.opened = Some(text);
+            }
             Change::Fetch(path) => self.ask(Effect::Fetch(Asset::Scenario(path))),
             Change::Link(link) => self.open_link(&link)?,
             Change::Tour => {

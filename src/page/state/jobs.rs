@@ -6,7 +6,7 @@ use super::{Cause, State, Tab};
 use crate::homework::{Job, Partial, Sheet};
 use crate::page::action::{Change, JobReply, Reply, Work};
 use crate::page::{Attention, Effect};
-use crate::scenario::{Cursor, Script};
+use crate::scenario::{Cursor, Scene, Script};
 use crate::sim::Setup;
 
 /// Each has a worker of its own, so a job ends only the one before it at the same desk.
@@ -70,9 +70,7 @@ impl State {
             Work::Costs => self.work_out_costs(),
             Work::Stop(desk) => self.advance_job(desk, Phase::Stopped, None),
             // A hand-in is a run of its own, and one that does not read is offered in the editor.
-            Work::Open(text) if self.view.tab == Tab::Marking => {
-                self.change(Change::Open { name: "From the marks".into(), text })
-            }
+            Work::Open(text) if self.view.tab == Tab::Marking => self.change(Change::Inspect(text)),
             Work::Open(text) => self.open_story(text),
         }
     }
@@ -119,13 +117,15 @@ impl State {
         self.turn_to(Tab::Costs);
     }
 
-    /// As a branch of the run on show, which stays as it is.
+    /// As a branch of the run on show, which stays as it is. It follows any exercise, which so stays on show.
     fn open_story(&mut self, text: String) {
         self.pause();
         self.clear(Cause::Click);
         self.history.stop_typing();
         self.attempt(Work::Open(text.clone()).into(), &|state| {
-            state.history.open_counterexample(Script::parse(&text)?, 0, Cursor::END);
+            let set = state.history.exercise().and_then(Scene::as_set).map(|set| Script { scenes: vec![set] });
+            let before = set.map_or(String::new(), |set| set.text() + "scene Counterexample\n");
+            state.history.open_counterexample(Script::parse(&(before + &text))?, 0, Cursor::END);
             state.ask(Effect::Attend(Attention::Run));
             Ok(())
         });

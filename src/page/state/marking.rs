@@ -15,6 +15,8 @@ pub struct Pile {
     pub assignment: Option<(String, String)>,
     pub files: Vec<Document>,
     pub pasted: String,
+    /// The text that was last opened from the table.
+    pub opened: Option<String>,
 }
 
 impl Pile {
@@ -57,7 +59,7 @@ impl State {
             }
             Marking::RemoveFiles => self.pile.files.clear(),
             Marking::Start => {
-                if let (true, Pile { assignment: Some((_, assignment)), files, pasted }) =
+                if let (true, Pile { assignment: Some((_, assignment)), files, pasted, .. }) =
                     (self.pile.is_ready(), self.pile.clone())
                 {
                     let batch = Batch { assignment, files, pasted, page: self.site.base() };

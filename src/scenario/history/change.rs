@@ -5,12 +5,20 @@
 use super::{Branch, Cursor, History, Home, Job, Purpose, Typing};
 use crate::scenario::{Command, Error, Line, Playback, Run, Scene, Script};
 
+/// What a branch is called that typing has made.
+const TYPED: &str = "Edited";
+
 impl History {
     /// Opens a script as a run of its own, beside all the others. `name` is for one without a title.
     pub fn open(&mut self, name: &str, script: Script, cursor: Cursor) {
         let name = script.scenes[0].title().map_or(name.into(), |title| title.to_string());
         let branch = Branch::new(&name, Purpose::of(&script), None);
         self.replace(script, Home::New(branch), cursor);
+    }
+
+    /// The same, but whatever it holds it is neither a lesson nor a challenge to lead back to.
+    pub fn open_as_a_run(&mut self, name: &str, script: Script) {
+        self.replace(script, Home::New(Branch::new(name, Purpose::Run, None)), Cursor::END);
     }
 
     pub fn switch(&mut self, branch: usize, cursor: Option<Cursor>) -> Result<(), Error> {
@@ -28,7 +36,23 @@ impl History {
 
     /// Opens what the search found from this step, as a branch of the run on show.
     pub fn open_counterexample(&mut self, script: Script, from: usize, cursor: Cursor) {
-        self.replace(script, Home::New(Branch { found_from: Some(from), ..self.offspring("Counterexample") }), cursor);
+        let mut branch = Branch { found_from: Some(from), ..self.offspring("Counterexample") };
+        // It leads back to the listing that it is about.
+        if self.run().scene().setup.stack.is_edited() && self.branch().found_from.is_none() && self.exercise().is_none()
+        {
+            branch.origin = Some((self.current, self.cursor()));
+        }
+        self.replace(script, Home::New(branch), cursor);
+    }
+
+    /// The branch with the listing that was last typed for the exercise on show, unless that listing is on show too.
+    pub fn answer_left_behind(&self) -> Option<usize> {
+        self.exercise()?.task().filter(|task| task.wants_a_listing())?;
+        let root = self.way_back(self.current);
+        let is_typed = |&index: &usize| index == root.0 || self.branches[index].name.starts_with(TYPED);
+        let answer = |index: usize| Some((index, self.branches[index].text.split_once("\nscene ")?.1));
+        let (index, text) = self.family(Some(root)).filter(is_typed).filter_map(answer).last()?;
+        (!text.contains(self.run().scene().setup.stack.top().listing.text.trim())).then_some(index)
     }
 
     /// Makes a branch of a variation of the scene on show. That of the user's own lesson is a whole lesson too.
@@ -179,8 +203,8 @@ impl History {
             let (way_back, found_from) = (Some(self.way_back(from)), self.branches[from].found_from.map(|_| 0));
             let index = self.add(match purpose {
                 Purpose::Lesson if !is_detour => Branch::new(&self.lesson_name(), Purpose::OwnLesson, None),
-                Purpose::Challenge if !is_detour => Branch::new("Edited", purpose, way_back),
-                _ => Branch { found_from, ..Branch::new("Edited", Purpose::Run, way_back) },
+                Purpose::Challenge if !is_detour => Branch::new(TYPED, purpose, way_back),
+                _ => Branch { found_from, ..Branch::new(TYPED, Purpose::Run, way_back) },
             });
             (index, Some(index))
         };

@@ -99,12 +99,12 @@ impl History {
         }
     }
 
-    /// The previous caption, or the end of the previous scene.
+    /// The previous caption, or the end of the previous scene unless that sets an exercise.
     pub fn previous_caption(&self) -> Option<Cursor> {
         let Cursor { scene, step, caption } = self.cursor();
         match caption.unwrap_or(self.run().captions().partition_point(|caption| caption.step < step)).checked_sub(1) {
             Some(previous) => Some(Cursor::on_caption(scene, previous)),
-            None => scene.checked_sub(1).map(|scene| {
+            None => scene.checked_sub(1).filter(|_| self.exercise().is_none()).map(|scene| {
                 Cursor::on_caption(scene, self.playback().runs()[scene].captions().len().saturating_sub(1))
             }),
         }
@@ -148,23 +148,10 @@ fn beginning(scene: &Scene) -> Scene {
     if let Some(set) = scene.as_set() {
         return set;
     }
-    let is_request = |line: &&Line| {
-        matches!(line.command, Some(Command::Act(Action::Request(..)) | Command::Set(Setting::Later(..))))
-    };
+    let is_request = |line: &&Line| line.command.as_ref().and_then(Command::request).is_some();
     let is_move =
         |line: &&Line| is_request(line) || matches!(line.command, Some(Command::Act(_) | Command::Advance(_)));
-    // A line that makes a queued request is part of the run, and not of its opening.
-    let mut queued = Vec::new();
-    let moves = scene.lines.iter().filter(is_move).filter(|line| match &line.command {
-        Some(Command::Set(Setting::Later(p, request))) => {
-            queued.push((*p, request));
-            true
-        }
-        Some(Command::Act(Action::Request(p, request))) => {
-            queued.iter().position(|it| *it == (*p, request)).map(|index| queued.remove(index)).is_none()
-        }
-        _ => true,
-    });
+    let moves = scene.lines_asking_anew().filter(is_move);
     let mut opening = Scene::new(scene.setup.clone());
     // Where each process must ask for something, a late request is part of the opening too.
     if scene.setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_none() {

@@ -86,7 +86,14 @@ impl Queue {
         let text = format!("{}{}{more}", if ring.centres.len() > ROOMY { "" } else { "later: " }, next.name);
         let size = point(width(&text, ring.note_size.into()) + 16.0, f32::from(ring.note_size) + 11.0);
         let on_the_rim = floor.nudged(centre - point(0.0, ring.radius), size);
-        let rect = floor.find(size, &mut ring.opposite(centre, size)).unwrap_or_else(|| floor.take(on_the_rim));
+        let hides_an_arrow = |spot: &Point| {
+            let peers = ring.centres.iter().filter(|&&peer| peer != centre).map(|&peer| peer - centre);
+            let mut heads = peers.map(|way| centre + way * ((ring.radius + 14.0) / way.x.hypot(way.y)) - *spot);
+            heads.any(|head| head.x.abs() < size.x / 2.0 + 12.0 && head.y.abs() < size.y / 2.0 + 12.0)
+        };
+        let spots = || ring.opposite(centre, size).map(|spot| Floor::new(ring.size).nudged(spot, size).centre);
+        let mut spots = spots().filter(|spot| !hides_an_arrow(spot)).chain(spots());
+        let rect = floor.find(size, &mut spots).unwrap_or_else(|| floor.take(on_the_rim));
         Self { next, text, text_size: ring.note_size, rect }
     }
 }

@@ -3,7 +3,7 @@
 use super::card::{Card, Piece, Ticks};
 use super::placement::{Floor, OUTWARD, Ring};
 use super::{Node, ROOMY, Shade, TEXT, outcome};
-use crate::interface::{Argument, Ordered, View};
+use crate::interface::{Argument, FAILED, Ordered, View};
 use crate::listing::runtime::Scope;
 use crate::model::{Address, List, ProcessId, ProcessSet, Value};
 use crate::scene::annotations::Kind;
@@ -81,7 +81,13 @@ impl Setting<'_> {
         };
         let hue = held.as_ref().and_then(|held| spans(held).find_map(|(hue, _)| hue));
         let hue = hue.or(judge.decision(id).map(|value| frame.palette().of(value)));
-        let value = match &held {
+        // Right under a name, a bare FAILED would say that the process has.
+        let is_failed = judge.decision(id) == Some(&Value::word(FAILED));
+        let word = decision.as_deref().map(plain).filter(|_| is_commit || is_failed);
+        let word = word.map(|word| if is_failed { format!("“{word}”") } else { word });
+        let outside = word.clone().filter(|word| fitted(word, room) != *word);
+        let value = match word.as_ref().or(held.as_ref()) {
+            _ if let Some(word) = &outside => word.chars().filter(char::is_ascii).take(1).collect(),
             _ if !up && decision.is_none() => if self.ring.radius < 30.0 { "✗" } else { "down" }.into(),
             _ if has_log => log_ending(judge.log(id), room),
             Some(held) => fitted(&plain(held), room),
@@ -101,6 +107,11 @@ impl Setting<'_> {
         let ink = hue.map_or(Ink::Text, Ink::Value);
         outcome::add(frame, id, scopes.first().filter(|_| up), &mut notes);
         let ticks = self.progress(viewer, &scopes, ink, &mut notes);
+        // An outcome that has no room inside the process comes first beside it.
+        if let Some(word) = outside {
+            notes.words.insert(0, (Rank::Status, Piece::Tag(word.clone(), ink, true)));
+            notes.signs = vec![word];
+        }
         self.faults(id, &mut notes);
         if self.shades.len() == 2 && self.shades.iter().all(|shade| shade.members.contains(id)) {
             notes.words.push((Rank::Overlap, Piece::Tag("in both".into(), Ink::Text, false)));

@@ -116,7 +116,7 @@ impl Reader<'_> {
             return;
         }
         let Some(value) = self.value(expression, scope) else { return values.push(Rich::new()) };
-        let text = format!("{} is {}", self.source(expression, scope), self.palette.written(&value, false));
+        let text = format!("{} is {}", self.source(expression, scope), self.palette.literal(&value));
         values.push(if values.contains(&text) { Rich::new() } else { text });
     }
 
