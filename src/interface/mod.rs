@@ -86,8 +86,8 @@ pub trait Interface {
         Vec::new()
     }
 
-    /// Requests to queue, among two or more processes, if the first ones never repeat what an algorithm must tell apart.
-    fn repeated_requests(&self) -> Vec<(ProcessId, Request)> {
+    /// Lists of requests to queue, for the usual mistakes that the first ones cannot show.
+    fn awkward_requests(&self) -> Vec<Vec<(ProcessId, Request)>> {
         Vec::new()
     }
 

@@ -328,6 +328,10 @@ impl<'a> Parser<'a> {
                 let numbers: Vec<&str> = choices.iter().map(|it| it.number).filter(|it| !it.is_empty()).collect();
                 Err(format!("unknown {what} {}; the numbers are {}", quote(typed), numbers.join(", ")))
             }
+            Some(typed) if library::find(typed).is_some_and(|known| !choices.contains(&known)) => {
+                let names: Vec<&str> = choices.iter().map(|it| it.name).collect();
+                Err(format!("{} cannot be the {what} here; the choices are {}", quote(typed), names.join(", ")))
+            }
             _ => self.choice(what, choices, |shelved| shelved.name),
         }
     }

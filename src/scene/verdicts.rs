@@ -201,7 +201,7 @@ pub fn testimony(witness: &Witness, palette: &Palette) -> Rich {
             let deed = if newer.is_write { "finished writing" } else { "read" };
             format!("{reader} read the older {old}, though {other} had {deed} {new} before that read began")
         }
-        Witness::NeverWritten(read) => format!("{} read {}, which nobody wrote", read.id.0, number(&read.value)),
+        Witness::NeverWritten(read) => format!("{} read {}, which nobody had written", read.id.0, number(&read.value)),
         Witness::Unasked(p, Some(value)) => format!("{p} returned {} with no read under way", number(value)),
         Witness::Unasked(p, None) => format!("{p} returned from a write with none under way"),
         Witness::Unreturned(operation) => {

@@ -116,7 +116,7 @@ fn a_set_up_that_cannot_be_composed_is_refused_at_the_line_to_mend() {
         ("algorithm eager-reliable-broadcast; LISTING; run", 3, "would not run"),
         ("algorithm epoch-change; run", 1, "EpochChange cannot be on top"),
         ("algorithm 5.9", 1, "unknown algorithm"),
-        ("algorithm total-order; consensus logged-leader-driven", 2, "unknown consensus"),
+        ("algorithm total-order; consensus logged-leader-driven", 2, "cannot be the consensus here"),
         ("consensus flooding; algorithm logged-total-order; run", 1, "what `total-order` runs on"),
         ("algorithm total-order; consensus flooding; using Consensus 5.2", 3, "contradicts"),
         ("algorithm total-order; using Consensos flooding", 2, "did you mean `Consensus`?"),

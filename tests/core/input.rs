@@ -78,6 +78,7 @@ fn an_error_names_its_line_and_its_cause() {
         ("# nothing", "no `algorithm` line"),
         ("propose p1 1", "must come first"),
         ("algorithm floding", "did you mean `flooding`?"),
+        ("algorithm non-blocking-atomic-commit; using UniformConsensus flooding", "cannot be the UniformConsensus"),
         ("algorithm 5.11", "the numbers are"),
         ("algorithm flooding; ; porpose p1 1", "did you mean `propose`?"),
         ("algorithm flooding; 2) rnu", "did you mean `run`?"),

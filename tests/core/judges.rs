@@ -57,7 +57,7 @@ fn registers() {
     );
     assert_eq!(
         violations("read p2; expect p2 reads 9", &register(done, "trigger ⟨ x, ReadReturn | 9 ⟩")),
-        both("p2 read 9, which nobody wrote")
+        both("p2 read 9, which nobody had written")
     );
     assert_eq!(
         violations("read p2; expect p2 reads ⊥ nil", &register(done, &format!("{at_home}; {at_home}"))),

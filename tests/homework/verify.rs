@@ -4,9 +4,10 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use roundtable::check::{Assumption, Property, Status};
-use roundtable::homework::verify::{Finding, Level, Lifted, Plan, Survey, verify};
+use roundtable::homework::verify::requests::{Variation, awkward, other_votes};
+use roundtable::homework::verify::{Finding, Level, Lifted, Plan, Survey, probe, verify};
 use roundtable::listing::library;
-use roundtable::scenario::{Expectation, Faults, Playback};
+use roundtable::scenario::{Expectation, Faults, Playback, Scene};
 use roundtable::search::{self, Options, Question, Verdict};
 use roundtable::sim::{Algorithm, Setup};
 use serde_json::{Value, json};
@@ -231,13 +232,39 @@ fn a_scenarios_own_requests_are_tried_too() {
 
 #[test]
 fn what_the_first_requests_cannot_show_is_found_with_others() {
-    let forgetful = changed("majority-voting", "if ts' > ts then (ts, val)", "(ts, val)");
-    let blind = changed("two-phase-commit", "if v = COMMIT then", "if v = COMMIT ∨ p = p1 then");
-    for (listing, property) in [(forgetful, Property::Regularity), (blind, Property::CommitValidity)] {
-        let survey = survey(&listing);
-        let finding = survey.findings.iter().find(|it| it.property == property).unwrap();
-        assert_eq!(survey.verdict(finding), Verdict::Violated, "{property:?}");
+    use Property::{Atomicity, CausalOrder, CommitValidity, Regularity, Validity};
+    let (ask, write) = (
+        "ASKING\n    trigger ⟨ beb, Broadcast | [READ, rid]",
+        "WRITING\n    trigger ⟨ beb, Broadcast | [WRITE, rid, ts + 1, rank(self), v]",
+    );
+    for (name, old, new, property) in [
+        ("majority-voting", "if ts' > ts then (ts, val)", "(ts, val)", Regularity),
+        (
+            "read-impose-write-majority",
+            "if ts' > ts then (ts, val) := (ts', v')",
+            "if v' > val then val := v'",
+            Atomicity,
+        ),
+        ("read-impose-write-majority", "        reading := FALSE\n", "", Atomicity),
+        ("read-impose-write-consult-majority", ask, write, Atomicity),
+        ("terminating-reliable-broadcast", "if p = s then propose", "propose", Validity),
+        ("no-waiting-causal-broadcast", "past := []", "past := ∅", CausalOrder),
+        ("two-phase-commit", "if v = COMMIT then", "if v = COMMIT ∨ p = p1 then", CommitValidity),
+    ] {
+        let setup = setup(&changed(name, old, new));
+        let breaks = |(_, requests): Variation| {
+            let levels = Level { processes: 3, faults: Faults::new(1, 0, 0, 0) }.and_below().split_off(2);
+            let plan = Plan { requests, levels, properties: vec![property], work: 4_000_000, ..Plan::of(&setup) };
+            probe(&plan).unwrap()[0].verdict() == Verdict::Violated
+        };
+        let first = Scene::opening(setup.clone()).requests();
+        assert!(
+            [other_votes(&setup, &first), awkward(&setup, &first)].concat().into_iter().any(breaks),
+            "{name}: {new}"
+        );
     }
+    let (code, said) = command(&changed("terminating-reliable-broadcast", "if p = s then propose", "propose"), &[]);
+    assert!(code == 1 && said.contains("later broadcast p1 a"), "{said}");
 }
 
 #[test]

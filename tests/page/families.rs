@@ -333,3 +333,14 @@ fn a_condition_is_explained_with_the_pairs_that_it_compares() {
         at_end(&format!("{listing}broadcast p1 a\ndeliver p1 p2\ndeliver p1 p2\n"), |it| plain(&sentence::tell(it)));
     assert!(said.contains("seen is {(p1, a)}"), "{said}");
 }
+
+#[test]
+fn no_delivery_of_a_step_goes_untold_and_no_decision_is_told_twice() {
+    let all_at_once = "broadcast p1 a\nbroadcast p1 b\nbroadcast p1 c\nbroadcast p1 d\nbroadcast p1 e\n";
+    let said = told(&on("fifo-broadcast", &format!("{all_at_once}{}deliver p1 p2\n", "deliver p1 p2 3\n".repeat(8))));
+    let delivered = said.split_once("delivers").unwrap().1.split(|c: char| !c.is_alphabetic());
+    assert_eq!(delivered.filter(|word| word.len() == 1).collect::<String>(), "abcde", "{said}");
+
+    let votes = "using UniformConsensus flooding-uniform\nprocesses 2\npropose p1 commit\npropose p2 commit\nrun\n";
+    assert_eq!(told(&on("non-blocking-atomic-commit", votes)).matches("decides COMMIT").count(), 1);
+}

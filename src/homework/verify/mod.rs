@@ -6,7 +6,7 @@ mod finding;
 mod inquiry;
 mod lifting;
 mod plan;
-pub(super) mod requests;
+pub mod requests;
 mod sheets;
 mod survey;
 mod verifier;

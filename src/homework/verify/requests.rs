@@ -26,19 +26,22 @@ pub fn other_votes(setup: &Setup, requests: &[Command]) -> Vec<Variation> {
     other_than(requests, mixes.map(|against| ("other votes", with_votes(requests, against))))
 }
 
-/// Proposals that are equal or come late, and operations that follow one of their own kind.
+/// Proposals that are equal, and then the interface's own awkward requests, or else these ones coming late.
 pub fn awkward(setup: &Setup, requests: &[Command]) -> Vec<Variation> {
-    let (interface, everyone) = (setup.interface(), setup.everyone());
-    let repeated = interface.repeated_requests().into_iter().map(|(p, it)| Command::Set(Setting::Later(p, it)));
-    let mut all = vec![("repeated requests", repeated.collect())];
+    let (interface, everyone, mut all) = (setup.interface(), setup.everyone(), Vec::new());
+    let last = everyone.iter().last().unwrap_or(ProcessId::FIRST);
     if let Some(Request { value, .. }) = interface.request_of_newcomer(ProcessId::FIRST, &[]) {
-        let last = everyone.iter().last().unwrap_or(ProcessId::FIRST);
         for alike in [everyone, everyone.without(last)].into_iter().filter(|alike| alike.len() > 1) {
             let equal = with_values(requests, Argument::Value, |p| alike.contains(p).then(|| value.clone()));
             all.push(("equal values", equal));
         }
+    }
+    let lists = interface.awkward_requests();
+    all.extend(lists.iter().map(|list| ("other requests", list.iter().map(|(p, it)| queued((*p, it))).collect())));
+    if lists.is_empty() {
         let against = [ProcessId::FIRST, last].map(|p| with_votes(requests, ProcessSet::EMPTY.with(p)));
-        all.extend([requests.to_vec()].iter().chain(&against).map(|it| ("late requests", queued(it))));
+        let late = |list: &Vec<Command>| list.iter().filter_map(Command::request).map(queued).collect();
+        all.extend([requests.to_vec()].iter().chain(&against).map(|list| ("late requests", late(list))));
     }
     other_than(requests, all.into_iter())
 }
@@ -69,6 +72,6 @@ fn with_values(requests: &[Command], kind: Argument, value_of: impl Fn(ProcessId
     requests
 }
 
-fn queued(requests: &[Command]) -> Vec<Command> {
-    requests.iter().filter_map(Command::request).map(|(p, it)| Command::Set(Setting::Later(p, it.clone()))).collect()
+fn queued((p, request): (ProcessId, &Request)) -> Command {
+    Command::Set(Setting::Later(p, request.clone()))
 }

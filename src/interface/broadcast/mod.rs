@@ -83,6 +83,11 @@ impl Interface for Broadcast {
         [(0, "b"), (1, "c")].map(|(index, text)| (ProcessId::at(index), broadcast(text))).into()
     }
 
+    /// Sorted by sender or by text, these are in neither FIFO nor causal order.
+    fn awkward_requests(&self) -> Vec<Vec<(ProcessId, Request)>> {
+        vec![[(1, "c"), (0, "b"), (0, "a")].map(|(index, text)| (ProcessId::at(index), broadcast(text))).into()]
+    }
+
     /// 1 to 26 are the letters, so that the usual runs need no comment to be turned back.
     fn adopt(&self, _: ProcessId, request: &Request) -> Option<Request> {
         (request.verb.argument == Argument::Value).then(|| match request.value {

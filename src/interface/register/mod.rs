@@ -82,9 +82,14 @@ impl Interface for Register {
         second_writer.into_iter().chain(reads).collect()
     }
 
-    fn repeated_requests(&self) -> Vec<(ProcessId, Request)> {
-        let read = (ProcessId::at(1), Request { verb: READ_REGISTER, value: Value::Nil });
-        vec![(ProcessId::FIRST, write(5)), (ProcessId::FIRST, write(6)), read.clone(), read]
+    /// A newer value that is smaller, a write after a read, and a writer of lower rank that comes second.
+    fn awkward_requests(&self) -> Vec<Vec<(ProcessId, Request)>> {
+        let [p1, p2, p3] = [0, 1, 2].map(ProcessId::at);
+        let read = |p| (p, Request { verb: READ_REGISTER, value: Value::Nil });
+        let mut all =
+            vec![vec![(p1, write(6)), (p1, write(5)), read(p2), read(p2)], vec![read(p1), (p1, write(5)), read(p2)]];
+        all.extend(matches!(self, Self::ManyWriters).then(|| vec![(p2, write(6)), (p1, write(5)), read(p3)]));
+        all
     }
 
     fn adopt(&self, _: ProcessId, _: &Request) -> Option<Request> {

@@ -16,30 +16,55 @@ use crate::scene::text::{Rich, and, first_few, names};
 /// More than this and the back row stops reading.
 const MOST_CLAUSES: usize = 3;
 
-struct Clause {
+struct Clause<'a> {
     text: Rich,
     is_decision: bool,
+    /// The deliveries and views that it tells of.
+    handed: Vec<&'a Indication>,
 }
 
-/// The clauses that matter: the last, and an outcome wherever it comes.
+/// The clauses that matter: the last, and an outcome wherever it comes. Earlier deliveries or views share one clause.
 pub(in crate::scene) fn clauses(trace: &Trace, reader: Reader) -> Vec<Rich> {
     let is_outcome = |it: &Indication| &*it.event == "Decide" || reader.wording.instances().is_none();
     let mut all: Vec<Clause> = Vec::new();
     for firing in &trace.firings {
-        let decides = firing.effects.iter().any(|effect| matches!(effect, Effect::Indicate(it) if is_outcome(it)));
-        let texts = reader.told(firing);
-        let last = texts.iter().rposition(|text| text.starts_with("decides")).unwrap_or(texts.len().saturating_sub(1));
+        let (decides, texts) = (indications(firing).any(is_outcome), reader.told(firing));
+        let place_of = |verbs: &[&str]| {
+            let place = texts.iter().rposition(|text| verbs.iter().any(|verb| text.starts_with(verb)));
+            place.unwrap_or(texts.len().saturating_sub(1))
+        };
+        let (decision, handing) = (place_of(&["decides"]), place_of(&["delivers", "appends", "installs"]));
         for (index, text) in texts.into_iter().enumerate() {
-            if !text.is_empty() && all.last().is_none_or(|last| last.text != text) {
-                all.push(Clause { text, is_decision: decides && index == last });
+            // A module that passes on the decision of the one beneath does not decide again.
+            let repeats =
+                |last: &Clause| last.text == text || text.starts_with("decides") && last.text.ends_with(&text);
+            if !text.is_empty() && !all.last().is_some_and(repeats) {
+                let handed = if index == handing { reader.handed_by(firing) } else { Vec::new() };
+                all.push(Clause { text, is_decision: decides && index == decision && handed.is_empty(), handed });
             }
         }
     }
-    let cut = all.len().saturating_sub(MOST_CLAUSES);
-    if let Some(decision) = all.iter().rposition(|clause| clause.is_decision).filter(|&index| index < cut) {
-        all.swap(decision, cut);
-    }
-    all.drain(cut..).map(|clause| clause.text).collect()
+    let decision = all.iter().rposition(|clause| clause.is_decision);
+    let first_handing = all.iter().position(|clause| !clause.handed.is_empty());
+    let rescued = |cut: usize| [decision, first_handing].into_iter().flatten().filter(move |&place| place < cut);
+    let cut = (0..all.len()).find(|&cut| all.len() - cut + rescued(cut).count() <= MOST_CLAUSES).unwrap_or(0);
+    let handed: Vec<&Indication> = all[..cut].iter().flat_map(|clause| &clause.handed).copied().collect();
+    let kept = all.iter().enumerate().filter_map(|(place, clause)| match Some(place) {
+        at if place >= cut || at == decision => Some(clause.text.clone()),
+        at if at == first_handing => reader.deliveries(&handed).or_else(|| views(&handed)),
+        _ => None,
+    });
+    kept.collect()
+}
+
+fn indications(firing: &Firing) -> impl Iterator<Item = &Indication> {
+    firing.effects.iter().filter_map(|it| if let Effect::Indicate(it) = it { Some(&**it) } else { None })
+}
+
+fn views(handed: &[&Indication]) -> Option<Rich> {
+    let ids: Vec<Rich> =
+        handed.iter().filter_map(|it| Some(GroupView::of(it.values.first()?)?.id.to_string())).collect();
+    (!ids.is_empty()).then(|| format!("installs view{} {}", if ids.len() == 1 { "" } else { "s" }, and(&ids)))
 }
 
 /// What a step with no clauses did to the variables of modules that do not word their own steps.
@@ -151,7 +176,7 @@ impl<'a> Reader<'a> {
         if let Some(mut said) = Some(firing.said.clone()).filter(|said| !said.is_empty()).or_else(at_its_end) {
             // A broadcast may run on top or beneath, so its own words cannot say that it delivers.
             let is_untold = self.wording.has_plain_logs() && !said.iter().any(|text| text.contains("delivers"));
-            said.extend(self.deliveries(firing).filter(|_| is_untold));
+            said.extend(self.deliveries(&self.handed_by(firing)).filter(|_| is_untold));
             return said;
         }
         let mut texts = Vec::new();
@@ -227,16 +252,20 @@ impl<'a> Reader<'a> {
                 texts.push(text);
             }
         }
-        texts.extend(self.deliveries(firing));
+        texts.extend(self.deliveries(&self.handed_by(firing)));
     }
 
-    fn deliveries(self, firing: &Firing) -> Option<Rich> {
-        let indications =
-            firing.effects.iter().filter_map(|it| if let Effect::Indicate(it) = it { Some(it) } else { None });
-        let entries: Vec<&Value> = indications.filter_map(|it| delivered(it)).collect();
+    /// Its deliveries and views. What a recovery announces again, its sentence has already said.
+    fn handed_by(self, firing: &Firing) -> Vec<&Indication> {
+        let is_news = !matches!(self.rule(firing).when, When::Recovery);
+        indications(firing).filter(|it| is_news && (delivered(it).is_some() || &*it.event == "View")).collect()
+    }
+
+    fn deliveries(self, handed: &[&Indication]) -> Option<Rich> {
+        let entries: Vec<&Value> = handed.iter().filter_map(|it| delivered(it)).collect();
         let shown = first_few(&mut entries.iter().map(|entry| self.palette.value(entry)), entries.len(), 5);
         match self.wording.instances() {
-            _ if entries.is_empty() || matches!(self.rule(firing).when, When::Recovery) => None,
+            _ if entries.is_empty() => None,
             Some(_) => Some(format!("appends {} to its log", shown.join(", "))),
             None => Some(format!("delivers {}", and(&shown))),
         }
