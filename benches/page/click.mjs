@@ -11,6 +11,8 @@ const ALGORITHMS = ["flooding", "leader-driven", "total-order", "logged-total-or
 const CATEGORIES = ["devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame"];
 /** The shortest of these runs has this many steps left. */
 const CLICKS = 9;
+/** No message arrives sooner. */
+const TRAVEL_US = 400_000;
 
 const end = (/** @type {TraceEvent} */ event) => event.ts + (event.dur ?? 0);
 /** Milliseconds on a processor, so that waiting for one does not count. @param {TraceEvent[]} events */
@@ -50,8 +52,11 @@ async function row(site, algorithm, processes) {
   );
   const clicks = events.filter((event) => event.name === "EventDispatch" && event.args.data.type === "click");
   const timers = events.filter((event) => event.name === "TimerFire" && event.tid === clicks[0].tid);
-  // The last timer before the next click is the one that lets the message arrive.
-  const arrivals = clicks.flatMap((_, index) => timers.findLast(({ ts }) => ts < (clicks[index + 1]?.ts ?? Infinity)) ?? []);
+  // Of the timers that follow the saving, the one that lets the message arrive does the most work.
+  const arrivals = clicks.flatMap((click, index) => {
+    const late = timers.filter(({ ts }) => ts > click.ts + TRAVEL_US && ts < (clicks[index + 1]?.ts ?? Infinity));
+    return late.sort((one, other) => spent([other]) - spent([one])).slice(0, 1);
+  });
   const [departures, works] = [clicks, arrivals].map((starts) => starts.map((start) => follow(events, start)));
   const middle = (/** @type {keyof typeof works[0]} */ part) => median(works.map((work) => work[part]));
   return [
