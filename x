@@ -14,7 +14,7 @@ usage: ./x COMMAND
   serve [--port N]  build the app and serve it, at http://127.0.0.1:8080 by default
   build             write the site to dist/, and the whole app to dist/roundtable.html
   test              formatting, lints, types, Rust tests and browser tests
-  bench [PART]      print the speed tables; PART is page, core, search or marking
+  bench [PART]      print the speed tables; PART is page, core or search
   package           write an archive of the site, the single file and the command to target/
 END
 }
@@ -65,9 +65,8 @@ case "${1:-}" in
       page) node benches/page.mjs "${@:3}" ;;
       core) cargo bench --locked --bench core ;;
       search) cargo bench --locked --bench search && node benches/search.mjs ;;
-      marking) cargo bench --locked --bench marking ;;
-      all) for part in page core search marking; do ./x bench "$part"; done ;;
-      *) give_up "there is no benchmark called '$2': try page, core, search or marking." ;;
+      all) for part in page core search; do ./x bench "$part"; done ;;
+      *) give_up "there is no benchmark called '$2': try page, core or search." ;;
     esac
     ;;
   package)

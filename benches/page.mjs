@@ -8,13 +8,14 @@ import { click } from "./page/click.mjs";
 import { commandLine } from "./page/command.mjs";
 import { features, search } from "./page/features.mjs";
 import { growth, leak, limits } from "./page/growth.mjs";
+import { costs, exercises, marking } from "./page/homework.mjs";
 import { peer } from "./page/peer.mjs";
 import { refusals } from "./page/refusals.mjs";
 import { COMMAND, DIST, SEED } from "./page/settings.mjs";
 import { verify } from "./page/verify.mjs";
 
 /** @type {Record<string, (site: import("./page/tab.mjs").Site) => void | Promise<void>>} */
-const SECTIONS = { peer, click, features, search, verify, command: commandLine, growth, limits, refusals, leak };
+const SECTIONS = { peer, click, features, search, verify, exercises, marking, costs, command: commandLine, growth, limits, refusals, leak };
 
 const asked = process.argv.slice(2);
 const faults = [

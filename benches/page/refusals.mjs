@@ -1,8 +1,10 @@
-// How soon the command refuses an input that is past each of its limits.
+// How soon the command and the page refuse an input that is past each of its limits.
 import { spawnSync } from "node:child_process";
 
-import { judged, table } from "./report.mjs";
+import { link } from "./inputs.mjs";
+import { figure, judged, table } from "./report.mjs";
 import { COMMAND } from "./settings.mjs";
+import { withTab } from "./tab.mjs";
 
 const GOAL_MS = 2000;
 
@@ -39,12 +41,30 @@ const inputs = () => ({
   "Calls within calls": onPropose("deeper(1)"),
 });
 
-export function refusals() {
-  const rows = Object.entries(inputs()).map(([name, input]) => {
+/** Milliseconds from a link's arrival until the page names a limit. @param {import("./tab.mjs").Site} site @param {string} input */
+const inThePage = (site, input) =>
+  withTab(site, "", (page) =>
+    page.evaluate(async (fragment) => {
+      const start = performance.now();
+      location.hash = fragment;
+      const isRefused = () => [...document.querySelectorAll("[role=alert]")].some((it) => it.textContent?.includes("limit"));
+      while (!isRefused()) {
+        if (performance.now() - start > 60_000) throw new Error("the page named no limit");
+        await new Promise(requestAnimationFrame);
+      }
+      return performance.now() - start;
+    }, link(input)),
+  );
+
+/** @param {import("./tab.mjs").Site} site */
+export async function refusals(site) {
+  const rows = [];
+  for (const [name, input] of Object.entries(inputs())) {
     const start = performance.now();
     const { status, stderr } = spawnSync(COMMAND, ["run", "-", "--json"], { input, encoding: "utf8", maxBuffer: 2 ** 29 });
+    const native = performance.now() - start;
     if (status !== 2 || !stderr.includes("limit")) throw new Error(`${name} was not refused at a limit: ${stderr}`);
-    return [name, ...judged(performance.now() - start, GOAL_MS, "ms")];
-  });
-  table(["Command: past the limit on", "Refused after"], rows);
+    rows.push([name, figure(await inThePage(site, input), "ms"), ...judged(native, GOAL_MS, "ms")]);
+  }
+  table(["Refused past the limit on", "Page", "Command"], rows);
 }
