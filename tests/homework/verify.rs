@@ -153,6 +153,22 @@ upon event ⟨ pl, Deliver | p, [PING] ⟩ do trigger ⟨ pl, Send | p, [PING] �
 }
 
 #[test]
+fn what_is_unknown_with_three_requests_may_be_proved_with_two() {
+    let listing = "Implements: BestEffortBroadcast, instance beb.
+Uses: PerfectPointToPointLinks, instance pl.
+upon event ⟨ beb, Init ⟩ do heard := 0
+upon event ⟨ beb, Broadcast | m ⟩ do forall q ∈ Π do trigger ⟨ pl, Send | q, [DATA, m] ⟩
+upon event ⟨ pl, Deliver | p, [DATA, m] ⟩ do
+    heard := heard + 1
+    if heard = 3 ∧ p ≠ self then trigger ⟨ pl, Send | p, [PING] ⟩ else trigger ⟨ beb, Deliver | p, m ⟩
+upon event ⟨ pl, Deliver | p, [PING] ⟩ do trigger ⟨ pl, Send | p, [PING] ⟩";
+    let (said, sound) = (command(listing, &[]).1, command("algorithm best-effort-broadcast", &[]).1);
+    let note = "With only broadcast p1 a and later broadcast p2 c, every promise is also proved among three";
+    let words = Vec::from_iter(said.split_whitespace()).join(" ");
+    assert!(words.contains(note) && words.contains("? unknown") && !sound.contains("With only"), "{said}");
+}
+
+#[test]
 fn a_stall_counts_only_if_it_outlasts_an_eventual_detectors_mistake() {
     let waiting = |restore: &str| {
         let rules = format!(

@@ -18,6 +18,15 @@ pub(super) fn first(setup: &Setup) -> Vec<Vec<Command>> {
     if other == usual { vec![usual] } else { vec![usual, other] }
 }
 
+/// The first and the last of a new listing's, unless each process must make one.
+pub(super) fn fewer(setup: &Setup) -> Option<Vec<Command>> {
+    let each_must_ask = setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_some();
+    match &first(setup)[0][..] {
+        [first, _, .., last] if !each_must_ask => Some(vec![first.clone(), last.clone()]),
+        _ => None,
+    }
+}
+
 /// The other ways in which the processes could vote. There are none unless the requests are votes.
 pub fn other_votes(setup: &Setup, requests: &[Command]) -> Vec<Variation> {
     let everyone = setup.everyone();

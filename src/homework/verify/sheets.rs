@@ -90,6 +90,11 @@ impl Survey {
             notes.extend(error.chain(doubt).next().filter(|note| !notes.contains(note)).cloned());
         }
         notes.push(format!("✓ is proved for every schedule of N processes with at most those faults, within the assumptions below.{requests}"));
+        if let Some((requests, levels)) = self.fewer.as_ref().filter(|(_, levels)| !levels.is_empty()) {
+            let requests = and(&Vec::from_iter(requests.iter().map(Command::to_string)));
+            let faults = Vec::from_iter(levels.iter().map(|level| in_words(level.faults))).join(", or ");
+            notes.push(format!("With only {requests}, every promise is also proved among three, as far as its assumptions allow {faults}."));
+        }
         let others: Vec<String> = self.others.iter().map(|&what| what.into()).collect();
         notes.extend((!others.is_empty()).then(|| format!("It also looked for a break with {}.", and(&others))));
         notes.extend(self.own.clone());

@@ -4,7 +4,7 @@ use super::lifting::lift;
 use super::verifier::{GLANCE, climb};
 use super::{Finding, Level, Lifted, Plan, requests};
 use crate::check::Assumption;
-use crate::scenario::{Fault, Faults, Scene};
+use crate::scenario::{Command, Fault, Faults, Scene};
 use crate::search::Verdict;
 
 /// The most processes that are tried with the first requests.
@@ -21,6 +21,8 @@ pub struct Survey {
     pub lifted: Vec<(Assumption, Lifted)>,
     /// What was special about the other requests that were tried.
     pub others: Vec<&'static str>,
+    /// Where the first requests were too many: the shorter list, and the most faults with which that was proved.
+    pub fewer: Option<(Vec<Command>, Vec<Level>)>,
     /// What came of the scenario's own requests, if they are not just the first requests.
     pub own: Option<String>,
 }
@@ -35,11 +37,13 @@ impl Survey {
         let plan = Plan { levels: Level::grid(fewest..=fewest.max(MOST_PROCESSES), &faults), ..small.clone() };
         let glance = |plan: &Plan| Plan { work: plan.work / GLANCE, ..plan.clone() };
         let findings = plan.properties.iter().copied().map(Finding::new).collect();
-        let mut survey = Self { plan: plan.clone(), findings, lifted: Vec::new(), others: Vec::new(), own: None };
+        let mut survey =
+            Self { plan: plan.clone(), findings, lifted: Vec::new(), others: Vec::new(), fewer: None, own: None };
         survey.climb(&glance(&small), report)?;
         survey.try_others(report)?;
         survey.try_own(glance(&small), scene, report);
         survey.climb(&Plan { is_a_retry: true, ..small.clone() }, report)?;
+        survey.try_fewer(Plan { work: small.work / 2, is_a_retry: true, ..small.clone() }, report)?;
         survey.lift(glance(&small), report)?;
         let larger = plan.levels.iter().copied().filter(|level| !small.levels.contains(level)).collect();
         survey.climb(&glance(&Plan { levels: larger, ..plan }), report)?;
@@ -100,6 +104,24 @@ impl Survey {
         Ok(())
     }
 
+    /// Without this, the faults of a level that is too large would never be tried.
+    fn try_fewer(&mut self, mut plan: Plan, report: Report) -> Result<(), String> {
+        plan.levels.retain(|level| level.processes == 3);
+        let is_open = self.findings.iter().flat_map(|it| &it.unknown).any(|(level, _)| level.processes == 3);
+        let Some(requests) = requests::fewer(&plan.setup.with_processes(3)).filter(|_| is_open) else { return Ok(()) };
+        report(self, "Trying fewer requests".into());
+        plan.requests = requests;
+        let findings = self.look_for_stories(&plan)?;
+        let is_proved = |level: &Level| {
+            let mut proofs = findings.iter().map(|it| it.proof_at(plan.within(it.property, *level)));
+            proofs.all(|proof| proof.is_some_and(|it| it.rounds.is_none()))
+        };
+        let proved: Vec<Level> = plan.levels.iter().copied().filter(is_proved).collect();
+        let is_largest = |level: &Level| proved.iter().all(|other| other == level || !other.allows(level.faults));
+        self.fewer = Some((plan.requests.clone(), proved.iter().copied().filter(is_largest).collect()));
+        Ok(())
+    }
+
     fn try_own(&mut self, mut plan: Plan, scene: &Scene, report: Report) {
         let (processes, own) = (scene.setup.processes, scene.requests());
         let is_usual = own.is_empty() || requests::first(&scene.setup).contains(&own);
@@ -114,20 +136,20 @@ impl Survey {
             _ => Err(format!("there are more than {MOST_REQUESTS}")),
         };
         self.own = Some(match outcome {
-            Ok(()) => format!("{subject} were also searched for a break with N = {processes}, which adds no proof."),
+            Ok(_) => format!("{subject} were also searched for a break with N = {processes}, which adds no proof."),
             Err(why) => format!("{subject} were not tried: {why}."),
         });
     }
 
-    /// It keeps no proof, so that every proof is about the first requests.
-    fn look_for_stories(&mut self, plan: &Plan) -> Result<(), String> {
+    /// Returns what it finds, but keeps only the stories, so that every proof in the table is about the first requests.
+    fn look_for_stories(&mut self, plan: &Plan) -> Result<Vec<Finding>, String> {
         let afresh = |it: &Finding| Finding { stories: it.stories.clone(), ..Finding::new(it.property) };
         let mut findings: Vec<Finding> = self.findings.iter().map(afresh).collect();
         climb(plan, &mut findings, &mut |_, _| {})?;
-        for (ours, found) in self.findings.iter_mut().zip(findings) {
-            let new: Vec<_> = found.stories.into_iter().filter(|story| !ours.stories.contains(story)).collect();
+        for (ours, found) in self.findings.iter_mut().zip(&findings) {
+            let new: Vec<_> = found.stories.iter().filter(|story| !ours.stories.contains(story)).cloned().collect();
             new.into_iter().for_each(|story| ours.add_story(story));
         }
-        Ok(())
+        Ok(findings)
     }
 }
