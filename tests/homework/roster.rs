@@ -45,6 +45,7 @@ fn every_way_to_save_a_roster_gives_the_same_class() {
         "Ada Löw L1\nBo Li: L2\n",
         "L1 Ada Löw\nL2 Bo Li\n",
         "Ada Löw, L1\nBo Li L2\n",
+        "```csv\nname,link\nAda Löw,L1\nBo Li,L2\n```\n",
         "Family name,Given name(s),Link\nLöw,Ada,L1\nLi,Bo,L2\n",
         "Student First Name,Student Last Name,Link\nAda,Löw,L1\nBo,Li,L2\n",
         "ID,Name,Your name,Link\n1,,Ada Löw,L1\n2,,Bo Li,L2\n",

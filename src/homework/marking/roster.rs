@@ -200,7 +200,8 @@ fn split_with(text: &str, delimiter: u8, has_quotes: bool) -> Vec<Row> {
             cells: record.iter().map(unquoted).collect(),
             runs_on: runs_on(raw, &record, char::from(delimiter)),
         };
-        if row.filled().next().is_some() {
+        // A list that was pasted from a chat may stand in a code fence.
+        if row.filled().next().is_some_and(|first| !first.starts_with("```") || row.cells.len() > 1) {
             rows.push(row);
         }
     }
