@@ -324,12 +324,16 @@ impl Builder<'_> {
                 .flat_map(|layer| &layer.listing.uses)
                 .any(|it| *it.interface.key == signatures::key(name))
         };
-        match self.recipe.using.iter().position(|(name, _)| !is_used(name)) {
-            Some(index) => {
-                Err(StackError::Using(index, format!("nothing in this stack uses {}", self.recipe.using[index].0)))
+        let top = self.layers[0].shelved.filter(|_| self.layers[0].own.is_none());
+        for (index, &(name, shelved)) in self.recipe.using.iter().enumerate() {
+            if !is_used(name) {
+                return Err(StackError::Using(index, format!("nothing in this stack uses {name}")));
             }
-            None => Ok(()),
+            if top == Some(shelved) {
+                return Err(StackError::Using(index, format!("`{}` would be used beneath itself", shelved.name)));
+            }
         }
+        Ok(())
     }
 }
 
