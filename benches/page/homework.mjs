@@ -22,7 +22,7 @@ const MISTAKES = {
   19: ["    if v = ABORT then outcome := ABORT\n", ""],
 };
 /** @type {(keyof typeof MISTAKES)[]} */
-const CLASSES = ["01", "02", 18];
+const CLASSES = ["01", "02", 16, 18];
 const COSTED = ["flooding", "paxos", "all-ack-uniform-broadcast", "read-impose-write-consult-majority", "total-order"];
 
 /** The file of a folder whose name starts with this number. @param {string} folder @param {string | number} number */
