@@ -17,11 +17,53 @@ function rehearse() {
   }
 }
 
+/** How long the helpers' marks may lie unread. */
+const READ_EVERY_MS = 100;
+
+/** @param {string} json */
+const tell = (json) => postMessage({ progress: JSON.parse(json) });
+
+/** What the page has passed on from the helpers. @type {unknown[]} */
+const inbox = [];
+
+/** Marks a class from the top, and keeps the table. It waits for no helper, so one that fails costs only time. @param {string} job */
+async function lead(job) {
+  const register = new wasm_bindgen.Register(job);
+  const open = new Set(register.to_mark());
+  /** @param {number} index @param {string} marked */
+  const enter = (index, marked) => {
+    if (!open.delete(index)) return;
+    register.enter(index, marked);
+    register.report(tell);
+  };
+  register.report(tell);
+  let lastRead = performance.now();
+  for (const index of open) {
+    enter(index, register.mark(index));
+    if (performance.now() - lastRead < READ_EVERY_MS) continue;
+    await new Promise((resolve) => setTimeout(resolve, 1));
+    for (const [index, marked] of inbox.splice(0).filter(Array.isArray)) enter(index, marked);
+    lastRead = performance.now();
+  }
+  return register.sheets();
+}
+
+/** Marks its share of a class, from the bottom. @param {string} job @param {number} turn @param {number} helpers */
+function help(job, turn, helpers) {
+  const register = new wasm_bindgen.Register(job);
+  const share = register.to_mark().reverse().filter((_, at) => at % helpers === turn);
+  share.forEach((index) => postMessage([index, register.mark(index)]));
+}
+
 // The page takes anything that is not a reply to mean that the worker did not start.
 self.onmessageerror = () => postMessage(null);
 
-/** @param {MessageEvent<[WebAssembly.Module, "search" | "job" | "rehearse", string]>} event the code, its function to call, and the request as JSON */
-self.onmessage = async ({ data: [code, entry, request] }) => {
+/**
+ * @param {MessageEvent<[WebAssembly.Module, "search" | "job" | "rehearse" | number, string, number]>} event the code; its
+ * function to call, or which helper this is; the request as JSON; and how many helpers there are
+ */
+self.onmessage = async ({ data: [code, entry, request, helpers] }) => {
+  self.onmessage = ({ data }) => inbox.push(data);
   try {
     await wasm_bindgen({ module_or_path: code });
   } catch {
@@ -33,7 +75,8 @@ self.onmessage = async ({ data: [code, entry, request] }) => {
       postMessage({ answer: null });
       return close();
     }
-    const answer = wasm_bindgen[entry](request, (progress) => postMessage({ progress: JSON.parse(progress) }));
+    if (typeof entry === "number") return help(request, entry, helpers);
+    const answer = helpers > 0 ? await lead(request) : wasm_bindgen[entry](request, tell);
     postMessage({ answer: JSON.parse(answer) });
   } catch (error) {
     postMessage({ failure: String(error) });

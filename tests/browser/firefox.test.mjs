@@ -1,11 +1,12 @@
-// The main lesson, the search's worker and copying a link in Firefox, from a site and from the single file.
+// The main lesson, the workers and copying a link in Firefox, from a site and from the single file.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { findProgram, serve } from "./harness.mjs";
-import { DIST, captionsOf, mainLesson, nativeOutcome, pressesToLeave, readOutcome, scenarioIn } from "./product.mjs";
+import { DIST, ROOT, captionsOf, challenges, fragmentOf, mainLesson, nativeOutcome, pressesToLeave, readOutcome, scenarioIn } from "./product.mjs";
 
 let browser, site;
 
@@ -48,6 +49,20 @@ for (const [copy, address] of Object.entries(COPIES)) {
       const [link, pasted] = await page.$$eval('[name="link"], [name="pasted"]', (fields) => fields.map(({ value }) => value));
       assert.equal(pasted, link);
       assert.deepEqual(await page.evaluate(readOutcome), nativeOutcome(scenarioIn(pasted)));
+    }));
+
+  test(`in Firefox, ${copy} marks a class`, () =>
+    inTab(address(), async (page, click) => {
+      const { name, text } = challenges()[0];
+      const solved = text + readFileSync(path.join(ROOT, "tests/solutions", name), "utf8");
+      await page.evaluate((hash) => void (location.hash = hash), fragmentOf(text));
+      await page.waitForSelector("[data-challenge]");
+      await click("open-more");
+      await click("open-marking");
+      await page.locator('[name="roster"]').fill(`Al ${fragmentOf(solved)}\nBo ${fragmentOf(text)}`);
+      await click("mark");
+      const title = await page.waitForSelector('[data-job="done"] h2');
+      assert.match(await title.evaluate((it) => it.textContent), /1 of 2 solved/);
     }));
 
   test(`in Firefox, ${copy} plays the main lesson`, () =>

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { pageTest, scratch } from "./app.mjs";
+import { eventually, pageTest, scratch } from "./app.mjs";
 import { DIST, ROOT, challenges, fragmentOf, roundtable } from "./product.mjs";
 
 pageTest("the single file marks a class offline, as the command does, and keeps the names to itself", { offline: true }, async (app, t) => {
@@ -42,4 +42,21 @@ pageTest("the single file marks a class offline, as the command does, and keeps 
   await app.says('[data-job="done"] h2', /3 of 6 solved/);
   const kept = await app.page.evaluate(() => JSON.stringify([{ ...sessionStorage }, { ...localStorage }]));
   assert.doesNotMatch(kept + (await app.scenario()), /Löw|Quist|Fay Zed/);
+});
+
+pageTest("even the single file shares a class out among workers, which all end at Stop", async (app) => {
+  const read = (name) => readFileSync(path.join(ROOT, name), "utf8");
+  const answer = read("tests/homework/answers/16.txt");
+  const row = (_, student) => `S${student},${fragmentOf(student === 0 ? "no listing" : `${answer}// ${student}\n`)}`;
+  app.url = pathToFileURL(path.join(DIST, "roundtable.html")).href;
+  await app.open(read("static/exercises/16-consensus-from-terminating-broadcast.txt"));
+  await app.click("open-marking");
+  await app.field("roster").fill(Array.from({ length: 40 }, row).join("\n"));
+  await app.click("mark");
+  await app.says(".marking tr:has(td) >> nth=0", /✗/);
+  const cores = await app.page.evaluate(() => navigator.hardwareConcurrency);
+  await eventually(() => assert.equal(app.page.workers().length, Math.min(cores, 8)));
+  await app.click("stop-job");
+  await eventually(() => assert.equal(app.page.workers().length, 0));
+  await app.says(".marking tr:has(td) >> nth=0", /✗/);
 });

@@ -1,5 +1,7 @@
 //! A class as the page hands it to the worker, and the sheets that it gets back.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Class, Document, HandIn, Marked, Marker, Marks, Source};
@@ -21,21 +23,14 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// One hand-in after another.
     pub fn mark(&self, report: &mut dyn FnMut(Partial)) -> Result<Vec<Sheet>, String> {
-        let marker =
-            Marker::read(&self.assignment).map_err(|error| format!("the assignment cannot be read: {error}"))?;
-        let class = Class::gather(self.sources())?;
-        let (firsts, total) = (marker.firsts(&class), class.hand_ins.len());
-        let texts: Vec<Option<String>> = class.hand_ins.iter().map(text).collect();
-        let mut marked: Vec<Marked> = Vec::new();
-        for (index, hand_in) in class.hand_ins.iter().enumerate() {
-            if index % total.div_ceil(MOST_REPORTS) == 0 {
-                let sheets = vec![self.sheet(&class, &marked, &texts)];
-                report(Partial { doing: format!("Marking {} of {total}", index + 1), sheets });
-            }
-            marked.push(marked.get(firsts[index]).cloned().unwrap_or_else(|| marker.mark(hand_in)));
+        let mut register = Register::open(self)?;
+        for index in register.to_mark() {
+            register.progress().into_iter().for_each(&mut *report);
+            register.enter(index, register.mark(index));
         }
-        Ok(vec![self.sheet(&class, &marked, &texts)])
+        Ok(register.sheets())
     }
 
     /// One folder is a class, and several are its students.
@@ -53,20 +48,62 @@ impl Batch {
             .extend((!self.pasted.trim().is_empty()).then(|| Source::Roster("the pasted list", self.pasted.clone())));
         sources
     }
+}
 
-    /// With the marks of the first so many hand-ins.
-    fn sheet(&self, class: &Class, marked: &[Marked], texts: &[Option<String>]) -> Sheet {
-        let marks = Marks::new(class, &Vec::from_iter((0..texts.len()).map(|index| marked.get(index))), &self.page);
+/// A class and its marks so far, which may come in any order and from other workers.
+pub struct Register {
+    marker: Marker,
+    class: Class,
+    page: String,
+    /// For each hand-in, the one whose mark it gets.
+    firsts: Vec<usize>,
+    texts: Vec<Option<String>>,
+    marked: HashMap<usize, Marked>,
+}
+
+impl Register {
+    pub fn open(batch: &Batch) -> Result<Self, String> {
+        let marker =
+            Marker::read(&batch.assignment).map_err(|error| format!("the assignment cannot be read: {error}"))?;
+        let class = Class::gather(batch.sources())?;
+        let (firsts, texts) = (marker.firsts(&class), class.hand_ins.iter().map(text).collect());
+        Ok(Self { marker, class, page: batch.page.clone(), firsts, texts, marked: HashMap::new() })
+    }
+
+    pub fn to_mark(&self) -> Vec<usize> {
+        (0..self.firsts.len()).filter(|&index| self.firsts[index] == index).collect()
+    }
+
+    pub fn mark(&self, index: usize) -> Marked {
+        self.marker.mark(&self.class.hand_ins[index])
+    }
+
+    pub fn enter(&mut self, index: usize, marked: Marked) {
+        self.marked.insert(index, marked);
+    }
+
+    /// `None` if the last report is recent enough.
+    pub fn progress(&self) -> Option<Partial> {
+        let total = self.firsts.len();
+        self.marked.len().is_multiple_of(total.div_ceil(MOST_REPORTS)).then(|| {
+            let done = self.firsts.iter().filter(|first| self.marked.contains_key(first)).count();
+            Partial { doing: format!("Marking {} of {total}", total.min(done + 1)), sheets: self.sheets() }
+        })
+    }
+
+    pub fn sheets(&self) -> Vec<Sheet> {
+        let marked: Vec<Option<&Marked>> = self.firsts.iter().map(|first| self.marked.get(first)).collect();
+        let marks = Marks::new(&self.class, &marked, &self.page);
         let mut sheet = Sheet { csv: Some(marks.csv()), ..marks.sheet() };
         for (index, cells) in sheet.rows.iter_mut().enumerate() {
-            cells[0].scenario.clone_from(&texts[index]);
+            cells[0].scenario.clone_from(&self.texts[index]);
             if let (Some(story), Some(reason)) =
-                (marked.get(index).and_then(|it| it.mark.counterexample.clone()), cells.last_mut())
+                (marked[index].and_then(|it| it.mark.counterexample.clone()), cells.last_mut())
             {
                 *reason = Cell { scenario: Some(story), detail: "Open the counterexample".into(), ..reason.clone() };
             }
         }
-        sheet
+        vec![sheet]
     }
 }
 

@@ -1,7 +1,7 @@
 //! Marking a class: from links, files, folders and rosters to a table of marks, and which hand-ins are the same.
 //!
-//! Nothing here reads a file or a clock. Each hand-in is marked by itself, so the command may do that on many threads and
-//! the page's worker on one, and both come to the same table.
+//! Nothing here reads a file or a clock. Each hand-in is marked by itself, so the command's threads and the page's workers
+//! can share a class out, and both come to the same table.
 
 mod batch;
 mod class;
@@ -12,10 +12,12 @@ mod shape;
 mod spreadsheet;
 mod work;
 
-pub use batch::Batch;
+pub use batch::{Batch, Register};
 pub use class::{Class, Document, HandIn, MOST_HAND_INS, ROSTER_BYTES, Source, is_litter};
 pub use marks::{Marks, Row};
 pub use work::Work;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Assignment, Mark};
 use crate::scenario::Error;
@@ -30,7 +32,7 @@ pub struct Marker {
     given: copies::Given,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Marked {
     pub mark: Mark,
     /// Equal for hand-ins that are the same. `None` for one that holds no work of the student's.

@@ -1,4 +1,5 @@
-//! One search or other job in a Web Worker of its own.
+//! One search or other job in a Web Worker of its own. To mark a class, that gets a helper on each other core. The page
+//! starts those too, since in Firefox a worker that starts another now and then hangs.
 //!
 //! The code is fetched on first use and kept. A browser compiles each function when it is first called, which takes
 //! longer than a short search does, and workers that share one module share that work.
@@ -15,13 +16,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
-use web_sys::Worker;
+use web_sys::{Event, Worker};
 use yew::Callback;
 
-use super::{BlobUrl, address_of, asset_text, fetch, property};
+use super::{BlobUrl, address_of, asset_text, fetch, property, window};
 use crate::page::action::{Action, Reply, Report};
 
 const START: &str = include_str!("../../../static/worker-start.js");
+const MOST_CORES: u32 = 8;
 const NOT_STARTED: &str =
     "the search worker did not start in this browser. The `roundtable` command does the same on a saved file";
 
@@ -45,14 +47,14 @@ pub struct Searcher(
 );
 
 struct Running {
-    worker: Worker,
-    _script: BlobUrl,
-    _listeners: [EventListener; 2],
+    workers: Vec<Worker>,
+    script: BlobUrl,
+    listeners: Vec<EventListener>,
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.worker.terminate();
+        self.workers.iter().for_each(Worker::terminate);
     }
 }
 
@@ -115,7 +117,19 @@ async fn launch(
             hear.emit(data);
         })
     });
-    worker.post_message(&Array::of3(&code.get(1), &entry.into(), &JSON::stringify(request)?.into()))?;
-    slot.replace(Some(Running { worker, _script: script, _listeners: listeners }));
+    let cores = window().navigator().hardware_concurrency() as u32;
+    let helpers = if property(request, "Mark").is_object() { cores.clamp(1, MOST_CORES) - 1 } else { 0 };
+    let request = JSON::stringify(request)?;
+    let order = |entry: JsValue| Array::of4(&code.get(1), &entry, &request, &helpers.into());
+    worker.post_message(&order(entry.into()))?;
+    let mut running = Running { workers: vec![worker.clone()], script, listeners: listeners.into() };
+    for turn in 0..helpers {
+        let (helper, worker) = (Worker::new(&running.script.0)?, worker.clone());
+        helper.post_message(&order(turn.into()))?;
+        let pass_on = move |event: &Event| _ = worker.post_message(&property(event, "data"));
+        running.listeners.push(EventListener::new(&helper, "message", pass_on));
+        running.workers.push(helper);
+    }
+    slot.replace(Some(running));
     Ok(())
 }
