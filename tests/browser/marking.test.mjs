@@ -47,7 +47,7 @@ pageTest("the single file marks a class offline, as the command does, and keeps 
 pageTest("even the single file shares a class out among workers, which all end at Stop", async (app) => {
   const read = (name) => readFileSync(path.join(ROOT, name), "utf8");
   const answer = read("tests/homework/answers/16.txt");
-  const row = (_, student) => `S${student},${fragmentOf(student === 0 ? "no listing" : `${answer}// ${student}\n`)}`;
+  const row = (_, student) => `S${student},${fragmentOf(student % 39 === 0 ? `no listing ${student}` : `${answer}// ${student}\n`)}`;
   app.url = pathToFileURL(path.join(DIST, "roundtable.html")).href;
   await app.open(read("static/exercises/16-consensus-from-terminating-broadcast.txt"));
   await app.click("open-marking");
@@ -56,6 +56,8 @@ pageTest("even the single file shares a class out among workers, which all end a
   await app.says(".marking tr:has(td) >> nth=0", /✗/);
   const cores = await app.page.evaluate(() => navigator.hardwareConcurrency);
   await eventually(() => assert.equal(app.page.workers().length, Math.min(cores, 8)));
+  // The last row is a helper's first.
+  if (cores > 1) await app.says(".marking tr:has(td) >> nth=39", /✗/);
   await app.click("stop-job");
   await eventually(() => assert.equal(app.page.workers().length, 0));
   await app.says(".marking tr:has(td) >> nth=0", /✗/);
