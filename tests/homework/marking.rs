@@ -179,3 +179,11 @@ fn a_roster_holds_each_student_to_their_own_version() {
     assert!(reasons[0].starts_with("the goal") && reasons[1].contains("not this student's"), "{reasons:?}");
     assert_eq!(column(&rows, "same_as"), ["[]", "[]"]);
 }
+
+#[test]
+fn a_long_list_of_copies_is_cut_between_names() {
+    let names = ["Ada Löw", "Bo Li", "Cy Roy", "Dee Quist", "Eli Nord"];
+    let roster: String = names.iter().map(|name| format!("{name},{}\n", link(&solved()))).collect();
+    let said = check(&folder("many", CHALLENGE, &[("roster.csv", &roster)]), &["roster.csv"]).1;
+    assert!(said.contains("Bo Li; Cy Roy; Dee Quist; …"), "{said}");
+}

@@ -14,8 +14,8 @@ use crate::search::Verdict;
 const LONGEST_REASON: usize = 1_000;
 /// A row names this many that are the same as it, and counts the rest.
 const MOST_NAMED: usize = 100;
-/// Of those names in a table that is read, in characters.
-const LONGEST_LIST: usize = 60;
+/// A table that is read shows only the first of those.
+const MOST_SHOWN: usize = 3;
 const CAUTION: &str =
     "The same means the same up to naming and layout. It is no proof of copying: short answers agree by themselves.";
 
@@ -106,7 +106,7 @@ impl Marks {
                 None => Cell::default(),
             };
             let name = Cell { detail: row.source.clone(), ..Cell::plain(&row.name) };
-            vec![name, verdict, Cell::plain(clipped(&row.same_as.join("; "), LONGEST_LIST)), Cell::plain(&row.reason)]
+            vec![name, verdict, Cell::plain(first_names(&row.same_as)), Cell::plain(&row.reason)]
         };
         let caution = (count(|row| !row.same_as.is_empty()) > 0).then(|| CAUTION.into());
         Sheet {
@@ -126,4 +126,9 @@ impl Marks {
         };
         spreadsheet::write(&Vec::from_iter([header.into()].into_iter().chain(self.rows.iter().cloned().map(cells))))
     }
+}
+
+fn first_names(names: &[String]) -> String {
+    let shown = names[..names.len().min(MOST_SHOWN)].join("; ");
+    if names.len() > MOST_SHOWN { shown + "; …" } else { shown }
 }

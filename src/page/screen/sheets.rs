@@ -15,6 +15,7 @@ pub fn task(page: &Page, desk: Desk) -> Part {
         }
         Phase::Done => ("done", Part::Nothing),
         Phase::Stopped => ("stopped", aside("Stopped before the end.")),
+        Phase::Failed(why) if why.ends_with('?') => ("failed", alert("alarm", &format!("No answer: {why}"))),
         Phase::Failed(why) => ("failed", alert("alarm", &format!("No answer: {}.", why.trim_end_matches('.')))),
     };
     block("job", [status, several(task.sheets.iter().map(|it| sheet(page, it)))]).mark("data-job", phase)
