@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::{Failure, Passed, complain, hand_ins, input};
-use crate::homework::marking::{Class, Marked, Marker, Marks, Row};
+use crate::homework::marking::{Class, Marked, Marker, Marks, Row, due};
 
 /// The interpreter's limits on nesting are made for a main thread, whose stack is larger than another's.
 const STACK_BYTES: usize = 16 << 20;
@@ -80,7 +80,7 @@ fn line(Row { row, solved, reason, source, .. }: &Row, is_read: bool) -> String 
 
 /// Marks each hand-in that is its own first, on all cores. A mark does not depend on which thread takes it.
 fn mark_all(assignment: &str, class: &Class, firsts: &[usize]) -> io::Result<Vec<OnceLock<Marked>>> {
-    let due: Vec<usize> = (0..firsts.len()).filter(|&index| firsts[index] == index).collect();
+    let due = due(firsts);
     let (marked, taken) = (vec![OnceLock::new(); firsts.len()], AtomicUsize::new(0));
     let work = || {
         let Ok(marker) = Marker::read(assignment) else { return };

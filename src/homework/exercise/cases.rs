@@ -6,7 +6,7 @@ use crate::homework::variant::{Renaming, digest};
 use crate::homework::verify::requests::{self, Variation};
 use crate::homework::verify::{Level, Plan};
 use crate::interface::Argument;
-use crate::model::{MAX_PROCESSES, ProcessId};
+use crate::model::MAX_PROCESSES;
 use crate::scenario::{Command, Fault};
 use crate::sim::Setup;
 
@@ -46,8 +46,7 @@ impl Exercise {
             if self.plan.assumptions.contains(&Assumption::Majority) && faults[Fault::Crashes] >= minority(own).max(1) {
                 faults[Fault::Crashes] = faults[Fault::Crashes].max(minority(processes));
             }
-            let each_must_ask = setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_some();
-            let requests = match processes == own + 1 || each_must_ask {
+            let requests = match processes == own + 1 || requests::each_must_ask(&setup) {
                 true => Vec::new(),
                 false => self.plan.requests.clone(),
             };

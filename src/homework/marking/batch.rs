@@ -71,7 +71,7 @@ impl Register {
     }
 
     pub fn to_mark(&self) -> Vec<usize> {
-        (0..self.firsts.len()).filter(|&index| self.firsts[index] == index).collect()
+        super::due(&self.firsts)
     }
 
     pub fn mark(&self, index: usize) -> Marked {

@@ -73,6 +73,11 @@ impl Marker {
     }
 }
 
+/// The hand-ins that need marking, by [`Marker::firsts`].
+pub fn due(firsts: &[usize]) -> Vec<usize> {
+    (0..firsts.len()).filter(|&index| firsts[index] == index).collect()
+}
+
 /// On one line, and without what would make a terminal or a table show it as something else.
 fn printable(text: &str) -> String {
     let turns_the_line = |c| matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{A0}');

@@ -18,11 +18,14 @@ pub(super) fn first(setup: &Setup) -> Vec<Vec<Command>> {
     if other == usual { vec![usual] } else { vec![usual, other] }
 }
 
+pub fn each_must_ask(setup: &Setup) -> bool {
+    setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_some()
+}
+
 /// The first and the last of a new listing's, unless each process must make one.
 pub(super) fn fewer(setup: &Setup) -> Option<Vec<Command>> {
-    let each_must_ask = setup.interface().request_of_newcomer(ProcessId::FIRST, &[]).is_some();
     match &first(setup)[0][..] {
-        [first, _, .., last] if !each_must_ask => Some(vec![first.clone(), last.clone()]),
+        [first, _, .., last] if !each_must_ask(setup) => Some(vec![first.clone(), last.clone()]),
         _ => None,
     }
 }

@@ -1,9 +1,7 @@
 //! "Break it for me": the question, the search's progress, and its answer.
 
 use super::Page;
-use super::part::{
-    Part, Role, alert, aside, block, button, input, lead, live, maybe, menu, row, several, text, tick, words,
-};
+use super::part::{Part, Role, aside, block, button, input, lead, live, maybe, menu, row, several, text, tick, words};
 use crate::check::{Assumption, Property, Status};
 use crate::page::action::{Field, Search};
 use crate::page::state::{Inquiry, Outcome, SearchForm, Start};
@@ -91,7 +89,7 @@ fn outcome(page: &Page, inquiry: &Inquiry) -> Part {
             ];
             block(if is_stale { "answer stale" } else { "answer" }, parts).mark("data-verdict", verdict.name())
         }
-        Outcome::Failed(why) => alert("alarm", &format!("No answer: {why}.")),
+        Outcome::Failed(why) => super::sheets::no_answer(why),
         Outcome::Hinted(..) => Part::Nothing,
     }
 }

@@ -15,8 +15,7 @@ pub fn task(page: &Page, desk: Desk) -> Part {
         }
         Phase::Done => ("done", Part::Nothing),
         Phase::Stopped => ("stopped", aside("Stopped before the end.")),
-        Phase::Failed(why) if why.ends_with('?') => ("failed", alert("alarm", &format!("No answer: {why}"))),
-        Phase::Failed(why) => ("failed", alert("alarm", &format!("No answer: {}.", why.trim_end_matches('.')))),
+        Phase::Failed(why) => ("failed", no_answer(why)),
     };
     block("job", [status, several(task.sheets.iter().map(|it| sheet(page, it)))]).mark("data-job", phase)
 }
@@ -42,4 +41,9 @@ fn cell((column, cell): (usize, &Cell)) -> Part {
     group(if column == 0 { Role::HeadCell } else { Role::Cell }, "", [content])
         .mark_if(!cell.detail.is_empty(), "title", &cell.detail)
         .mark_if(cell.verdict.is_some(), "data-result", cell.verdict.map_or("", |verdict| verdict.name()))
+}
+
+pub(super) fn no_answer(why: &str) -> Part {
+    let stop = if why.ends_with(['.', '?']) { "" } else { "." };
+    alert("alarm", &format!("No answer: {why}{stop}"))
 }
